@@ -1,0 +1,77 @@
+"""Exact, fast metrics for time-series segmentation, as an sktime plugin."""
+
+from sktime_segmetrics.core.overlay import Overlay
+from sktime_segmetrics.core.segmentation import Segmentation
+from sktime_segmetrics.core.squares import Fit
+from sktime_segmetrics.metrics.base import (
+    BaseSegmentationMetric,
+    BaseUnsupervisedMetric,
+)
+from sktime_segmetrics.metrics.boundary import (
+    AnnotationError,
+    BoundaryF1,
+    BoundaryPrecision,
+    BoundaryRecall,
+    HausdorffDistance,
+    MeanBoundaryDistance,
+    Pk,
+    WindowDiff,
+)
+from sktime_segmetrics.metrics.overlap import (
+    Coverage,
+    Covering,
+    EditScore,
+    Purity,
+    SegmentalF1,
+)
+from sktime_segmetrics.metrics.partition import (
+    AdjustedMutualInfo,
+    AdjustedRandIndex,
+    MatchedAccuracy,
+    NormalizedMutualInfo,
+    PairwiseF1,
+    RandIndex,
+)
+from sktime_segmetrics.metrics.scoring import all_metrics, as_scorer, score_all
+from sktime_segmetrics.metrics.unsupervised import (
+    BIC,
+    CalinskiHarabasz,
+    DaviesBouldin,
+    RSquaredIndex,
+)
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "BIC",
+    "AdjustedMutualInfo",
+    "AdjustedRandIndex",
+    "AnnotationError",
+    "BaseSegmentationMetric",
+    "BaseUnsupervisedMetric",
+    "BoundaryF1",
+    "BoundaryPrecision",
+    "BoundaryRecall",
+    "CalinskiHarabasz",
+    "Coverage",
+    "Covering",
+    "DaviesBouldin",
+    "EditScore",
+    "Fit",
+    "HausdorffDistance",
+    "MatchedAccuracy",
+    "MeanBoundaryDistance",
+    "NormalizedMutualInfo",
+    "Overlay",
+    "PairwiseF1",
+    "Pk",
+    "Purity",
+    "RSquaredIndex",
+    "RandIndex",
+    "SegmentalF1",
+    "Segmentation",
+    "WindowDiff",
+    "all_metrics",
+    "as_scorer",
+    "score_all",
+]

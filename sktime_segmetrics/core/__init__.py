@@ -1,0 +1,1 @@
+"""Reading, axes and arithmetic, on numpy, pandas and scipy. Knows nothing of sktime."""

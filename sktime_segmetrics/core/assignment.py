@@ -1,0 +1,72 @@
+"""The one-to-one map of true to predicted states with the largest overlap."""
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+
+from sktime_segmetrics.core.arrays import Array
+from sktime_segmetrics.core.overlay import Table, max_per_group
+
+
+def best_cells(table: Table) -> Array:
+    """Return a mask of the cells on the best map.
+
+    scipy's solver is quadratic in the number of states, so it gets only what two
+    linear steps leave: cells that beat their rivals, and states in time order.
+    """
+    chosen = np.zeros(len(table.lengths), dtype=bool)
+    cells = np.arange(len(chosen))
+    true, pred, lengths = table
+    shrinking = True
+    while len(cells):
+        if (true[1:] >= true[:-1]).all() and (pred[1:] >= pred[:-1]).all():
+            chosen[cells[_along_chain(true, pred, lengths)]] = True
+            break
+        if not shrinking:
+            chosen[cells[_by_solver(true, pred, lengths)]] = True
+            break
+        sure = lengths > _rival(true, lengths) + _rival(pred, lengths)
+        chosen[cells[sure]] = True
+        left = ~(np.isin(true, true[sure]) | np.isin(pred, pred[sure]))
+        cells, true, pred, lengths = cells[left], true[left], pred[left], lengths[left]
+        shrinking = left.mean() < 0.95
+    return chosen
+
+
+def _rival(states: Array, lengths: Array) -> Array:
+    """Return for each cell the largest other cell of its state."""
+    n_states = states.max() + 1
+    best = max_per_group(states, lengths, n_states)[states]
+    leads = lengths == best
+    alone = leads & (np.bincount(states, leads)[states] == 1)
+    second = max_per_group(states, np.where(alone, 0, lengths), n_states)[states]
+    return np.where(alone, second, best)
+
+
+def _along_chain(true: Array, pred: Array, lengths: Array) -> list[int]:
+    """Solve cells that are sorted on both sides, so that rivals are neighbours."""
+    before = np.minimum(true.searchsorted(true), pred.searchsorted(pred)).tolist()
+    best, top = [0.0], 0.0  # the largest overlap that the first i cells allow
+    for free, length in zip(before, lengths.tolist(), strict=True):
+        if best[free] + length > top:
+            top = best[free] + length
+        best.append(top)
+    cells, i = [], len(before)
+    while i:
+        i -= 1
+        if best[i + 1] > best[i]:
+            cells.append(i)
+            i = before[i]
+    return cells
+
+
+def _by_solver(true: Array, pred: Array, lengths: Array) -> Array:
+    sides = [np.unique(states, return_inverse=True)[1] for states in (true, pred)]
+    rows, cols = sorted(sides, key=np.max)
+    # A spare column per row lets a state go unmatched. The solver takes no zeros.
+    spare = np.arange(rows.max() + 1)
+    weights = np.concatenate((lengths, np.zeros(len(spare)))) + lengths.max() + 1e-300
+    where = np.append(rows, spare), np.append(cols, cols.max() + 1 + spare)
+    graph = csr_array((weights, (where[0].astype(np.int32), where[1].astype(np.int32))))
+    _, partner = min_weight_full_bipartite_matching(graph, maximize=True)
+    return np.asarray(partner[rows] == cols)

@@ -1,0 +1,1 @@
+"""The base class, and one module per family of metrics."""

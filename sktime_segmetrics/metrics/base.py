@@ -1,0 +1,196 @@
+"""The contract that every metric shares. The one importer of sktime's private base."""
+
+import math
+import warnings
+from typing import Any
+
+import numpy as np
+from sklearn.exceptions import UndefinedMetricWarning
+from sktime.performance_metrics.detection._base import BaseDetectionMetric
+
+from sktime_segmetrics.core.case import Case
+from sktime_segmetrics.core.errors import UndefinedError
+from sktime_segmetrics.core.overlay import Overlay
+
+
+class BaseSegmentationMetric(BaseDetectionMetric):
+    """Base class of all metrics: a subclass gives its tags, range and formula.
+
+    The formula is ``_score``. It gets an :class:`Overlay` per annotator, and the
+    scores are averaged; with the tag ``requires_y_true`` off it gets a
+    :class:`Fit`. The tag ``lower_is_better`` gives the direction, and is True
+    unless set. With the tag ``requires_X``, a call without ``X`` is refused.
+
+    Parameters
+    ----------
+    use_loc : bool, default=False
+        Measure lengths on ``X.index``. Otherwise every sample has length 1.
+
+    Attributes
+    ----------
+    value_range : tuple of float
+        The lowest and highest score. Rounding errors are clipped to it.
+
+    Examples
+    --------
+    >>> from sktime_segmetrics import BaseSegmentationMetric
+    >>> class LongestPiece(BaseSegmentationMetric):
+    ...     _tags = {"lower_is_better": False}
+    ...     value_range = (0.0, 1.0)
+    ...
+    ...     def _score(self, overlay):
+    ...         return overlay.lengths.max() / overlay.total
+    >>> LongestPiece()([5], [4], X=10)
+    0.5
+    """
+
+    _tags: dict[str, Any] = {
+        "authors": "sktime-segmetrics developers",
+        "maintainers": "sktime-segmetrics developers",
+        "scitype:y": "segments",
+    }
+    value_range: tuple[float, float] = (-math.inf, math.inf)
+
+    def __init__(self, use_loc: bool = False) -> None:
+        self.use_loc = use_loc
+        super().__init__()  # type: ignore[no-untyped-call]
+
+    @property
+    def name(self) -> str:
+        """The name of the metric's column in results."""
+        return str(type(self).__name__)
+
+    @property
+    def __name__(self) -> str:
+        return self.name
+
+    @property
+    def greater_is_better(self) -> bool:
+        """The direction, in the form that sktime's tuners ask for."""
+        return not self.get_tag("lower_is_better")
+
+    def __call__(
+        self, y_true: Any = None, y_pred: Any = None, X: Any = None, **kwargs: Any
+    ) -> float:
+        """Score a segmentation, as :meth:`evaluate` does."""
+        return self.evaluate(y_true, y_pred, X, **kwargs)
+
+    def evaluate(  # type: ignore[override]
+        self,
+        y_true: Any = None,
+        y_pred: Any = None,
+        X: Any = None,
+        *,
+        y_train: Any = None,
+        y_pred_benchmark: Any = None,
+    ) -> float:
+        """Score a segmentation.
+
+        Parameters
+        ----------
+        y_true : segmentation, or mapping from annotator to segmentation
+            The truth. An unsupervised metric ignores it, and takes a lone
+            argument as ``y_pred``.
+        y_pred : segmentation
+            Segments, change points or labels per sample.
+        X : frame, Series, array, pd.Index or int, optional
+            The series, or only its index, or only its length.
+        y_train, y_pred_benchmark : ignored
+            sktime's forecasting evaluators pass these.
+
+        Returns
+        -------
+        float
+            The score. Where it is undefined: NaN, with ``UndefinedMetricWarning``.
+        """
+        self._check_params()
+        if not self.get_tag("requires_y_true"):
+            y_true, y_pred = None, y_true if y_pred is None else y_pred
+        if y_pred is None:
+            raise TypeError(f"{self.name} is missing the argument y_pred.")
+        X = getattr(self, "X", None) if X is None else X
+        if X is None and self.get_tag("requires_X"):
+            raise TypeError(f"{self.name} needs the series: pass it as X=.")
+        return self._score_or_nan(Case.read(y_true, y_pred, X))
+
+    def _score_or_nan(self, case: Case) -> float:
+        try:
+            return self._score_case(case)
+        except UndefinedError as error:
+            return self._undefined(error)
+
+    def _undefined(self, error: UndefinedError) -> float:
+        message = f"{self.name} is undefined, and gives NaN. {error}"
+        warnings.warn(message, UndefinedMetricWarning, stacklevel=5)
+        return math.nan
+
+    def _score_case(self, case: Case) -> float:
+        if not self.get_tag("requires_y_true"):
+            score = self._score(case.fit)
+        elif case.truths:
+            score = self._score_annotators(case.overlays(self._on_index))
+        else:
+            raise TypeError(f"{self.name} is missing the argument y_true.")
+        low, high = self.value_range
+        return float(min(max(score, low), high))
+
+    @property
+    def _on_index(self) -> bool:
+        return self.use_loc
+
+    def _score_annotators(self, overlays: list[Overlay]) -> float:
+        return math.fsum(map(self._score, overlays)) / len(overlays)
+
+    def _score(self, source: Any, /) -> float:
+        """Compute the formula, from an ``Overlay`` or a ``Fit``."""
+        raise NotImplementedError(f"{self.name} must define _score.")
+
+    def _check_params(self) -> None:
+        """Refuse bad parameters. sktime wants the constructor only to store them."""
+        check_flag("use_loc", self.use_loc)
+
+    @classmethod
+    def get_test_params(cls, parameter_set: str = "default") -> list[dict[str, Any]]:
+        """Return parameter sets for sktime's conformance checks."""
+        defaults = cls.get_param_defaults()
+        flags = [name for name, value in defaults.items() if isinstance(value, bool)]
+        return [{}, *({name: not defaults[name]} for name in flags)]
+
+
+class BaseUnsupervisedMetric(BaseSegmentationMetric):
+    """Base class of metrics that judge a segmentation by the values of ``X``.
+
+    Parameters
+    ----------
+    X : frame, Series or array, optional
+        The series to use in calls that pass none.
+
+    Examples
+    --------
+    >>> from sktime_segmetrics import BaseUnsupervisedMetric
+    >>> class ResidualSquares(BaseUnsupervisedMetric):
+    ...     def _score(self, fit):
+    ...         return fit.within.sum() / fit.scale**2
+    >>> ResidualSquares()([2], X=[1, 3, 7, 9])
+    4.0
+    """
+
+    _tags = {"requires_X": True, "requires_y_true": False}
+
+    def __init__(self, X: Any = None) -> None:
+        self.X = X
+        super().__init__()
+        if X is not None:
+            self.set_tags(requires_X=False)
+
+    @classmethod
+    def get_test_params(cls, parameter_set: str = "default") -> list[dict[str, Any]]:
+        """Return parameter sets that bind ``X``, which one of sktime's checks omits."""
+        values = np.array([8.0, 4, 3, 7, 10, 12])
+        return [{"X": values}, {"X": np.column_stack((values, values**2))}]
+
+
+def check_flag(name: str, value: object) -> None:
+    """Refuse a flag that is no boolean: the text "False" would count as true."""
+    if value not in (True, False):
+        raise ValueError(f"{name} must be True or False, but is {value!r}.")

@@ -1,0 +1,222 @@
+"""Metrics that compare states: which times belong together, wherever they lie."""
+
+from sktime_segmetrics.core.assignment import best_cells
+from sktime_segmetrics.core.information import entropy, expected_variation, variation
+from sktime_segmetrics.core.overlay import Overlay
+from sktime_segmetrics.metrics.base import BaseSegmentationMetric, check_flag
+
+
+class RandIndex(BaseSegmentationMetric):
+    r"""Share of pairs of times on which both agree about "same state or not".
+
+    With :math:`L` the length of the axis, :math:`a_i` and :math:`b_j` those of the
+    true and predicted states, and :math:`m_{ij}` their overlap:
+
+    .. math:: 1 - \frac{\sum a_i^2 + \sum b_j^2 - 2 \sum m_{ij}^2}{L^2}
+
+    From 0 to 1; higher is better.
+
+    Parameters
+    ----------
+    use_loc : bool, default=True
+        Measure lengths on ``X.index``. Otherwise every sample has length 1.
+    discrete : bool, default=False
+        Give Rand's (1971) index over pairs of distinct samples, whatever the
+        index. It divides by :math:`n(n - 1)`, and is 1 for one sample.
+
+    Examples
+    --------
+    >>> from sktime_segmetrics import RandIndex
+    >>> round(RandIndex()([5], [4], X=10), 3)
+    0.82
+    >>> RandIndex(discrete=True)([5], [4], X=10)
+    0.8
+    """
+
+    _tags = {"lower_is_better": False}
+    value_range = (0.0, 1.0)
+
+    def __init__(self, use_loc: bool = True, discrete: bool = False) -> None:
+        self.discrete = discrete
+        super().__init__(use_loc=use_loc)
+
+    @property
+    def _on_index(self) -> bool:
+        return self.use_loc and not self.discrete
+
+    def _check_params(self) -> None:
+        super()._check_params()
+        check_flag("discrete", self.discrete)
+
+    def _score(self, overlay: Overlay) -> float:
+        total = overlay.total
+        pairs = (
+            max(total * (overlay.axis.samples - 1), 1) if self.discrete else total**2
+        )
+        a, b, m = overlay.true_sizes, overlay.pred_sizes, overlay.overlaps
+        disagreeing = (a * a).sum() + (b * b).sum() - 2 * (m * m).sum()
+        return float((pairs - disagreeing) / pairs)
+
+
+class _PairMetric(BaseSegmentationMetric):
+    _tags = {"lower_is_better": False}
+
+    def _pairs(self, overlay: Overlay) -> tuple[float, float, float, float]:
+        """Count pairs that share a state in both, truth only, prediction only, none.
+
+        Each is summed on its own. Differences of sums would cancel on long series.
+        """
+        m, (a, b) = overlay.overlaps, overlay.margins
+        itself = 0 if self.use_loc or overlay.axis.continuous else 1
+        partners = m - itself, a - m, b - m, (overlay.total - a) - (b - m)
+        both, true, pred, none = (float((m * each).sum()) for each in partners)
+        return both, true, pred, none
+
+
+class AdjustedRandIndex(_PairMetric):
+    r"""The Rand index corrected for chance, after Hubert and Arabie (1985).
+
+    With :math:`B`, :math:`T`, :math:`P` and :math:`N` the pairs that share a state
+    in both segmentations, in the truth only, in the prediction only and in neither:
+
+    .. math:: \frac{2 (BN - TP)}{(B + T)(T + N) + (B + P)(P + N)}
+
+    From -1 to 1; higher is better. Chance, and a prediction of one state, give 0.
+
+    Parameters
+    ----------
+    use_loc : bool, default=False
+        Measure lengths on ``X.index``, and let squared lengths stand for the
+        numbers of pairs, as they also do on a continuous axis.
+
+    Examples
+    --------
+    >>> from sktime_segmetrics import AdjustedRandIndex
+    >>> round(AdjustedRandIndex()([5], [4], X=10), 3)
+    0.597
+    """
+
+    value_range = (-1.0, 1.0)
+
+    def _score(self, overlay: Overlay) -> float:
+        both, true, pred, none = self._pairs(overlay)
+        if true == pred == 0:
+            return 1.0
+        scale = (both + true) * (true + none) + (both + pred) * (pred + none)
+        return 2 * (both * none - true * pred) / scale
+
+
+class PairwiseF1(_PairMetric):
+    r"""F1 score of the pairs of samples that share a state.
+
+    With :math:`B`, :math:`T` and :math:`P` as in :class:`AdjustedRandIndex`:
+
+    .. math:: \frac{2B}{2B + T + P}
+
+    From 0 to 1; higher is better. It is 1 if neither side has such a pair.
+
+    Parameters
+    ----------
+    use_loc : bool, default=False
+        As in :class:`AdjustedRandIndex`.
+
+    Examples
+    --------
+    >>> from sktime_segmetrics import PairwiseF1
+    >>> round(PairwiseF1()([5], [4], X=10), 3)
+    0.78
+    """
+
+    value_range = (0.0, 1.0)
+
+    def _score(self, overlay: Overlay) -> float:
+        both, true, pred, _ = self._pairs(overlay)
+        return 2 * both / (2 * both + true + pred) if true or pred else 1.0
+
+
+class NormalizedMutualInfo(BaseSegmentationMetric):
+    r"""Mutual information of the states, over the mean of their entropies.
+
+    .. math:: \frac{2 I(T; P)}{H(T) + H(P)}
+
+    From 0 to 1; higher is better. It is 1 if both sides have one state.
+
+    Parameters
+    ----------
+    use_loc : bool, default=False
+        Measure lengths on ``X.index``. Otherwise every sample has length 1.
+
+    Examples
+    --------
+    >>> from sktime_segmetrics import NormalizedMutualInfo
+    >>> round(NormalizedMutualInfo()([5], [4], X=10), 3)
+    0.619
+    """
+
+    _tags = {"lower_is_better": False}
+    value_range = (0.0, 1.0)
+
+    def _score(self, overlay: Overlay) -> float:
+        lost = variation(overlay)
+        sides = overlay.true_sizes, overlay.pred_sizes
+        return 1 - lost / sum(entropy(s, s.sum()) for s in sides) if lost else 1.0
+
+
+class AdjustedMutualInfo(BaseSegmentationMetric):
+    r"""Mutual information corrected for chance, after Vinh, Epps and Bailey (2010).
+
+    With the expectation taken over all shuffles of the samples:
+
+    .. math:: \frac{I(T; P) - E[I]}{(H(T) + H(P)) / 2 - E[I]}
+
+    From -1 to 1; higher is better, and chance gives 0. It always counts samples.
+    Its cost is the number of distinct true state sizes times that of predicted
+    ones, which must not exceed 10,000,000.
+
+    Examples
+    --------
+    >>> from sktime_segmetrics import AdjustedMutualInfo
+    >>> round(AdjustedMutualInfo()([5], [4], X=10), 3)
+    0.581
+    """
+
+    _tags = {"lower_is_better": False}
+    value_range = (-1.0, 1.0)
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def _score(self, overlay: Overlay) -> float:
+        n = overlay.axis.samples
+        if not (lost := variation(overlay)):
+            return 1.0
+        if {1, n} & {overlay.true.n_states, overlay.pred.n_states}:
+            return 0.0  # every shuffle gives the same table
+        return 1 - lost / expected_variation(overlay)
+
+
+class MatchedAccuracy(BaseSegmentationMetric):
+    r"""Share of the axis that is right under the best one-to-one map of states.
+
+    .. math:: \max_\pi \frac{1}{L} \sum_i m_{i \pi(i)}
+
+    From 0 to 1; higher is better. A state without a partner is wrong throughout.
+
+    Parameters
+    ----------
+    use_loc : bool, default=False
+        Measure lengths on ``X.index``. Otherwise every sample has length 1.
+
+    Examples
+    --------
+    >>> from sktime_segmetrics import MatchedAccuracy
+    >>> MatchedAccuracy()(list("aabba"), list("xxyyy"))
+    0.8
+    """
+
+    _tags = {"lower_is_better": False}
+    value_range = (0.0, 1.0)
+
+    def _score(self, overlay: Overlay) -> float:
+        lengths = overlay.overlaps
+        return float((lengths * best_cells(overlay.table)).sum() / lengths.sum())

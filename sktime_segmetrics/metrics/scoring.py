@@ -1,0 +1,175 @@
+"""List metrics, name them, score with many at once, and wrap them as scorers."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, TypeAlias
+
+import pandas as pd
+from sklearn.base import clone
+from sktime.detection.base import BaseDetector
+
+from sktime_segmetrics.core.case import Case
+from sktime_segmetrics.core.errors import NotApplicableError, UndefinedError
+from sktime_segmetrics.core.values import has_values
+from sktime_segmetrics.metrics import boundary, overlap, partition, unsupervised
+from sktime_segmetrics.metrics.base import BaseSegmentationMetric
+
+Metrics: TypeAlias = dict[str, BaseSegmentationMetric]
+Scoring: TypeAlias = (
+    BaseSegmentationMetric
+    | Sequence[BaseSegmentationMetric]
+    | Mapping[str, BaseSegmentationMetric]
+)
+
+
+def all_metrics(
+    filter_tags: Mapping[str, Any] | None = None, **tags: Any
+) -> list[type[BaseSegmentationMetric]]:
+    """List the library's metric classes, by family.
+
+    Parameters
+    ----------
+    filter_tags : mapping, optional
+        Keep the classes whose tags have these values.
+    **tags
+        The same, as keywords.
+
+    Examples
+    --------
+    >>> from sktime_segmetrics import all_metrics
+    >>> [metric.__name__ for metric in all_metrics(requires_y_true=False)]
+    ['RSquaredIndex', 'CalinskiHarabasz', 'DaviesBouldin', 'BIC']
+    """
+    wanted = {**(filter_tags or {}), **tags}
+    known = BaseSegmentationMetric.get_class_tags() if wanted else {}
+    if unknown := [tag for tag in wanted if tag not in known]:
+        raise ValueError(
+            f"Metrics have no tag {unknown[0]!r}. Filter by scitype:y, requires_X, "
+            "requires_y_true or lower_is_better."
+        )
+    return [
+        member
+        for family in (partition, overlap, boundary, unsupervised)
+        for name, member in vars(family).items()
+        if isinstance(member, type)
+        and member.__module__ == family.__name__
+        and not name.startswith("_")
+        and all(member.get_class_tag(tag) == value for tag, value in wanted.items())  # type: ignore[attr-defined]
+    ]
+
+
+def named_metrics(scoring: Scoring) -> Metrics:
+    """Check ``scoring=``, and give each of its metrics a name of its own."""
+    pairs: list[tuple[str, object]]
+    if isinstance(scoring, Mapping):
+        pairs = list(scoring.items())
+    else:
+        listed = scoring if isinstance(scoring, (list, tuple)) else [scoring]
+        pairs = [(getattr(metric, "name", ""), metric) for metric in listed]
+    if not pairs:
+        raise ValueError("scoring is empty, but needs at least one metric.")
+    metrics: Metrics = {}
+    for name, metric in pairs:
+        if not isinstance(metric, BaseSegmentationMetric):
+            raise TypeError(
+                "scoring takes instances of BaseSegmentationMetric, such as "
+                f"Covering(), but got {metric!r}."
+            )
+        metric._check_params()
+        free, number = str(name), 1
+        while free in metrics:
+            number += 1
+            free = f"{name}_{number}"
+        metrics[free] = metric
+    return metrics
+
+
+def score_all(
+    y_true: Any, y_pred: Any, X: Any = None, scoring: Scoring | None = None
+) -> "pd.Series[float]":
+    """Score with every metric that applies, reading the input only once.
+
+    Left out are ``EditScore``, which compares the labels' values, and each metric
+    that lacks something: the truth, the values of ``X``, the length of the series,
+    samples to count, or room under its stated limit.
+
+    Parameters
+    ----------
+    y_true, y_pred, X
+        As in the call of a metric. ``y_true`` may be None.
+    scoring : metric, or list or mapping of metrics, optional
+        Use exactly these, each as if it were called alone.
+
+    Returns
+    -------
+    pd.Series
+        The scores, by metric name.
+
+    Examples
+    --------
+    >>> from sktime_segmetrics import score_all
+    >>> score_all([5], [4], X=10)[["RandIndex", "Covering", "Pk"]].round(3)
+    RandIndex    0.820
+    Covering     0.817
+    Pk           0.286
+    dtype: float64
+    """
+    if y_true is None and not has_values(X):
+        raise TypeError("score_all needs y_true, or the values of the series as X.")
+    case = Case.read(y_true, y_pred, X)
+    if scoring is not None:
+        metrics = named_metrics(scoring).items()
+        return pd.Series({name: m._score_or_nan(case) for name, m in metrics})
+    scores = {}
+    for metric in _default_metrics():
+        if case.truths if metric.get_tag("requires_y_true") else has_values(X):
+            try:
+                scores[metric.name] = metric._score_case(case)
+            except NotApplicableError:
+                continue
+            except UndefinedError as error:
+                scores[metric.name] = metric._undefined(error)
+    return pd.Series(scores, dtype=float)
+
+
+@cache
+def _default_metrics() -> list[BaseSegmentationMetric]:
+    # Making an sktime object takes longer than most scores do.
+    return [metric() for metric in all_metrics() if metric is not overlap.EditScore]
+
+
+def as_scorer(metric: BaseSegmentationMetric) -> Callable[..., float]:
+    """Wrap a metric as a scikit-learn scorer, ``(estimator, X, y=None)``.
+
+    It scores the estimator's ``predict(X)`` or, if there is none, a clone's
+    ``fit_predict(X)``. Higher is always better: other metrics are negated.
+
+    Examples
+    --------
+    >>> from sklearn.cluster import KMeans
+    >>> from sktime_segmetrics import RSquaredIndex, as_scorer
+    >>> X = [[1], [3], [7], [9]]
+    >>> as_scorer(RSquaredIndex())(KMeans(2, n_init=5, random_state=0).fit(X), X)
+    0.9
+    """
+    named_metrics([metric])
+    return _Scorer(metric)
+
+
+@dataclass(frozen=True)
+class _Scorer:
+    metric: BaseSegmentationMetric
+
+    def __call__(self, estimator: Any, X: Any, y: Any = None) -> float:
+        if hasattr(estimator, "predict"):
+            y_pred = estimator.predict(X)
+        else:
+            y_pred = clone(estimator).fit_predict(X)
+        # The rows of a table are often shuffled, so its index is no time axis.
+        if self.metric.get_tag("requires_y_true") and not isinstance(
+            estimator, BaseDetector
+        ):
+            X = len(y_pred)
+        score = self.metric(y, y_pred, X)
+        return score if self.metric.greater_is_better else -score

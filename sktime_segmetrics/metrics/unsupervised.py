@@ -1,0 +1,179 @@
+"""Metrics that need no truth: how well one mean per state describes the values."""
+
+import math
+
+import numpy as np
+
+from sktime_segmetrics.core.arrays import Array
+from sktime_segmetrics.core.case import Case
+from sktime_segmetrics.core.errors import NotApplicableError, UndefinedError
+from sktime_segmetrics.core.squares import Fit
+from sktime_segmetrics.metrics.base import BaseUnsupervisedMetric
+
+MAX_CENTRES = 20_000
+
+
+class RSquaredIndex(BaseUnsupervisedMetric):
+    r"""Share of the variance of ``X`` that the states' means explain.
+
+    With TSS and WGSS the total and within-state sums of squares of all columns:
+
+    .. math:: \frac{\mathrm{TSS} - \mathrm{WGSS}}{\mathrm{TSS}}
+
+    From 0 to 1; higher is better. One state gives 0, and so does a constant ``X``.
+    It rises with every split, so use :class:`BIC` to choose how many to make.
+
+    Parameters
+    ----------
+    X : frame, Series or array, optional
+        The series to use in calls that pass none.
+
+    Examples
+    --------
+    >>> from sktime_segmetrics import RSquaredIndex
+    >>> RSquaredIndex()([0, 0, 1, 1], X=[1, 3, 7, 9])
+    0.9
+    """
+
+    _tags = {"lower_is_better": False}
+    value_range = (0.0, 1.0)
+
+    def _score(self, fit: Fit) -> float:
+        return float(fit.between.sum() / fit.total.sum()) if fit.total.any() else 0.0
+
+
+class CalinskiHarabasz(BaseUnsupervisedMetric):
+    r"""Variance between states over that within, after Caliński and Harabasz (1974).
+
+    For :math:`s` states:
+
+    .. math:: \frac{(\mathrm{TSS} - \mathrm{WGSS}) / (s - 1)}{\mathrm{WGSS} / (n - s)}
+
+    From 0 up; higher is better. A perfect fit gives infinity. One state, or a
+    constant ``X``, gives NaN. With missing values, :math:`s - 1` and :math:`n - s`
+    are counted per column and summed.
+
+    Parameters
+    ----------
+    X : frame, Series or array, optional
+        The series to use in calls that pass none.
+
+    Examples
+    --------
+    >>> from sktime_segmetrics import CalinskiHarabasz
+    >>> CalinskiHarabasz()([0, 0, 1, 1], X=[1, 3, 7, 9])
+    18.0
+    """
+
+    _tags = {"lower_is_better": False}
+    value_range = (0.0, math.inf)
+
+    def _score(self, fit: Fit) -> float:
+        states = _states_per_column(fit)
+        if not fit.within.any():
+            return math.inf
+        between = fit.between.sum() / np.maximum(states - 1, 0).sum()
+        return float(between / fit.within.sum() * (fit.counts.sum() - states.sum()))
+
+
+class DaviesBouldin(BaseUnsupervisedMetric):
+    r"""How alike each state is to its most alike, after Davies and Bouldin (1979).
+
+    With :math:`c_i` a state's centre, and :math:`r_i` its mean distance from it:
+
+    .. math:: \frac{1}{s} \sum_i \max_{j \ne i} \frac{r_i + r_j}{\| c_i - c_j \|}
+
+    From 0 up; lower is better. Two states with one centre give infinity, unless
+    both are constant. One state, or a constant ``X``, gives NaN. It reads ``X``
+    twice and compares all pairs of states, of which it takes at most 20,000.
+
+    Parameters
+    ----------
+    X : frame, Series or array, optional
+        The series to use in calls that pass none.
+
+    Examples
+    --------
+    >>> from sktime_segmetrics import DaviesBouldin
+    >>> round(DaviesBouldin()([0, 0, 1, 1], X=[1, 3, 7, 9]), 3)
+    0.333
+    """
+
+    _tags = {"lower_is_better": True}
+    value_range = (0.0, math.inf)
+
+    def _score_case(self, case: Case) -> float:
+        # Before X is read, so that the refusal comes at once.
+        if case.pred.n_states > MAX_CENTRES:
+            raise NotApplicableError(
+                f"DaviesBouldin takes at most {MAX_CENTRES:,} states, but y_pred has "
+                f"{case.pred.n_states:,}. Use CalinskiHarabasz or BIC."
+            )
+        return super()._score_case(case)
+
+    def _score(self, fit: Fit) -> float:
+        _states_per_column(fit)
+        seen = fit.counts.any(axis=0)
+        centres, radii = fit.means[:, seen], fit.mean_distances()[seen]
+        worst = np.empty(len(radii))
+        step = max(2**16 // len(radii), 1)
+        for start in range(0, len(radii), step):
+            rows = np.arange(start, min(start + step, len(radii)))
+            # fmax skips NaN: a column that a state lacks, and 0 / 0.
+            squares = sum(np.fmax((c[rows, None] - c) ** 2, 0) for c in centres)
+            with np.errstate(divide="ignore", invalid="ignore"):
+                ratios = (radii[rows, None] + radii) / np.sqrt(squares)
+            ratios[rows - start, rows] = 0
+            worst[rows] = np.fmax.reduce(ratios, axis=1)
+        return float(worst.mean())
+
+
+class BIC(BaseUnsupervisedMetric):
+    r"""Bayesian information criterion of a Gaussian model with a mean per state.
+
+    For :math:`s` states, :math:`b` boundaries and :math:`d` columns, each with one
+    variance:
+
+    .. math:: \sum_c n \ln \frac{\mathrm{WGSS}_c}{n} + (s d + b + d) \ln n
+
+    Any real number; lower is better, on one series. Constant columns are left out,
+    and in the sum :math:`n` counts a column's values that are not missing. A perfect
+    fit stays finite: its WGSS is taken to be the rounding error of TSS. A column
+    with one value per state leaves nothing to estimate a variance from, and keeps
+    its TSS.
+
+    Parameters
+    ----------
+    X : frame, Series or array, optional
+        The series to use in calls that pass none.
+
+    Examples
+    --------
+    >>> from sktime_segmetrics import BIC
+    >>> round(BIC()([0, 0, 1, 1], X=[1, 3, 7, 9]), 3)
+    5.545
+    """
+
+    _tags = {"lower_is_better": True}
+
+    def _score(self, fit: Fit) -> float:
+        varying = fit.total > 0
+        counts, total = fit.counts[varying], fit.total[varying]
+        log_total, n = np.log(total), counts.sum(axis=1)
+        unexplained = np.maximum(fit.within[varying] / total, np.finfo(float).eps ** 2)
+        unexplained[counts.max(axis=1) == 1] = 1
+        log_variance = np.log(unexplained / n) + log_total - 2 * math.log(fit.scale)
+        parameters = (fit.pred.n_states + 1) * len(n) + fit.pred.n_segments - 1
+        return float(
+            (n * log_variance).sum() + parameters * math.log(fit.pred.edges[-1])
+        )
+
+
+def _states_per_column(fit: Fit) -> Array:
+    """Count the states with a value in each column, for a metric that compares them."""
+    states: Array = np.count_nonzero(fit.counts, axis=1)
+    if states.max() < 2:
+        raise UndefinedError("It compares states, and y_pred has only one.")
+    if not fit.total.any():
+        raise UndefinedError("It divides by a spread, and X is constant.")
+    return states
