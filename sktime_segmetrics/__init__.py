@@ -3,6 +3,12 @@
 from sktime_segmetrics.core.overlay import Overlay
 from sktime_segmetrics.core.segmentation import Segmentation
 from sktime_segmetrics.core.squares import Fit
+from sktime_segmetrics.datasets.series import LabelledSeries
+from sktime_segmetrics.evaluation.benchmark import benchmark
+from sktime_segmetrics.evaluation.evaluate import evaluate
+from sktime_segmetrics.evaluation.explain import Explanation, explain
+from sktime_segmetrics.evaluation.results import BenchmarkResult
+from sktime_segmetrics.evaluation.tuning import DetectorGridSearch
 from sktime_segmetrics.metrics.base import (
     BaseSegmentationMetric,
     BaseUnsupervisedMetric,
@@ -49,6 +55,7 @@ __all__ = [
     "AnnotationError",
     "BaseSegmentationMetric",
     "BaseUnsupervisedMetric",
+    "BenchmarkResult",
     "BoundaryF1",
     "BoundaryPrecision",
     "BoundaryRecall",
@@ -56,9 +63,12 @@ __all__ = [
     "Coverage",
     "Covering",
     "DaviesBouldin",
+    "DetectorGridSearch",
     "EditScore",
+    "Explanation",
     "Fit",
     "HausdorffDistance",
+    "LabelledSeries",
     "MatchedAccuracy",
     "MeanBoundaryDistance",
     "NormalizedMutualInfo",
@@ -73,5 +83,8 @@ __all__ = [
     "WindowDiff",
     "all_metrics",
     "as_scorer",
+    "benchmark",
+    "evaluate",
+    "explain",
     "score_all",
 ]

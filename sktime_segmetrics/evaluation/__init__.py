@@ -1,0 +1,1 @@
+"""Run detectors and judge them: evaluate, benchmark, tune and explain."""

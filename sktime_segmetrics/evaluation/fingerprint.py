@@ -1,0 +1,142 @@
+"""A hash of a detector that changes whenever its behaviour can.
+
+Pickle stores functions and classes by name, so it misses an edit to their code.
+Here the user's own are hashed by content, with all that they refer to, and those
+of installed libraries by name and version.
+"""
+
+import dis
+import site
+import sys
+import sysconfig
+from contextlib import suppress
+from functools import cached_property
+from importlib import import_module
+from importlib.util import resolve_name
+from pathlib import Path
+from types import CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
+from typing import Any
+
+from joblib.hashing import NumpyHasher
+
+_LIBRARIES = (
+    *site.getsitepackages(),
+    site.getusersitepackages(),
+    sysconfig.get_path("stdlib"),
+    str(Path(__file__).parents[1]),
+    "<frozen",
+)
+
+
+def fingerprint(value: object) -> str:
+    """Return the hash of a value. It is the same in every process."""
+    return str(_Hasher(coerce_mmap=True).hash(value))
+
+
+class _Hasher(NumpyHasher):
+    def save(self, obj: Any) -> None:
+        # joblib would hash a method by its name and its object, without its code.
+        parts = (obj.__func__, obj.__self__) if type(obj) is MethodType else obj
+        NumpyHasher.save(self, parts)
+
+    def reducer_override(self, obj: Any) -> Any:
+        content = _content(obj)
+        # As state, content is pickled after obj is noted, so cycles come to an end.
+        return NotImplemented if content is None else (dict, (), content)
+
+
+def _content(obj: Any) -> Any:
+    """Return what to hash in place of ``obj``, or None if pickle does it right."""
+    if isinstance(obj, FunctionType):
+        return _function(obj)
+    if isinstance(obj, CodeType):
+        arguments = obj.co_varnames, obj.co_argcount, obj.co_kwonlyargcount
+        constants = [_constant(constant) for constant in obj.co_consts]
+        return obj.co_code, obj.co_exceptiontable, obj.co_names, constants, arguments
+    if isinstance(obj, ModuleType):
+        return obj.__name__, _version(obj.__name__)
+    if isinstance(obj, type):
+        return None if obj.__module__ == "builtins" else _class(obj)
+    if isinstance(obj, property):
+        return "property", obj.fget, obj.fset
+    if isinstance(obj, cached_property):
+        return "cached_property", obj.func
+    if isinstance(obj, MappingProxyType):
+        return "mapping", dict(obj)
+    if isinstance(obj, (staticmethod, classmethod)) or "__wrapped__" in getattr(
+        obj, "__dict__", ()
+    ):
+        return type(obj).__name__, obj.__wrapped__
+    return None
+
+
+def _constant(value: Any) -> Any:
+    # The order of a set of strings differs from process to process.
+    return sorted(map(repr, value)) if isinstance(value, frozenset) else value
+
+
+def _function(function: FunctionType) -> Any:
+    cells = []
+    for cell in function.__closure__ or ():
+        with suppress(ValueError):  # not assigned yet
+            cells.append(cell.cell_contents)
+    code = function.__code__
+    if code.co_filename.startswith(_LIBRARIES):
+        module = function.__globals__.get("__name__", "")
+        return module, code.co_qualname, _version(module), cells
+    codes = [code]
+    for each in codes:
+        codes.extend(c for c in each.co_consts if isinstance(c, CodeType))
+    used = {}
+    for each in codes:
+        steps = list(dis.get_instructions(each))
+        for i, step in enumerate(steps):
+            if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+                used[step.argval] = function.__globals__.get(step.argval)
+            elif step.opname == "IMPORT_NAME":
+                name = "." * steps[i - 2].argval + step.argval
+                with suppress(ImportError):
+                    name = resolve_name(name, function.__globals__.get("__package__"))
+                    used[f"import {name}"] = import_module(name)
+    defaults = function.__defaults__, function.__kwdefaults__
+    names = sorted({name for each in codes for name in each.co_names})
+    reached = [*used.values(), *cells, *(defaults[0] or ())]
+    return code, defaults, cells, vars(function), used, _members(reached, names)
+
+
+def _members(values: list[Any], names: list[str]) -> dict[str, Any]:
+    """Return what code with these names can take from the user's own modules."""
+    members = {}
+    for module in values:
+        if isinstance(module, ModuleType) and _is_own(module):
+            for name in names:
+                key = f"{module.__name__}.{name}"
+                if name in vars(module) and key not in members:
+                    members[key] = vars(module)[name]
+                    values.append(members[key])
+    return members
+
+
+def _class(cls: type) -> Any:
+    module = sys.modules.get(cls.__module__)
+    if module is not None and not _is_own(module):
+        return cls.__module__, cls.__qualname__, _version(cls.__module__)
+    members = {
+        name: member
+        for name, member in vars(cls).items()
+        if isinstance(member, FunctionType) or not name.startswith(("__", "_abc_"))
+    }
+    return cls.__qualname__, cls.__bases__, members
+
+
+def _is_own(module: ModuleType) -> bool:
+    if module.__name__ == "__main__":
+        return True
+    path = getattr(module, "__file__", None) or next(
+        iter(getattr(module, "__path__", ())), None
+    )
+    return path is not None and not path.startswith(_LIBRARIES)
+
+
+def _version(module: str) -> str:
+    return str(getattr(sys.modules.get(module.partition(".")[0]), "__version__", ""))
