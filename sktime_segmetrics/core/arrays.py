@@ -90,11 +90,9 @@ def as_coordinates(column: Column, name: str) -> tuple[Array, tzinfo | None]:
         index = index.to_timestamp()
     if index.dtype.kind not in "iufmM":
         index = _parse(index.astype(str).str.strip(), name)
-    if index.dtype.kind == "M":
-        times = pd.DatetimeIndex(index)
-        return times.values, times.tz
-    if index.dtype.kind == "m":
-        return pd.TimedeltaIndex(index).values, None
+    if index.dtype.kind in "mM":
+        times = time_index(index)
+        return plain_times(times), getattr(times, "tz", None)
     numbers = index.to_numpy()
     if not (np.abs(numbers) <= MAX_POSITION).all():
         raise ValueError(
@@ -123,6 +121,17 @@ def _parse(text: Any, name: str) -> Any:
             "numbers, or times like 2024-03-31 12:00, all with or all without a zone."
         )
     return times if zoned[0] else times.tz_localize(None)
+
+
+def time_index(index: Any) -> Any:
+    """Return times as pandas' own kind of index, also if Arrow holds them."""
+    kind = pd.DatetimeIndex if index.dtype.kind == "M" else pd.TimedeltaIndex
+    return index if isinstance(index, kind) else kind(index)
+
+
+def plain_times(index: Any) -> Array:
+    """Return a view of a time index as a numpy array, in UTC if it has a zone."""
+    return np.asarray(index.array.view("i8")).view(f"{index.dtype.kind}8[{index.unit}]")
 
 
 def as_index(coordinates: Array, tz: tzinfo | None) -> "pd.Index[Any]":

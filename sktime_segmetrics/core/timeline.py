@@ -12,6 +12,8 @@ from sktime_segmetrics.core.arrays import (
     as_coordinates,
     as_index,
     describe,
+    plain_times,
+    time_index,
 )
 
 
@@ -41,9 +43,8 @@ class Timeline:
             self.values: Array = index.array.view("i8")
             self.per_unit: float = index.freq.n
         elif holds_times(index):
-            kind = pd.DatetimeIndex if index.dtype.kind == "M" else pd.TimedeltaIndex
-            self.index = kind(index, copy=False)
-            self.values = self.index.values
+            self.index = time_index(index)
+            self.values = plain_times(self.index)
             self.per_unit = per_second(self.values)
         else:
             self.values, self.per_unit = index.to_numpy(), 1

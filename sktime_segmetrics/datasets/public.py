@@ -114,6 +114,8 @@ def load_tssb(path: str | PathLike[str]) -> list[LabelledSeries]:
             values = [float(line) for line in text.rstrip().split("\n")]
         with _blaming(f"{listing}, {properties.name} or {file.name}"):
             edges = [0, *points[name], len(values)]
+            if (np.diff(edges) <= 0).any():
+                raise ValueError(f"{points[name]} do not cut {len(values)} samples.")
             y = Segmentation.from_intervals(edges[:-1], edges[1:], states[name])
         series.append(LabelledSeries(name, pd.DataFrame({"value": values}), y))
     return series

@@ -30,6 +30,10 @@ class BaseSegmentationMetric(BaseDetectionMetric):
     ----------
     value_range : tuple of float
         The lowest and highest score. Rounding errors are clipped to it.
+    symmetric : bool
+        Whether truth and prediction can swap places. False unless set.
+    compares_labels : bool
+        Whether, by default, renaming the labels of one side can change the score.
 
     Examples
     --------
@@ -50,6 +54,8 @@ class BaseSegmentationMetric(BaseDetectionMetric):
         "scitype:y": "segments",
     }
     value_range: tuple[float, float] = (-math.inf, math.inf)
+    symmetric = False
+    compares_labels = False
 
     def __init__(self, use_loc: bool = False) -> None:
         self.use_loc = use_loc

@@ -134,6 +134,8 @@ class BoundaryF1(_HitMetric):
     0.5
     """
 
+    symmetric = True
+
     def _score_annotators(self, overlays: list[Overlay]) -> float:
         precision, recall = self._precision_and_recall(overlays)
         return 2 * precision * recall / (precision + recall) if precision else 0.0
@@ -174,6 +176,8 @@ class HausdorffDistance(_DistanceMetric):
     >>> HausdorffDistance()([20, 60], [22], X=100)
     38.0
     """
+
+    symmetric = True
 
     def _distance(self, true: Array, pred: Array) -> float:
         both = nearest_distances(true, pred), nearest_distances(pred, true)
@@ -218,6 +222,7 @@ class AnnotationError(BaseSegmentationMetric):
 
     _tags = {"scitype:y": "points", "lower_is_better": True}
     value_range = (0.0, math.inf)
+    symmetric = True
 
     def __init__(self) -> None:
         super().__init__()

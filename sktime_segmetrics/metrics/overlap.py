@@ -124,6 +124,8 @@ class SegmentalF1(_OverlapMetric):
     0.8
     """
 
+    symmetric = True
+
     def __init__(
         self, iou: float = 0.5, match_labels: bool = False, use_loc: bool = False
     ) -> None:
@@ -177,6 +179,9 @@ class EditScore(_OverlapMetric):
     >>> EditScore()(list("aaabbbcc"), list("abaaabcc"))
     0.6
     """
+
+    symmetric = True
+    compares_labels = True
 
     def _score(self, overlay: Overlay) -> float:
         counts = overlay.true.n_segments, overlay.pred.n_segments

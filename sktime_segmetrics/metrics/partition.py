@@ -35,6 +35,7 @@ class RandIndex(BaseSegmentationMetric):
 
     _tags = {"lower_is_better": False}
     value_range = (0.0, 1.0)
+    symmetric = True
 
     def __init__(self, use_loc: bool = True, discrete: bool = False) -> None:
         self.discrete = discrete
@@ -60,6 +61,7 @@ class RandIndex(BaseSegmentationMetric):
 
 class _PairMetric(BaseSegmentationMetric):
     _tags = {"lower_is_better": False}
+    symmetric = True
 
     def _pairs(self, overlay: Overlay) -> tuple[float, float, float, float]:
         """Count pairs that share a state in both, truth only, prediction only, none.
@@ -155,6 +157,7 @@ class NormalizedMutualInfo(BaseSegmentationMetric):
 
     _tags = {"lower_is_better": False}
     value_range = (0.0, 1.0)
+    symmetric = True
 
     def _score(self, overlay: Overlay) -> float:
         lost = variation(overlay)
@@ -182,6 +185,7 @@ class AdjustedMutualInfo(BaseSegmentationMetric):
 
     _tags = {"lower_is_better": False}
     value_range = (-1.0, 1.0)
+    symmetric = True
 
     def __init__(self) -> None:
         super().__init__()
@@ -216,6 +220,7 @@ class MatchedAccuracy(BaseSegmentationMetric):
 
     _tags = {"lower_is_better": False}
     value_range = (0.0, 1.0)
+    symmetric = True
 
     def _score(self, overlay: Overlay) -> float:
         lengths = overlay.overlaps

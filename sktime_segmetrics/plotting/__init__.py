@@ -1,0 +1,15 @@
+"""Pictures of segmentations and of benchmarks. They need the ``plot`` extra."""
+
+try:
+    import matplotlib  # noqa: F401
+except ImportError as error:
+    raise ModuleNotFoundError(
+        "Plotting needs matplotlib. Run `pip install matplotlib`, or install "
+        "sktime-segmetrics with its extra `plot`.",
+        name="matplotlib",
+    ) from error
+
+from sktime_segmetrics.plotting.leaderboard import plot_leaderboard
+from sktime_segmetrics.plotting.segmentation import plot_segmentation
+
+__all__ = ["plot_leaderboard", "plot_segmentation"]

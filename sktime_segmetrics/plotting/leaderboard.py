@@ -1,0 +1,77 @@
+"""The scores of a benchmark, series by series."""
+
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+
+from sktime_segmetrics.evaluation.results import BenchmarkResult
+from sktime_segmetrics.plotting.style import INK, SKY, literal
+
+
+def plot_leaderboard(
+    result: BenchmarkResult, metric: str | None = None, ax: Axes | None = None
+) -> tuple[Any, Axes]:
+    """Draw each detector's scores per series, with their mean and its interval.
+
+    Parameters
+    ----------
+    result : BenchmarkResult
+        What :func:`~sktime_segmetrics.benchmark` returned.
+    metric : str, optional
+        The metric's name. By default the first.
+    ax : matplotlib Axes, optional
+        Where to draw. By default in a new figure.
+
+    Returns
+    -------
+    figure, ax
+    """
+    name = result._name(metric)
+    higher = result.metrics[name].greater_is_better
+    board = result.leaderboard().sort_values(name, ascending=not higher, kind="stable")
+    scores = result.per_series(name)[board.index].to_numpy()
+    if ax is None:
+        _, ax = plt.subplots(
+            figsize=(7.5, 1.3 + 0.45 * len(board)), layout="constrained"
+        )
+    rows = np.arange(len(board))
+    # A series has the same height in every row, so that equal scores stay apart.
+    spread = (np.arange(len(scores))[:, None] + 0.5) / len(scores) * 0.5 - 0.25
+    ax.scatter(scores, rows + spread, s=16, color=SKY, linewidths=0, label="one series")
+    ends = board[f"{name}_low"], board[f"{name}_high"]
+    ax.hlines(rows, *ends, color=INK, linewidth=1.6, label="95% interval")
+    ax.scatter(
+        board[name],
+        rows,
+        marker="D",
+        s=40,
+        color=INK,
+        edgecolors="white",
+        zorder=3,
+        label="mean",
+    )
+
+    labels = []
+    for detector, failures, mean in zip(
+        board.index, board["failures"], board[name], strict=True
+    ):
+        notes = [f"{failures} failed"] if failures else []
+        notes += [] if np.isfinite(mean) else [f"mean {mean}"]
+        labels.append(literal(detector) + (f"\n({', '.join(notes)})" if notes else ""))
+    ax.set_yticks(rows, labels)
+    ax.set_ylim(len(board) - 0.5, -0.5)
+    ax.set_xlabel(f"{literal(name)} ({'higher' if higher else 'lower'} is better)")
+    ax.tick_params(axis="y", length=0)
+    ax.spines[["top", "right", "left"]].set_visible(False)
+    ax.grid(axis="x", color="#E8E8E8")
+    ax.set_axisbelow(True)
+    ax.legend(
+        loc="lower right",
+        bbox_to_anchor=(1, 1),
+        ncols=3,
+        frameon=False,
+        fontsize="small",
+    )
+    return ax.figure, ax
