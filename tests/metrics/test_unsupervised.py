@@ -1,0 +1,188 @@
+import math
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.exceptions import UndefinedMetricWarning
+from sklearn.metrics import calinski_harabasz_score, davies_bouldin_score
+
+from sktime_segmetrics import (
+    BIC,
+    CalinskiHarabasz,
+    DaviesBouldin,
+    RSquaredIndex,
+    all_metrics,
+)
+from sktime_segmetrics.core import values
+from tests import reference
+from tests.inputs import forms, random_labels
+
+FOUR = np.array([1, 3, 7, 9])
+SIX = [(1, 2), (1, 4), (1, 0), (10, 2), (10, 4), (10, 0)]
+
+
+@pytest.fixture(params=[2**16, 1], ids=["one chunk", "many chunks"])
+def chunked(request, monkeypatch):
+    monkeypatch.setattr(values, "_CHUNK_VALUES", request.param)
+
+
+@pytest.mark.parametrize(
+    ("X", "labels", "expected"),
+    [
+        (SIX, [0, 0, 0, 1, 1, 1], 243 / 275),
+        (SIX, [0] * 6, 0),
+        (FOUR, [0, 0, 1, 1], 9 / 10),
+        (FOUR + 1_700_000_000_000_000_000, [0, 0, 1, 1], 9 / 10),
+        ((FOUR - 5) * 2 * 10**18, [0, 0, 1, 1], 9 / 10),
+        (FOUR.astype("uint64") + np.uint64(2**63 - 4), [0, 0, 1, 1], 9 / 10),
+        (
+            pd.Series([None, *(FOUR + 2**60).tolist()], dtype="Int64"),
+            [0, 0, 0, 1, 1],
+            9 / 10,
+        ),
+        (FOUR + 1e9, [0, 0, 1, 1], 9 / 10),
+        *(
+            (FOUR * scale, [0, 0, 1, 1], 9 / 10)
+            for scale in (1e-100, 1e-200, 1e200, 1e307)
+        ),
+        ([1, np.nan, 3, 7, 9], [0, 0, 0, 1, 1], 9 / 10),
+        ([1, None, 3, 7, 9], [0, 0, 0, 1, 1], 9 / 10),
+        (np.ma.masked_equal([1, -99, 3, 7, 9], -99), [0, 0, 0, 1, 1], 9 / 10),
+        (pd.Series([1, None, 3, 7, 9], dtype="Float32"), [0, 0, 2, 1, 1], 19 / 20),
+        (pd.DataFrame({"a": FOUR, "b": np.nan, "c": True}), [0, 0, 1, 1], 9 / 10),
+        (pd.Series(FOUR, list("dcba")), [0, 0, 1, 1], 9 / 10),
+        ([0.1] * 7, [0, 0, 1, 1, 1, 2, 0], 0),
+    ],
+)
+def test_r_squared_cases(X, labels, expected):
+    assert RSquaredIndex()(labels, X=X) == pytest.approx(expected, rel=1e-12, abs=0)
+
+
+def test_r_squared_equals_exact_fractions(rng, chunked):
+    for trial in range(40):
+        n, d = int(rng.integers(2, 200)), int(rng.integers(1, 4))
+        labels = random_labels(rng, n) if trial % 3 else rng.integers(0, 4, n).tolist()
+        X = rng.normal(size=(n, d)) * 10.0 ** rng.integers(
+            -3, 3, d
+        ) + 10.0 ** rng.integers(0, 12)
+        X[rng.random((n, d)) < 0.3 * (trial % 2)] = np.nan
+        expected = pytest.approx(reference.r_squared(X.tolist(), labels), abs=1e-12)
+        for same in X, np.asfortranarray(X), pd.DataFrame(X):
+            assert RSquaredIndex()(labels, X=same) == expected
+
+
+def test_r_squared_from_every_form(rng):
+    labels, X = random_labels(rng, 20, recurring=False), rng.normal(size=(20, 2))
+    expected = pytest.approx(reference.r_squared(X.tolist(), labels), abs=1e-12)
+    for name, form in forms(labels).items():
+        assert RSquaredIndex()(form, X=X) == expected, name
+
+
+def two_halves(X):
+    X = X.astype(float)
+    first, second = np.split(X, 2)
+    return 1 - (first.var() + second.var()) / 2 / X.var()
+
+
+def test_float32_loses_nothing(rng):
+    X = (1000 + np.repeat([0, 0.01], 500_000) + rng.normal(0, 0.01, 10**6)).astype(
+        "float32"
+    )
+    assert RSquaredIndex()([500_000], X=X) == pytest.approx(two_halves(X), abs=1e-12)
+
+
+def test_a_spike_where_a_state_begins_loses_nothing(rng):
+    X = np.repeat([0.0, 300], 500_000) + rng.normal(size=10**6)
+    X[0] = 1e5 / 3
+    assert RSquaredIndex()([500_000], X=X) == pytest.approx(two_halves(X), abs=1e-10)
+
+
+@pytest.mark.parametrize("cls", all_metrics(requires_X=True))
+def test_X_is_not_copied(cls, rng, tmp_path):
+    X = np.memmap(tmp_path / "X", float, "w+", shape=(500_000, 8))
+    X[:] = rng.normal(size=X.shape)
+    for same in X, pd.DataFrame(X, copy=False):
+        tracemalloc.start()
+        cls()([1000, 300_000], X=same)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        assert peak < X.nbytes / 10
+
+
+def test_equals_scikit_learn_and_the_formula(rng, chunked):
+    for trial in range(30):
+        n = int(rng.integers(20, 300))
+        labels = [
+            9,
+            *(random_labels(rng, n - 1) if trial % 2 else rng.integers(0, 5, n - 1)),
+        ]
+        X = rng.normal(size=(n, rng.integers(1, 4)))
+        assert CalinskiHarabasz()(labels, X=X) == pytest.approx(
+            calinski_harabasz_score(X, labels)
+        )
+        assert DaviesBouldin()(labels, X=X) == pytest.approx(
+            davies_bouldin_score(X, labels)
+        )
+        X = np.column_stack((X, np.full(n, 0.1)))
+        assert BIC()(labels, X=X) == pytest.approx(reference.bic(X.tolist(), labels))
+
+
+def test_missing_values_are_skipped():
+    X, labels = [1, np.nan, 3, np.nan, 7, 9, 14], [0, 0, 0, 5, 1, 1, 1]
+    rows, kept = [[1], [3], [7], [9], [14]], [0, 0, 1, 1, 1]
+    assert CalinskiHarabasz()(labels, X=X) == pytest.approx(
+        calinski_harabasz_score(rows, kept)
+    )
+    assert DaviesBouldin()(labels, X=X) == pytest.approx(
+        davies_bouldin_score(rows, kept)
+    )
+    assert BIC()(labels, X=X) == pytest.approx(5 * math.log(28 / 5) + 6 * math.log(7))
+
+
+@pytest.mark.parametrize("cls", [CalinskiHarabasz, DaviesBouldin])
+def test_undefined(cls):
+    for labels, X in ([], FOUR), ([2], [0.1] * 4):
+        with pytest.warns(UndefinedMetricWarning):
+            assert math.isnan(cls()(labels, X=X))
+
+
+def test_perfect_and_worthless_fits():
+    X = np.repeat([0.1, 0.7, 0.1], 10)
+    assert CalinskiHarabasz()([10, 20], X=X) == math.inf
+    assert DaviesBouldin()([10, 20], X=X) == 0
+    assert DaviesBouldin()([2], X=[1, 3, 0, 4]) == math.inf
+    assert (
+        -math.inf < BIC()([10, 20], X=X) < BIC()([5, 10, 20], X=X) < BIC()([9, 20], X=X)
+    )
+
+
+def test_bic_does_not_reward_a_state_per_sample(rng):
+    X = rng.normal(size=50)
+    assert BIC()([], X=X) < BIC()(np.arange(50), X=X)
+
+
+def test_bic_of_tiny_values():
+    assert BIC()([2], X=FOUR * 1e-200) == pytest.approx(
+        4 * math.log(4) - 1600 * math.log(10)
+    )
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        [1, np.inf, 3, 4],
+        [np.inf, -np.inf, 3, 4],
+        list("abcd"),
+        pd.date_range("2024", periods=4),
+        [1j] * 4,
+    ],
+)
+def test_a_bad_column_is_named(column):
+    with pytest.raises(ValueError, match="'speed'"):
+        RSquaredIndex()([2], X=pd.DataFrame({"fine": FOUR, "speed": column}))
+
+
+def test_davies_bouldin_limit():
+    with pytest.raises(ValueError, match="at most 20,000"):
+        DaviesBouldin()(np.arange(20_001), X=np.zeros(20_001))

@@ -1,0 +1,143 @@
+import io
+import subprocess
+import sys
+
+import matplotlib.dates as mdates
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import pytest
+
+from sktime_segmetrics import Covering, HausdorffDistance, LabelledSeries, benchmark
+from sktime_segmetrics.plotting import plot_leaderboard, plot_segmentation
+from tests.inputs import start_end
+
+X = np.sin(np.arange(100))
+NOT_MATHS = r"$\nonsense{$"
+
+
+@pytest.fixture(autouse=True)
+def _every_figure_renders():
+    yield
+    for number in plt.get_fignums():
+        plt.figure(number).savefig(io.BytesIO(), dpi=40)
+    plt.close("all")
+
+
+def marks(ax):
+    labelled = (c for c in ax.collections if not c.get_label().startswith("_"))
+    return {c.get_label(): c.get_offsets()[:, 0].tolist() for c in labelled}
+
+
+def test_colours_marks_and_loss():
+    _, (series, bands, loss) = plot_segmentation([30, 60], [10, 30], X)
+    assert series.lines[0].get_ydata() == pytest.approx(X)
+    assert marks(bands) == {"missed boundary": [60], "spurious boundary": [10]}
+    true, true_left, pred, pred_left = bands.collections[:4]
+    assert true.get_facecolor().tolist() == pred.get_facecolor().tolist()
+    assert [c.get_paths()[0].vertices[0, 0] for c in (true_left, pred_left)] == [30, 0]
+    x, y = loss.collections[0].get_paths()[0].vertices.T
+    area = abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2
+    assert area / 100 == pytest.approx(2 * (10 * 20 + 30 * 40) / 100**2)
+
+
+def test_dates_annotators_and_columns():
+    frame = pd.DataFrame(
+        {"a": X, "b": 1, "c": np.nan}, pd.date_range("1600", periods=100, unit="s")
+    )
+    _, (series, bands, _) = plot_segmentation({"x": [30], "y": [30, 60]}, [30], frame)
+    assert [label.get_text() for label in bands.get_yticklabels()] == [
+        "truth x",
+        "truth y",
+        "prediction",
+    ]
+    assert marks(bands) == {"missed boundary": [mdates.date2num(frame.index[60])]}
+    assert len(series.lines) == 3
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ([30], [40], pd.Series(X, pd.period_range("2020-01", periods=100, freq="M"))),
+        ([30], [40], pd.Series(X, pd.to_timedelta(range(100), "min"))),
+        ([30], [40], pd.date_range("2024", periods=100, tz="Asia/Tokyo")),
+        ([30], [40], pd.Series(X, list("ab" * 50)), "1%", False),
+        ([30], [40], np.zeros((100, 30))),
+        ([30], [40], 10**12),
+        (start_end([(0, 0.3), (0.3, 1)]), [0.4]),
+    ],
+)
+def test_other_axes(arguments):
+    _, (_, bands, loss) = plot_segmentation(*arguments)
+    assert loss.get_xlim() == bands.get_xlim()
+    assert bands.collections[0].get_paths()[0].vertices[0, 0] == bands.get_xlim()[0]
+
+
+def test_a_long_series_keeps_its_peaks():
+    values = np.zeros(10**6)
+    values[[123_457, 999_999, 5]] = 7, -9, np.nan
+    x, y = plot_segmentation([5], [9], values)[1][0].lines[0].get_data()
+    assert len(y) <= 4000
+    assert (y.max(), y.min()) == (7, -9)
+    assert x[y.argmax()] == pytest.approx(123_457, abs=500)
+
+
+def test_existing_axes():
+    figure, (left, right) = plt.subplots(1, 2)
+    drawn_on, axes = plot_segmentation([30], [40], X, ax=left)
+    assert (drawn_on, axes[0], len(figure.axes)) == (figure, left, 4)
+    result = benchmark({}, [LabelledSeries("s", X, [30])])
+    assert plot_leaderboard(result, ax=right) == (figure, right)
+    figure, three = plt.subplots(3)
+    assert list(plot_segmentation([30], [40], X, ax=three)[1]) == list(three)
+    with pytest.raises(ValueError, match="three"):
+        plot_segmentation([30], [40], X, ax=three[:2])
+
+
+def test_a_dollar_is_text():
+    series = pd.Series(X, name=NOT_MATHS).rename_axis(NOT_MATHS)
+    labels = [NOT_MATHS] * 50 + ["b"] * 50
+    figure, axes = plot_segmentation({NOT_MATHS: labels}, [40], series)
+    assert axes[1].texts[0].get_text() == r"\$\nonsense{\$"
+    plot_leaderboard(
+        benchmark(
+            {NOT_MATHS: lambda X: []},
+            [LabelledSeries("s", X, [30])],
+            {NOT_MATHS: Covering()},
+        )
+    )
+    figure.canvas.draw()
+
+
+def test_leaderboard():
+    series = [LabelledSeries(cut, X, [cut]) for cut in (30, 50)]
+    detectors = {
+        "far": lambda X: [90],
+        "near": lambda X: [40],
+        "fails": lambda X: 1 / 0,
+    }
+    _, ax = plot_leaderboard(
+        benchmark(detectors, series, [Covering(), HausdorffDistance()]),
+        "HausdorffDistance",
+    )
+    assert [label.get_text() for label in ax.get_yticklabels()] == [
+        "near",
+        "far",
+        "no change",
+        "fails\n(2 failed, mean inf)",
+    ]
+    assert marks(ax)["mean"][:3] == [10, 50, 100]
+    assert "lower is better" in ax.get_xlabel()
+
+
+def test_matplotlib_and_dask_are_optional():
+    script = (
+        "import sys, sktime_segmetrics\n"
+        "assert not {'matplotlib', 'dask'} & sys.modules.keys()\n"
+        "sys.modules['matplotlib'] = None\n"
+        "import sktime_segmetrics.plotting"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True
+    )
+    assert "pip install matplotlib" in done.stderr
