@@ -152,7 +152,7 @@ def run_starts(values: Array) -> Array:
     """Return the positions at which a run of equal values starts."""
     new = np.empty(len(values), dtype=bool)
     new[:1] = True
-    new[1:] = values[1:] != values[:-1]
+    np.not_equal(values[1:], values[:-1], out=new[1:])
     return new.nonzero()[0]
 
 

@@ -19,7 +19,7 @@ def best_cells(table: Table) -> Array:
     true, pred, lengths = table
     shrinking = True
     while len(cells):
-        if (true[1:] >= true[:-1]).all() and (pred[1:] >= pred[:-1]).all():
+        if not np.count_nonzero((true[1:] < true[:-1]) | (pred[1:] < pred[:-1])):
             chosen[cells[_along_chain(true, pred, lengths)]] = True
             break
         if not shrinking:
@@ -45,19 +45,27 @@ def _rival(states: Array, lengths: Array) -> Array:
 
 def _along_chain(true: Array, pred: Array, lengths: Array) -> list[int]:
     """Solve cells that are sorted on both sides, so that rivals are neighbours."""
-    before = np.minimum(true.searchsorted(true), pred.searchsorted(pred)).tolist()
-    best, top = [0.0], 0.0  # the largest overlap that the first i cells allow
+    before = np.minimum(_first_equal(true), _first_equal(pred)).tolist()
+    top = 0.0
+    best = [top]  # the largest overlap that the first i cells allow
     for free, length in zip(before, lengths.tolist(), strict=True):
-        if best[free] + length > top:
-            top = best[free] + length
+        length += best[free]
+        if length > top:
+            top = length
         best.append(top)
     cells, i = [], len(before)
-    while i:
+    while top:
         i -= 1
-        if best[i + 1] > best[i]:
+        if best[i] < top:
             cells.append(i)
             i = before[i]
+            top = best[i]
     return cells
+
+
+def _first_equal(states: Array) -> Array:
+    counts = np.bincount(states)
+    return np.asarray((counts.cumsum() - counts)[states])
 
 
 def _by_solver(true: Array, pred: Array, lengths: Array) -> Array:

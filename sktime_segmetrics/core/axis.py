@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import tzinfo
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ import pandas as pd
 
 from sktime_segmetrics.core.arrays import MAX_POSITION, Array, as_coordinates, as_index
 from sktime_segmetrics.core.errors import NotApplicableError, UnknownLengthError
+from sktime_segmetrics.core.lazy import lazy
 from sktime_segmetrics.core.segmentation import check_length
 from sktime_segmetrics.core.timeline import (
     Timeline,
@@ -120,10 +120,10 @@ class Axis:
         found = self.index.take(np.minimum(edges, self.end - 1))
         return found.astype(object).where(edges < self.end)
 
-    @cached_property
+    @lazy
     def _fault(self) -> str | None:
         return fault_of(self.index)
 
-    @cached_property
+    @lazy
     def _timeline(self) -> Timeline:
         return Timeline(self.index)

@@ -1,10 +1,10 @@
 """The input of one call, read once for all of the call's metrics."""
 
 from collections.abc import Hashable
-from functools import cached_property
 from typing import Any
 
 from sktime_segmetrics.core.axis import Axis
+from sktime_segmetrics.core.lazy import lazy
 from sktime_segmetrics.core.overlay import Merge, Overlay
 from sktime_segmetrics.core.reading import annotators, read
 from sktime_segmetrics.core.segmentation import Segmentation
@@ -40,7 +40,7 @@ class Case:
             self._overlays[use_loc] = overlays
         return self._overlays[use_loc]
 
-    @cached_property
+    @lazy
     def fit(self) -> Fit:
         """The sums of squares of ``X`` in the predicted states."""
         return Fit.of(self.X, self.pred)

@@ -142,7 +142,8 @@ def _holds_intervals(values: Any) -> bool:
 
 def _intervals(values: Column, labels: Column | None, name: str) -> Segmentation:
     if isinstance(values.dtype, pd.IntervalDtype):
-        left, right = as_column(values.left, name), as_column(values.right, name)
+        # The public `left` and `right` build an Index each, a third of a small call.
+        left, right = values._left, values._right
         closed = values.closed == "both"
     else:
         text = pd.Series(values, dtype=object).astype(str)
@@ -183,7 +184,7 @@ def _steps(starts: Array, ends: Array) -> Array:
 def sorted_points(points: Points, name: str) -> tuple[Array, tzinfo | None, bool]:
     """Return the distinct change points, their zone, and whether any was repeated."""
     values, tz = as_coordinates(points.values, name)
-    if (values[1:] > values[:-1]).all():
+    if not np.count_nonzero(values[1:] <= values[:-1]):
         return values, tz, False
     unique = np.unique(values)
     return unique, tz, len(unique) < len(values)

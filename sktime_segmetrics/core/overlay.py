@@ -1,15 +1,18 @@
 """Two segmentations laid over each other: the source of every supervised score."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.core.arrays import Array
+from sktime_segmetrics.core.arrays import Array, run_starts
 from sktime_segmetrics.core.axis import Axis
+from sktime_segmetrics.core.lazy import lazy
 from sktime_segmetrics.core.segmentation import Segmentation
+
+T = TypeVar("T")
 
 
 class Table(NamedTuple):
@@ -26,30 +29,32 @@ class Merge:
     def __init__(self, true: Segmentation, pred: Segmentation) -> None:
         self.true, self.pred = true, pred
 
-    @cached_property
+    @lazy
     def _sorted(self) -> tuple[Array, Array, Array]:
         joined = np.concatenate((self.true.edges, self.pred.edges))
         # A stable sort finds the two sorted runs, and merges them in linear time.
         order = joined.argsort(kind="stable")
         joined = joined[order]
-        last = np.empty(len(joined), dtype=bool)
-        last[:-1], last[-1] = joined[:-1] != joined[1:], True
-        return joined[last], order, last
+        first = run_starts(joined)
+        return joined[first], order, first
 
     @property
     def edges(self) -> Array:
         """The distinct edges of both sides."""
         return self._sorted[0]
 
-    @cached_property
+    @lazy
     def segments(self) -> tuple[Array, Array]:
         """The number of each piece's true segment, and of its predicted one."""
-        _, order, last = self._sorted
-        passed = last.nonzero()[0][:-1]
-        true = (order < len(self.true.edges)).cumsum()[passed]
-        return true - 1, passed - true
+        _, order, first = self._sorted
+        # The last edge before a piece ends starts its segment on one side. The
+        # other edges passed by then are the other side's.
+        passed = first[1:] - 1
+        latest, offset = order[passed], len(self.true.edges)
+        true = np.where(latest < offset, latest, passed - latest + (offset - 1))
+        return true, passed - 1 - true
 
-    @cached_property
+    @lazy
     def cells(self) -> tuple[Array, Array, Array]:
         """Each cell's true and predicted state, and each piece's cell."""
         true = self.true.state_of(self.segments[0])
@@ -57,7 +62,8 @@ class Merge:
         if self.true.states is None and self.pred.states is None:
             return true, pred, np.arange(len(true))
         cell, keys = pd.factorize(true * self.pred.n_states + pred)
-        return keys // self.pred.n_states, keys % self.pred.n_states, cell
+        true, pred = np.divmod(keys, self.pred.n_states)
+        return true, pred, cell
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,8 +78,14 @@ class Overlay:
     merge: Merge
     axis: Axis
     use_loc: bool
-    # Lets the metrics of one call share what depends on their parameters.
-    shared: dict[Any, Any] = field(default_factory=dict)
+    _done: dict[Hashable, Any] = field(default_factory=dict)
+
+    def once(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Compute something for the first metric of a call that asks by this key."""
+        if key not in self._done:
+            self._done[key] = compute()
+        result: T = self._done[key]
+        return result
 
     @property
     def true(self) -> Segmentation:
@@ -85,12 +97,12 @@ class Overlay:
         """The predicted segmentation."""
         return self.merge.pred
 
-    @cached_property
+    @lazy
     def lengths(self) -> Array:
         """The length of each piece."""
         return self._lengths(self.merge.edges)
 
-    @cached_property
+    @lazy
     def total(self) -> float:
         """The length of the axis."""
         return float(self.lengths.sum())
@@ -105,17 +117,17 @@ class Overlay:
         """The number of each piece's predicted segment."""
         return self.merge.segments[1]
 
-    @cached_property
+    @lazy
     def true_lengths(self) -> Array:
         """The length of each true segment."""
         return self._lengths(self.true.edges)
 
-    @cached_property
+    @lazy
     def pred_lengths(self) -> Array:
         """The length of each predicted segment."""
         return self._lengths(self.pred.edges)
 
-    @cached_property
+    @lazy
     def iou(self) -> Array:
         """For each piece, the intersection over union of its two segments."""
         self.axis.check_known()
@@ -135,7 +147,7 @@ class Overlay:
         """Given a value of at least 0 per piece, return each predicted segment's."""
         return max_per_group(self.pred_segment, values, self.pred.n_segments)
 
-    @cached_property
+    @lazy
     def overlaps(self) -> Array:
         """The overlap of each pair of states that has one: ``table.lengths``."""
         if self.true.states is None and self.pred.states is None:
@@ -147,21 +159,21 @@ class Overlay:
         """The sparse table of states, as arrays ``true``, ``pred`` and ``lengths``."""
         return Table(*self.merge.cells[:2], self.overlaps)
 
-    @cached_property
+    @lazy
     def true_sizes(self) -> Array:
         """The length of each true state."""
         if self.true.states is None:
             return self.true_lengths
         return np.bincount(self.table.true, self.overlaps)
 
-    @cached_property
+    @lazy
     def pred_sizes(self) -> Array:
         """The length of each predicted state."""
         if self.pred.states is None:
             return self.pred_lengths
         return np.bincount(self.table.pred, self.overlaps)
 
-    @cached_property
+    @lazy
     def margins(self) -> tuple[Array, Array]:
         """For each cell of the table, the length of its true and predicted state."""
         return self.true_sizes[self.table.true], self.pred_sizes[self.table.pred]
@@ -180,8 +192,7 @@ class Overlay:
     def _lengths(self, edges: Array) -> Array:
         self.axis.check_known()
         ticks, per_unit = self.axis.ticks(edges, self.use_loc)
-        # Subtracts in integers, and converts only the result.
-        lengths = np.subtract(ticks[1:], ticks[:-1], out=np.empty(len(ticks) - 1))
+        lengths: Array = (ticks[1:] - ticks[:-1]).astype(np.float64)
         return lengths if per_unit == 1 else lengths / per_unit
 
 

@@ -76,11 +76,11 @@ def _shared_axis(forms: list[tuple[str, Form]]) -> Axis:
                 "length."
             )
     dtype = np.result_type(*[form.edges for _, form in spans])
-    start, end = first.edges[[0, -1]].astype(dtype)
     if dtype.kind != "i":
+        start, end = first.edges[[0, -1]].astype(dtype)
         return Axis(start, end, continuous=True, tz=first.tz)
-    check_positions(np.array([start, end]), MAX_POSITION - 1, name)
-    return Axis(int(start), int(end))
+    check_positions(first.edges, MAX_POSITION - 1, name)
+    return Axis(int(first.edges[0]), int(first.edges[-1]))
 
 
 def _span(segmentation: Segmentation) -> str:
@@ -147,9 +147,7 @@ def _place_points(form: Points, axis: Axis, name: str) -> Segmentation:
             f"{n}; and it has repeats, so it is not change points. "
             "Segmentation.from_change_points drops repeats."
         )
-    # The points are sorted, so whole numbers need checking only at the two ends.
-    ends = points[:: max(len(points) - 1, 1)] if points.dtype.kind == "i" else points
-    check_positions(ends, n, name)
+    check_positions(points, n, name)
     return cut_at(points, axis.start, n)
 
 
@@ -166,4 +164,4 @@ def _place_continuous(form: Form, axis: Axis, name: str) -> Segmentation:
             f"{name} must be distinct change points within the other argument's "
             f"{_span(Segmentation(span, tz=axis.tz))}. Otherwise, pass X."
         )
-    return cut_at(points, *span)
+    return cut_at(points.astype(np.result_type(points, span)), *span)

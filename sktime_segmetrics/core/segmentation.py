@@ -59,10 +59,10 @@ class Segmentation:
     @staticmethod
     def from_change_points(points: Any, n: int) -> "Segmentation":
         """Cut ``n`` samples before each of ``points``; 0, n and repeats are dropped."""
-        positions, _ = as_coordinates(as_column(points, "points"), "points")
+        positions = distinct(as_coordinates(as_column(points, "points"), "points")[0])
         n = check_length(n, "n")
         check_positions(positions, n, "points")
-        return cut_at(distinct(positions), 0, n)
+        return cut_at(positions, 0, n)
 
     @staticmethod
     def from_labels(labels: Any) -> "Segmentation":
@@ -158,7 +158,7 @@ def check_length(n: object, name: str) -> int:
 
 
 def check_positions(positions: Array, n: int, name: str) -> None:
-    """Refuse positions that are not whole numbers from 0 to ``n``."""
+    """Refuse sorted positions that are not whole numbers from 0 to ``n``."""
     if positions.dtype.kind != "i":
         floats = positions.dtype.kind == "f"
         odd = positions[(positions % 1).argmax() if floats else 0]
@@ -166,14 +166,14 @@ def check_positions(positions: Array, n: int, name: str) -> None:
             f"{name} has {odd}, which is not a position: positions are whole numbers "
             "that count the samples of X from 0."
         )
-    if len(positions) and positions.min() < 0:
+    if len(positions) and positions[0] < 0:
         raise ValueError(
-            f"{name} has the negative position {positions.min()}. Positions count "
+            f"{name} has the negative position {positions[0]}. Positions count "
             "samples from 0."
         )
-    if len(positions) and positions.max() > n:
+    if len(positions) and positions[-1] > n:
         raise ValueError(
-            f"{name} reaches position {positions.max()}, beyond the series' {n} "
+            f"{name} reaches position {positions[-1]}, beyond the series' {n} "
             "samples. Numbers are positions counted from 0, not values of X.index."
         )
 
@@ -184,7 +184,9 @@ def cut_at(points: Array, start: Any, end: Any) -> Segmentation:
         points = points[1:]
     if len(points) and points[-1] == end:
         points = points[:-1]
-    return Segmentation(np.concatenate(([start], points, [end])))
+    edges = np.empty(len(points) + 2, points.dtype)
+    edges[0], edges[1:-1], edges[-1] = start, points, end
+    return Segmentation(edges)
 
 
 def per_sample(labels: Column, name: str) -> Segmentation:
@@ -230,7 +232,7 @@ def tile(
         start, end = as_index(np.array([starts[row], ends[row]]), tz)
         return f"[{start}, {end})"
 
-    if not ((starts < ends).all() and (starts[1:] == ends[:-1]).all()):
+    if np.count_nonzero(starts >= ends) or np.count_nonzero(starts[1:] != ends[:-1]):
         if (starts > ends).any():
             raise ValueError(
                 f"{name} has the reversed segment {show((starts > ends).argmax())}. "

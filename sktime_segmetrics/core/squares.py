@@ -4,14 +4,19 @@ Every group of values is summed about one of its own values, its pivot. Nothing
 large is then subtracted from something large, and equal values give exactly 0.
 """
 
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from sktime_segmetrics.core.arrays import Array, run_starts
+from sktime_segmetrics.core.arrays import Array, run_starts, union
 from sktime_segmetrics.core.segmentation import Segmentation
 from sktime_segmetrics.core.values import Values
+
+_FEW_RUNS = 4  # up to here, a call per run costs less than a pivot per row
 
 
 class Groups(NamedTuple):
@@ -52,7 +57,10 @@ class Fit:
             fit = _fit(values, pred)
             if 1e-250 < fit.total.max() < 1e250:
                 return fit
-        peak = max(np.fmax.reduce(abs(c), None, initial=0) for _, c in values.chunks())
+        peak = max(
+            np.fmax.reduce(abs(c), None, initial=0)
+            for c in map(values.chunk, range(0, values.n, values.step))
+        )
         if peak == 0 or 1e-100 < peak < 1e100:
             return fit
         values.scale = 2.0 ** min(-int(np.frexp(peak)[1]), 1000)
@@ -81,9 +89,9 @@ class Fit:
     def mean_distances(self) -> Array:
         """Return each state's mean distance from its centre, by a second pass."""
         sums, counts = np.zeros((2, self.pred.n_states))
-        for start, chunk in self._values.chunks():
-            states, _, lengths = _runs(self.pred, start, chunk.shape[1])
-            states = states.repeat(lengths)
+        for runs in _runs(self.pred, self._values):
+            chunk = self._values.chunk(runs.position)
+            states = runs.states.repeat(runs.lengths)
             chunk -= self._states.pivot.take(states, axis=1)
             chunk -= self._states.offset.take(states, axis=1)
             np.add.at(sums, states, np.sqrt(np.fmax(chunk * chunk, 0).sum(axis=0)))
@@ -91,59 +99,86 @@ class Fit:
         return np.asarray(sums / np.maximum(counts, 1))
 
 
+class _Runs(NamedTuple):
+    """The parts of the segments in the chunk at ``position``."""
+
+    position: int
+    states: Array
+    starts: Array  # counted from the chunk's start
+    lengths: Array
+
+
+def _runs(pred: Segmentation, values: Values) -> Iterator[_Runs]:
+    positions = np.arange(0, values.n, values.step)
+    edges = union((pred.edges, positions))
+    bounds = [*edges.searchsorted(positions).tolist(), len(edges) - 1]
+    # Each edge starts a segment, but for the chunks' starts that lie inside one.
+    opens = np.ones(len(edges) - 1, np.intp)
+    opens[bounds[:-1]] = pred.edges[pred.edges.searchsorted(positions)] == positions
+    states = pred.state_of(opens.cumsum() - 1)
+    starts, lengths = edges[:-1] % values.step, np.diff(edges)
+    for position, (i, j) in zip(positions.tolist(), pairwise(bounds), strict=True):
+        yield _Runs(position, states[i:j], starts[i:j], lengths[i:j])
+
+
 def _fit(values: Values, pred: Segmentation) -> Fit:
-    within = np.zeros(len(values.columns))
-    owners, parts = [], []
-    for start, chunk in values.chunks():
-        states, starts, lengths = _runs(pred, start, chunk.shape[1])
-        if len(states) > pred.n_states:
-            # States recur, as cluster labels do: one run each keeps the parts few.
-            states = states.astype(np.min_scalar_type(pred.n_states)).repeat(lengths)
-            order = states.argsort(kind="stable")
-            chunk, starts = chunk.take(order, axis=1), run_starts(states[order])
-            states, lengths = states[order[starts]], np.diff(starts, append=len(order))
-        part, squares = _sum_runs(chunk, starts, lengths, values)
-        within += squares
-        owners.append(states)
+    parts = []
+    complete = True  # X is taken to have no missing value until a sum shows one
+    for runs in _runs(pred, values):
+        part = _sum_chunk(values, runs, pred.n_states, complete)
+        if complete and not math.isfinite(sum(part[-1].ravel().tolist())):
+            complete = False
+            part = _sum_chunk(values, runs, pred.n_states, complete)
         parts.append(part)
-    runs = Groups(
-        *(np.concatenate(arrays, axis=1) for arrays in zip(*parts, strict=True))
+    states, count, pivot, sums, squares = (
+        np.concatenate(each, axis=-1) for each in zip(*parts, strict=True)
     )
-    by_state, among_runs = _pool(runs, np.concatenate(owners), pred.n_states)
+    offset = sums / np.maximum(count, 1)
+    in_runs = squares.sum(axis=1) - (sums * offset).sum(axis=1)
+    by_state, among_runs = _pool(Groups(count, pivot, offset), states, pred.n_states)
     _, between = _pool(by_state, np.zeros(pred.n_states, np.intp), 1)
-    return Fit(pred, within + among_runs, between, by_state, values)
+    return Fit(pred, in_runs + among_runs, between, by_state, values)
 
 
-def _runs(pred: Segmentation, start: int, size: int) -> tuple[Array, Array, Array]:
-    """Return the states, starts and lengths of the segments' parts in a chunk."""
-    first, last = pred.edges.searchsorted((start + 1, start + size))
-    edges = pred.edges[first - 1 : last + 1] - start
-    edges[0], edges[-1] = 0, size
-    states = pred.state_of(np.arange(first - 1, last))
-    return states, edges[:-1], edges[1:] - edges[:-1]
+def _sum_chunk(
+    values: Values, runs: _Runs, n_states: int, complete: bool
+) -> tuple[Array, ...]:
+    """Return each run's state, count, pivot and sum, and each column's squares."""
+    position, states, starts, lengths = runs
+    chunk = values.chunk(position)
+    if len(states) > n_states:
+        # States recur, as cluster labels do: one run each keeps the parts few.
+        states = states.astype(np.min_scalar_type(n_states)).repeat(lengths)
+        order = states.argsort(kind="stable")
+        chunk, starts = chunk.take(order, axis=1), run_starts(states[order])
+        states, lengths = states[order[starts]], np.diff(starts, append=len(order))
 
-
-def _sum_runs(
-    chunk: Array, starts: Array, lengths: Array, values: Values
-) -> tuple[Groups, Array]:
-    """Return each run's mean, and each column's squares about those means."""
-    if np.isfinite(np.einsum("ij->", chunk)):
-        missing = None
-        pivot = chunk.take(starts, axis=1)
-        count = np.empty(pivot.shape)
-        count[:] = lengths
+    count = lengths[None].repeat(len(chunk), axis=0)
+    if complete:
+        pivot = chunk[:, starts]
     else:
         values.check_finite(chunk)
+        pivot = np.nan_to_num(np.fmax.reduceat(chunk, starts, axis=1))
         missing = np.isnan(chunk)
-        pivot = np.fmax.reduceat(chunk, starts, axis=1)
-        count = lengths - np.add.reduceat(missing, starts, axis=1, dtype=float)
-    chunk -= pivot if len(starts) == 1 else pivot.repeat(lengths, axis=1)
-    if missing is not None:
-        chunk[missing] = 0
-    sums = np.add.reduceat(chunk, starts, axis=1)
-    offset = sums / np.maximum(count, 1)
-    squares = np.einsum("ij,ij->i", chunk, chunk) - np.einsum("ij,ij->i", sums, offset)
-    return Groups(count, pivot, offset), squares
+        count -= np.add.reduceat(missing, starts, axis=1, dtype=np.int16)
+        np.copyto(chunk, pivot.repeat(lengths, axis=1), where=missing)
+    sums = _centre(chunk, pivot, starts, lengths)
+    return states, count, pivot, sums, (chunk[:, None] @ chunk[:, :, None])[:, 0]
+
+
+def _centre(chunk: Array, pivot: Array, starts: Array, lengths: Array) -> Array:
+    """Subtract each run's pivot in place, and return the run's sum."""
+    if len(starts) > _FEW_RUNS:
+        chunk -= pivot.repeat(lengths, axis=1)
+        return np.add.reduceat(chunk, starts, axis=1)
+    sums = np.empty(pivot.shape)
+    for i, (start, length) in enumerate(
+        zip(starts.tolist(), lengths.tolist(), strict=True)
+    ):
+        run = chunk[:, start : start + length]
+        run -= pivot[:, i : i + 1]
+        np.einsum("ij->i", run, out=sums[:, i])
+    return sums
 
 
 def _pool(groups: Groups, owner: Array, n_owners: int) -> tuple[Groups, Array]:

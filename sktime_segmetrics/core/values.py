@@ -1,6 +1,5 @@
 """The values of ``X``, read as float64 in chunks that stay in the processor's cache."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -49,22 +48,22 @@ class Values:
         self.n = len(X)
         self.scale = 1.0
         self._origins = [_origin(block) for block in self._blocks]
+        # BLAS threads longer rows, and its sums would then depend on the back end.
+        self.step = min(max(_CHUNK_VALUES // len(self.columns), 64), 8192, self.n)
+        # Rows a power of two apart would compete for the same lines of the cache.
+        self._buffer = np.empty((len(self.columns), self.step + 8))[:, : self.step]
 
-    def chunks(self) -> Iterator[tuple[int, Array]]:
-        """Yield each chunk's first position, and a buffer with a row per column."""
-        step = min(max(_CHUNK_VALUES // len(self.columns), 64), self.n)
-        buffer = np.empty((len(self.columns), step))
-        for start in range(0, self.n, step):
-            chunk, row = buffer[:, : self.n - start], 0
-            for block, origin in zip(self._blocks, self._origins, strict=True):
-                height = len(block) if block.ndim == 2 else 1
-                _load(
-                    chunk[row : row + height], block, slice(start, start + step), origin
-                )
-                row += height
-            if self.scale != 1:
-                chunk *= self.scale
-            yield start, chunk
+    def chunk(self, start: int) -> Array:
+        """Load up to ``step`` rows of X into the buffer, which has a row per column."""
+        chunk, row = self._buffer[:, : self.n - start], 0
+        rows = slice(start, start + self.step)
+        for block, origin in zip(self._blocks, self._origins, strict=True):
+            height = len(block) if block.ndim == 2 else 1
+            _load(chunk[row : row + height], block, rows, origin)
+            row += height
+        if self.scale != 1:
+            chunk *= self.scale
+        return chunk
 
     def check_finite(self, chunk: Array) -> None:
         """Refuse a chunk with an infinite value."""

@@ -29,17 +29,15 @@ class _HitMetric(BaseSegmentationMetric):
             )
 
     def _precision_and_recall(self, overlays: list[Overlay]) -> tuple[float, float]:
-        first, key = overlays[0], ("hits", repr(self.margin), self.convention)
-        if key not in first.shared:
+        first = overlays[0]
+
+        def compute() -> tuple[float, float]:
             truths = [overlay.true.change_points for overlay in overlays]
             rates = [self._rates(true, first) for true in truths]
-            if len(truths) > 1:
-                precision, _ = self._rates(union(truths), first)
-            else:
-                precision, _ = rates[0]
-            first.shared[key] = precision, math.fsum(r for _, r in rates) / len(rates)
-        precision, recall = first.shared[key]
-        return precision, recall
+            pooled = self._rates(union(truths), first) if len(truths) > 1 else rates[0]
+            return pooled[0], math.fsum(recall for _, recall in rates) / len(rates)
+
+        return first.once(("hits", repr(self.margin), self.convention), compute)
 
     def _rates(self, true: Array, overlay: Overlay) -> tuple[float, float]:
         pred, count = overlay.pred.change_points, most_hits
@@ -146,14 +144,26 @@ class _DistanceMetric(BaseSegmentationMetric):
     value_range = (0.0, math.inf)
 
     def _score(self, overlay: Overlay) -> float:
+        has_boundaries = overlay.true.n_segments > 1, overlay.pred.n_segments > 1
+        if all(has_boundaries):
+            return self._distance(overlay)
+        return overlay.total if any(has_boundaries) else 0.0
+
+    def _distance(self, overlay: Overlay) -> float:
+        raise NotImplementedError
+
+
+def _distances(overlay: Overlay, from_true: bool) -> Array:
+    """Return the distance from each boundary of one side to the other's nearest."""
+
+    def compute() -> Array:
         true, per_unit = overlay.axis.ticks(overlay.true.change_points, overlay.use_loc)
         pred, _ = overlay.axis.ticks(overlay.pred.change_points, overlay.use_loc)
-        if len(true) and len(pred):
-            return self._distance(true, pred) / per_unit
-        return overlay.total if len(true) or len(pred) else 0.0
+        return (
+            nearest_distances(*((true, pred) if from_true else (pred, true))) / per_unit
+        )
 
-    def _distance(self, true: Array, pred: Array) -> float:
-        raise NotImplementedError
+    return overlay.once(("distances", from_true), compute)
 
 
 class HausdorffDistance(_DistanceMetric):
@@ -179,9 +189,8 @@ class HausdorffDistance(_DistanceMetric):
 
     symmetric = True
 
-    def _distance(self, true: Array, pred: Array) -> float:
-        both = nearest_distances(true, pred), nearest_distances(pred, true)
-        return float(max(distances.max() for distances in both))
+    def _distance(self, overlay: Overlay) -> float:
+        return float(max(_distances(overlay, side).max() for side in (True, False)))
 
 
 class MeanBoundaryDistance(_DistanceMetric):
@@ -204,8 +213,8 @@ class MeanBoundaryDistance(_DistanceMetric):
     2.0
     """
 
-    def _distance(self, true: Array, pred: Array) -> float:
-        return float(nearest_distances(pred, true).mean())
+    def _distance(self, overlay: Overlay) -> float:
+        return float(_distances(overlay, from_true=False).mean())
 
 
 class AnnotationError(BaseSegmentationMetric):
@@ -248,34 +257,36 @@ class _WindowMetric(BaseSegmentationMetric):
             )
 
     def _counts(self, overlay: Overlay) -> tuple[Array, Array, Array]:
-        """Return stretches of windows: their sizes, and each side's boundaries in them.
-
-        The count in the window that starts at i changes only at i = c - w and i = c.
-        """
-        n, k, axis = overlay.axis.samples, overlay.true.n_segments, overlay.axis
+        n, k = overlay.axis.samples, overlay.true.n_segments
         if self.window is not None and self.window >= n:
             raise ValueError(
                 f"window={self.window} must be shorter than the series' {n} samples."
             )
         w = int(self.window or max((n + k) // (2 * k), 1))
-        if ("windows", w) not in overlay.shared:
-            true, pred = overlay.true.change_points, overlay.pred.change_points
-            events = np.concatenate(([axis.start], true - w, true, pred - w, pred))
-            order = events.argsort(kind="stable")
-            starts = events[order].clip(axis.start, axis.end - w)
-            repeats = 1, len(true), len(true), len(pred), len(pred)
-            overlay.shared["windows", w] = (
-                np.append(starts[1:], axis.end - w) - starts,
-                np.repeat([0, 1, -1, 0, 0], repeats)[order].cumsum(),
-                np.repeat([0, 0, 0, 1, -1], repeats)[order].cumsum(),
-            )
-        sizes, in_true, in_pred = overlay.shared["windows", w]
-        return sizes, in_true, in_pred
+        return overlay.once(("windows", w), lambda: _window_counts(overlay, w))
 
     @classmethod
     def get_test_params(cls, parameter_set: str = "default") -> list[dict[str, Any]]:
         """Return parameter sets for sktime's conformance checks."""
         return [{}, {"window": 2}]
+
+
+def _window_counts(overlay: Overlay, w: int) -> tuple[Array, Array, Array]:
+    """Return stretches of windows: their sizes, and each side's boundaries in them.
+
+    The count in the window that starts at i changes only at i = c - w and i = c.
+    """
+    true, pred = overlay.true.change_points, overlay.pred.change_points
+    first, stop = overlay.axis.start, overlay.axis.end - w
+    events = np.concatenate(([first], true - w, true, pred - w, pred))
+    order = events.argsort(kind="stable")
+    starts = np.minimum(np.maximum(events[order], first), stop)
+    repeats = 1, len(true), len(true), len(pred), len(pred)
+    return (
+        np.append(starts[1:], stop) - starts,
+        np.repeat([0, 1, -1, 0, 0], repeats)[order].cumsum(),
+        np.repeat([0, 0, 0, 1, -1], repeats)[order].cumsum(),
+    )
 
 
 class Pk(_WindowMetric):

@@ -63,16 +63,19 @@ class _PairMetric(BaseSegmentationMetric):
     _tags = {"lower_is_better": False}
     symmetric = True
 
-    def _pairs(self, overlay: Overlay) -> tuple[float, float, float, float]:
+    def _pairs(self, overlay: Overlay) -> list[float]:
         """Count pairs that share a state in both, truth only, prediction only, none.
 
         Each is summed on its own. Differences of sums would cancel on long series.
         """
-        m, (a, b) = overlay.overlaps, overlay.margins
         itself = 0 if self.use_loc or overlay.axis.continuous else 1
-        partners = m - itself, a - m, b - m, (overlay.total - a) - (b - m)
-        both, true, pred, none = (float((m * each).sum()) for each in partners)
-        return both, true, pred, none
+
+        def compute() -> list[float]:
+            m, (a, b) = overlay.overlaps, overlay.margins
+            partners = m - itself, a - m, b - m, (overlay.total - a) - (b - m)
+            return [float((m * each).sum()) for each in partners]
+
+        return overlay.once(("pairs", itself), compute)
 
 
 class AdjustedRandIndex(_PairMetric):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeAlias
 
+import numpy as np
 import pandas as pd
 from sklearn.base import clone
 from sktime.detection.base import BaseDetector
@@ -120,7 +121,7 @@ def score_all(
     case = Case.read(y_true, y_pred, X)
     if scoring is not None:
         metrics = named_metrics(scoring).items()
-        return pd.Series({name: m._score_or_nan(case) for name, m in metrics})
+        return _series({name: m._score_or_nan(case) for name, m in metrics})
     scores = {}
     for metric in _default_metrics():
         if case.truths if metric.get_tag("requires_y_true") else has_values(X):
@@ -130,7 +131,13 @@ def score_all(
                 continue
             except UndefinedError as error:
                 scores[metric.name] = metric._undefined(error)
-    return pd.Series(scores, dtype=float)
+    return _series(scores)
+
+
+def _series(scores: dict[str, float]) -> "pd.Series[float]":
+    # From arrays, as pandas takes a dict three times as long to inspect.
+    names = pd.Index(np.array(list(scores), dtype=object), dtype=object)
+    return pd.Series(np.array(list(scores.values())), names)
 
 
 @cache
