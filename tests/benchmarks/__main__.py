@@ -1,0 +1,63 @@
+"""Print the manual's table. Name groups to run only those; a missed goal exits 1."""
+
+import platform
+import sys
+from importlib.metadata import version
+
+from tests.benchmarks import metrics, tools
+from tests.benchmarks.timing import show
+
+GROUPS = [
+    metrics.peers,
+    metrics.values,
+    metrics.scaling,
+    metrics.many_segments,
+    metrics.importing,
+    tools.benchmarking,
+    tools.plotting,
+]
+PACKAGES = [
+    "numpy",
+    "pandas",
+    "scipy",
+    "sktime",
+    "scikit-learn",
+    "ruptures",
+    "mir_eval",
+    "permetrics",
+]
+
+
+def main(names):
+    groups = {group.__name__: group for group in GROUPS}
+    if not set(names) <= groups.keys():
+        return f"The groups are: {', '.join(groups)}."
+    print(
+        f"Python {platform.python_version()},",
+        ", ".join(f"{p} {version(p)}" for p in PACKAGES),
+    )
+    print(
+        "\n| work | time | against | its time | result | goal |"
+        + "\n"
+        + "|---" * 6
+        + "|"
+    )
+    missed = False
+    for name in names or groups:
+        for row in groups[name]():
+            goal = row.goal if row.met else f"{row.goal}: **missed**"
+            cells = (
+                row.work,
+                show(row.ours),
+                row.against,
+                show(row.theirs),
+                row.result,
+                goal,
+            )
+            print("|", " | ".join(cells), "|", flush=True)
+            missed |= not row.met
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

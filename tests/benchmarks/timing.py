@@ -1,0 +1,63 @@
+import math
+import timeit
+import tracemalloc
+from typing import NamedTuple
+
+
+class Row(NamedTuple):
+    work: str
+    against: str
+    ours: float | None
+    theirs: float | None
+    result: str
+    goal: str
+    met: bool
+
+
+def seconds(*calls):
+    """Return each call's best time. They take turns, so drift hits all alike."""
+    timers = [timeit.Timer(call) for call in calls]
+    numbers = [max(int(0.03 / timer.timeit(1)), 1) for timer in timers]
+    rounds = [
+        [t.timeit(n) / n for t, n in zip(timers, numbers, strict=True)]
+        for _ in range(7)
+    ]
+    return [min(times) for times in zip(*rounds, strict=True)]
+
+
+def faster(work, against, ours, theirs, at_least=None, same=True):
+    if same and not math.isclose(ours(), theirs(), rel_tol=1e-8, abs_tol=1e-9):
+        raise AssertionError(f"{work}: {ours()} here, but {theirs()} from {against}")
+    a, b = seconds(ours, theirs)
+    result = f"{b / a:,.1f}x faster" if a <= b else f"{a / b:,.1f}x slower"
+    goal = f"at least {at_least:,}x" if at_least else ""
+    return Row(work, against, a, b, result, goal, b / a >= (at_least or 0))
+
+
+def within(work, against, ours, theirs, at_most=None):
+    a, b = seconds(ours, theirs)
+    goal = f"at most {at_most}x" if at_most else ""
+    return Row(
+        work,
+        against,
+        a,
+        b,
+        f"{a / b:.2f}x its time",
+        goal,
+        a / b <= (at_most or math.inf),
+    )
+
+
+def peak_bytes(call):
+    tracemalloc.start()
+    call()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def show(time):
+    if time is None:
+        return ""
+    scale, unit = (1e6, "µs") if time < 1e-3 else (1e3, "ms") if time < 1 else (1, "s")
+    return f"{time * scale:.3g} {unit}"
