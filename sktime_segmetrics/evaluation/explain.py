@@ -82,7 +82,7 @@ class Explanation:
             by = f" (annotator {row['annotator']})" if "annotator" in row else ""
             where = f"[{row['start']}, {row['end']})"
             if (row["start"], row["end"]) != (row["start_loc"], row["end_loc"]):
-                where += f", {row['start_loc']} to {row['end_loc']}"
+                where += f", index {row['start_loc']} to {row['end_loc']}"
             lines.append(
                 f"  {where}: true {true}{by}, predicted {pred}, "
                 f"costs {row['rand_loss']:.3g}"

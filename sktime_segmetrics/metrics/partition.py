@@ -21,7 +21,7 @@ class RandIndex(BaseSegmentationMetric):
     use_loc : bool, default=True
         Measure lengths on ``X.index``. Otherwise every sample has length 1.
     discrete : bool, default=False
-        Give Rand's (1971) index over pairs of distinct samples, whatever the
+        Give the classical index over pairs of distinct samples, whatever the
         index. It divides by :math:`n(n - 1)`, and is 1 for one sample.
 
     Examples

@@ -21,6 +21,8 @@ from sktime_segmetrics.core.segmentation import Segmentation, show_label
 from sktime_segmetrics.core.values import has_values
 from sktime_segmetrics.plotting.series import MAX_COLUMNS, Ruler, as_frame, draw_series
 from sktime_segmetrics.plotting.style import (
+    BLUE,
+    GREEN,
     GREY,
     INK,
     STATE_COLOURS,
@@ -41,9 +43,9 @@ def plot_segmentation(
 ) -> tuple[Any, Any]:
     """Draw a series, a band for each truth and for the prediction, and the loss.
 
-    States that the best map pairs have one colour, and those it leaves over are
-    hatched. The mean height of the loss is one minus the Rand index. A long series is
-    drawn as the extremes of 2,000 bins, and a wide one as its first 12 columns.
+    States that the best map pairs have one colour, out of six, and those it leaves
+    over are hatched. The mean height of the loss is one minus the Rand index. A long
+    series is drawn as the extremes of 2,000 bins, and a wide one as 12 columns.
 
     Parameters
     ----------
@@ -193,18 +195,23 @@ def _draw_band(
     )
     if segmentation.names is None or len(boxes) > 60:
         return
-    for start, end, label in zip(x[:-1], x[1:], segmentation.labels, strict=True):
+    for i, label in enumerate(segmentation.labels):
         text = show_label(label)
-        if (end - start) / (x[-1] - x[0]) > 0.012 * (min(len(text), 20) + 1):
-            box = {"facecolor": "white", "alpha": 0.85, "linewidth": 0, "pad": 1}
+        if (x[i + 1] - x[i]) / (x[-1] - x[0]) > 0.012 * (min(len(text), 20) + 1):
+            face = (
+                STATE_COLOURS[colour[i] % len(STATE_COLOURS)]
+                if colour[i] >= 0
+                else "white"
+            )
             ax.text(
-                (start + end) / 2,
+                (x[i] + x[i + 1]) / 2,
                 row,
                 literal(text, 20),
                 ha="center",
-                va="center",
+                va="center_baseline",
                 size="x-small",
-                bbox=box,
+                color="white" if face in (BLUE, GREEN) else INK,
+                bbox={"facecolor": face, "linewidth": 0, "pad": 0.5},
             )
 
 
