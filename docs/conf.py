@@ -21,6 +21,7 @@ autodoc_member_order = "bysource"
 autodoc_typehints = "none"
 numpydoc_show_class_members = False
 
+# Pictures come from files: inline `plot` blocks on one Markdown page share one image.
 plot_formats = [("png", 130)]
 plot_include_source = True
 plot_html_show_formats = False

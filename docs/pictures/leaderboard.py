@@ -1,0 +1,16 @@
+"""Three window sizes on 28 series."""
+
+import numpy as np
+import pandas as pd
+from sktime.detection.moving_window import MovingWindow
+
+from sktime_segmetrics import LabelledSeries, benchmark
+from sktime_segmetrics.plotting import plot_leaderboard
+
+rng = np.random.default_rng(0)
+series = [
+    LabelledSeries(cut, pd.Series(rng.normal(np.arange(400) >= cut)), [cut])
+    for cut in range(60, 340, 10)
+]
+detectors = {f"window {w}": MovingWindow(bandwidth=w, penalty=3) for w in (10, 25, 50)}
+figure, ax = plot_leaderboard(benchmark(detectors, series))
