@@ -2,15 +2,17 @@
 
 Pickle stores functions and classes by name, so it misses an edit to their code.
 Here the user's own are hashed by content, with all that they refer to, and those
-of installed libraries by name and version.
+of installed libraries by name, version and the file that defines them.
 """
 
 import dis
+import os
 import site
 import sys
 import sysconfig
 from contextlib import suppress
 from functools import cached_property
+from hashlib import sha256
 from importlib import import_module
 from importlib.util import resolve_name
 from pathlib import Path
@@ -19,13 +21,13 @@ from typing import Any
 
 from joblib.hashing import NumpyHasher
 
-_LIBRARIES = (
+_FOLDERS = (
     *site.getsitepackages(),
     site.getusersitepackages(),
     sysconfig.get_path("stdlib"),
-    str(Path(__file__).parents[1]),
-    "<frozen",
+    Path(__file__).parents[1],
 )
+_LIBRARIES = (*(f"{folder}{os.sep}" for folder in _FOLDERS), "<frozen")
 
 
 def fingerprint(value: object) -> str:
@@ -138,5 +140,9 @@ def _is_own(module: ModuleType) -> bool:
     return path is not None and not path.startswith(_LIBRARIES)
 
 
-def _version(module: str) -> str:
-    return str(getattr(sys.modules.get(module.partition(".")[0]), "__version__", ""))
+def _version(name: str) -> tuple[str, str]:
+    """Return a library's version, and a hash of one module's source."""
+    version = getattr(sys.modules.get(name.partition(".")[0]), "__version__", "")
+    path = Path(getattr(sys.modules.get(name), "__file__", None) or "")
+    source = path.read_bytes() if path.suffix == ".py" and path.is_file() else b""
+    return str(version), sha256(source).hexdigest()

@@ -4,6 +4,7 @@ import sys
 import threading
 import time
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ import sktime
 from sktime.split import SingleWindowSplitter
 
 from sktime_segmetrics import Covering, LabelledSeries, RandIndex, benchmark
+from sktime_segmetrics.evaluation import fingerprint
 from tests.evaluation.detectors import Fixed, note, runs
 
 X = pd.Series(np.arange(20.0))
@@ -92,6 +94,17 @@ def test_an_edited_detector_is_run_again(source, run, tmp_path):
         exec("import dataclasses, functools\n" + source.format(point), scope)
         assert found(run(scope["detect"])) == [point]
     assert len(list(tmp_path.rglob("output.pkl"))) == 2
+
+
+def test_an_edit_to_an_installed_module_is_seen(run, tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        fingerprint, "_LIBRARIES", (*fingerprint._LIBRARIES, str(tmp_path))
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    for point in 5, 16:
+        (tmp_path / "installed.py").write_text(f"def detect(X): return [{point}]")
+        sys.modules.pop("installed", None)
+        assert found(run(import_module("installed").detect)) == [point]
 
 
 @pytest.mark.parametrize("returned", [None, [500]], ids=["raises", "invalid"])
