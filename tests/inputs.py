@@ -64,6 +64,9 @@ def forms(labels):
         "one column": pd.DataFrame({"state": labels}),
         "one column csv": through_csv(pd.DataFrame({"state": labels})),
         "label among columns": pd.DataFrame({"value": 0.5, "label": labels}),
+        "label beside positions": ilocs(range(n), label=labels),
+        "sparse": pd.Series(labels, dtype="Sparse[int]"),
+        "column of intervals": frame.rename(columns={"ilocs": "span"}),
         "intervals": frame,
         "reversed rows": frame[::-1].assign(score=0.5),
         "closed right": ilocs(index.set_closed("right"), cluster=names),
@@ -92,6 +95,7 @@ def forms(labels):
             "ilocs csv": through_csv(ilocs(points)),
             "unlabelled": ilocs(index),
             "bare index": index,
+            "frame of the index": pd.DataFrame(index),
             "list of intervals": list(index),
             "from_change_points": Segmentation.from_change_points([0, *points] * 2, n),
         }

@@ -20,12 +20,12 @@ def as_column(values: object, name: str) -> Column:
     if isinstance(values, (list, tuple, range)):
         values = _from_python(values, name)
     elif isinstance(values, (pd.Series, pd.Index)):
-        plain = isinstance(values.dtype, np.dtype)
+        plain = isinstance(values.dtype, (np.dtype, pd.SparseDtype))
         values = values.to_numpy() if plain else values.array
     if not isinstance(values, (np.ndarray, pd.api.extensions.ExtensionArray)):
         raise TypeError(
-            f"{name} must be a frame, Series, list, tuple, array or Segmentation, "
-            f"but is of type {type(values).__name__}."
+            f"{name} must be a pandas frame or Series, a list, a tuple, an array or a "
+            f"Segmentation, but is of {type(values)}."
         )
     column: Column = values
     if column.ndim != 1 and column.shape[1:] != (1,):

@@ -87,9 +87,9 @@ class Axis:
         if isinstance(self.index, pd.RangeIndex) and self.index.step > 0:
             return edges * self.index.step, 1
         if self._fault:
-            raise ValueError(
-                f"X.index {self._fault}, so it gives no lengths. Pass use_loc=False "
-                "to give every sample the length 1."
+            raise NotApplicableError(
+                f"X.index {self._fault}, so it gives no lengths. With the metric's "
+                "use_loc=False, every sample has the length 1."
             )
         return self._timeline.ticks(edges), self._timeline.per_unit
 

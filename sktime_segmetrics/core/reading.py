@@ -50,7 +50,7 @@ def read(named: list[tuple[str, Any]], X: Any) -> tuple[list[Segmentation], Axis
 
 def read_on(y: Any, axis: Axis, name: str) -> Segmentation:
     """Read one segmentation onto the axis of a series."""
-    return _place(recognise(y, axis.end, name), axis, name)
+    return _place(recognise(y, axis, name), axis, name)
 
 
 def _shared_axis(forms: list[tuple[str, Form]]) -> Axis:

@@ -67,7 +67,7 @@ class Timeline:
         return located
 
     def look_up(self, times: Array, tz: tzinfo | None, name: str) -> Array:
-        """Return the position of the first sample at or after each sorted time."""
+        """Return the position of the first sample at or after each time."""
         ends = self.locate(np.array([0, len(self.values)]))
         span, zone = as_coordinates(ends, "X.index")
         if describe(times, tz) != describe(span, zone):
@@ -75,9 +75,9 @@ class Timeline:
                 f"{name} holds {describe(times, tz)}, but X.index holds "
                 f"{describe(span, zone)}. Give both in one form."
             )
-        if times[0] > span[1]:
+        if times.min() > span[1]:
             raise ValueError(
-                f"{name} begins at {as_index(times, tz)[0]}, after X has ended at "
+                f"{name} begins at {as_index(times, tz).min()}, after X has ended at "
                 f"{ends[1]}. Check that the two belong together."
             )
         # The times are rounded up to the index's unit, which spares converting it.

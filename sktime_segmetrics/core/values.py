@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from sktime_segmetrics.core.arrays import Array, Column, as_column, kind_of
+from sktime_segmetrics.core.errors import NotApplicableError
 
 _CHUNK_VALUES = 2**16
 
@@ -79,7 +80,7 @@ def check_numeric(title: Any, series: "pd.Series[Any]") -> "pd.Series[Any]":
     if series.dtype == object and kind_of(series) == "numbers":
         series = series.convert_dtypes()
     if series.dtype.kind not in "iufb":
-        raise ValueError(
+        raise NotApplicableError(
             f"Column {title!r} of X is not numeric: its dtype is {series.dtype}. Drop "
             "it, or turn it into numbers."
         )

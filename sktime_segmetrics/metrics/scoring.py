@@ -92,8 +92,8 @@ def score_all(
     """Score with every metric that applies, reading the input only once.
 
     Left out are ``EditScore``, which compares the labels' values, and each metric
-    that lacks something: the truth, the values of ``X``, the length of the series,
-    samples to count, or room under its stated limit.
+    that lacks something: the truth, numeric values in ``X``, an index that gives
+    lengths, the series' length, samples to count, or room under its stated limit.
 
     Parameters
     ----------
@@ -127,10 +127,12 @@ def score_all(
         if case.truths if metric.get_tag("requires_y_true") else has_values(X):
             try:
                 scores[metric.name] = metric._score_case(case)
-            except NotApplicableError:
-                continue
+            except NotApplicableError as error:
+                refusal = error
             except UndefinedError as error:
                 scores[metric.name] = metric._undefined(error)
+    if not scores:
+        raise refusal
     return _series(scores)
 
 

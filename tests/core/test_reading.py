@@ -144,6 +144,7 @@ def test_large_labels_stay_apart_beside_a_gap():
         ([], [], pd.Series([], dtype=float), "empty"),
         ([2], pd.DataFrame({"labels": [0, 0, 1, 0]}), 4, "predict.*from_labels"),
         ([2], pd.DataFrame({"from": [0], "to": [2], "label": [1]}), 4, "'from', 'to'"),
+        ([2], pd.Series([0, 0, 1, 0], name="labels"), 4, "predict.*from_labels"),
         ([2], intervals([(0, 4)], label=1, cluster=2), 4, "Keep one"),
         ([2], [2], pd.Series(0, pd.MultiIndex.from_product([[0, 1]] * 2)), "benchmark"),
         ([2], [2], np.zeros((4, 1, 4)), "benchmark"),
@@ -243,9 +244,20 @@ def test_times_are_looked_up(index):
     )
     for pred in [index[4]], index[4:5], ilocs(index[4:5]), rows, through_csv(rows):
         assert metric([5], pred, index) == pytest.approx(41 / 50)
+    inclusive = start_end([(index[0], index[3]), (index[4], index[9])])
+    for pred in inclusive, through_csv(inclusive):
+        assert metric([5], pred, index) == pytest.approx(41 / 50)
+    assert metric([5], start_end([(index[0], index[9])]), index) == 1 / 2
     # Between two samples, and finer than the index: the later sample.
     start = index[3].start_time if isinstance(index, pd.PeriodIndex) else index[3]
     assert metric([5], [start + pd.Timedelta("1ms")], index) == pytest.approx(41 / 50)
+
+
+def test_closed_intervals_of_times_hold_the_samples_at_their_ends():
+    closed = intervals([(DAYS[0], DAYS[3]), (DAYS[4], DAYS[9])], "both")
+    assert RandIndex()([4], closed, DAYS) == 1
+    early = start_end([(DAYS[0], DAYS[3] - pd.Timedelta("1h")), (DAYS[4], DAYS[9])])
+    assert RandIndex()(list("aaa-bbbbb-"), early, DAYS) == 1
 
 
 def test_times_without_X_are_coordinates():

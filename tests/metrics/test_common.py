@@ -244,5 +244,11 @@ def test_score_all_keeps_to_what_applies():
     assert left_out == {"AdjustedMutualInfo", "Pk", "WindowDiff"}
     with pytest.warns(UndefinedMetricWarning):
         assert np.isnan(score_all([2], [], [1, 3, 7, 9])["CalinskiHarabasz"])
+    text = pd.Series(list("aabb"), list("wxyz"))
+    assert set(score_all([2], [3], 4).index) - set(score_all([2], [3], text).index) == {
+        "RandIndex"
+    }
+    with pytest.raises(ValueError, match="not numeric"):
+        score_all(None, [3], text)
     with pytest.raises(TypeError, match="y_true"):
         score_all(None, [4], 10)
