@@ -19,6 +19,7 @@ from pathlib import Path
 from types import CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
 from typing import Any
 
+import numpy as np
 from joblib.hashing import NumpyHasher
 
 _FOLDERS = (
@@ -28,6 +29,15 @@ _FOLDERS = (
     Path(__file__).parents[1],
 )
 _LIBRARIES = (*(f"{folder}{os.sep}" for folder in _FOLDERS), "<frozen")
+# What Python adds to a class as it is used, or cannot pickle.
+_BOOKKEEPING = {
+    "__annotations__",
+    "__annotations_cache__",
+    "__dict__",
+    "__slotnames__",
+    "__weakref__",
+    "_abc_impl",
+}
 
 
 def fingerprint(value: object) -> str:
@@ -37,9 +47,15 @@ def fingerprint(value: object) -> str:
 
 class _Hasher(NumpyHasher):
     def save(self, obj: Any) -> None:
-        # joblib would hash a method by its name and its object, without its code.
-        parts = (obj.__func__, obj.__self__) if type(obj) is MethodType else obj
-        NumpyHasher.save(self, parts)
+        # joblib would hash a method without its code and a dict without its order,
+        # and fails on a masked array.
+        if type(obj) is MethodType:
+            obj = obj.__func__, obj.__self__
+        elif isinstance(obj, np.ma.MaskedArray):
+            obj = obj.data, obj.mask
+        elif type(obj) is dict:
+            NumpyHasher.save(self, list(obj))
+        NumpyHasher.save(self, obj)
 
     def reducer_override(self, obj: Any) -> Any:
         content = _content(obj)
@@ -56,7 +72,7 @@ def _content(obj: Any) -> Any:
         constants = [_constant(constant) for constant in obj.co_consts]
         return obj.co_code, obj.co_exceptiontable, obj.co_names, constants, arguments
     if isinstance(obj, ModuleType):
-        return obj.__name__, _version(obj.__name__)
+        return _module(obj)
     if isinstance(obj, type):
         return None if obj.__module__ == "builtins" else _class(obj)
     if isinstance(obj, property):
@@ -65,8 +81,10 @@ def _content(obj: Any) -> Any:
         return "cached_property", obj.func
     if isinstance(obj, MappingProxyType):
         return "mapping", dict(obj)
-    if isinstance(obj, (staticmethod, classmethod)) or "__wrapped__" in getattr(
-        obj, "__dict__", ()
+    # These are pickled by name, or not at all: functools.cache is one.
+    if isinstance(obj, (staticmethod, classmethod)) or (
+        "__wrapped__" in getattr(obj, "__dict__", ())
+        and isinstance(obj.__reduce_ex__(4), str)
     ):
         return type(obj).__name__, obj.__wrapped__
     return None
@@ -101,34 +119,22 @@ def _function(function: FunctionType) -> Any:
                     name = resolve_name(name, function.__globals__.get("__package__"))
                     used[f"import {name}"] = import_module(name)
     defaults = function.__defaults__, function.__kwdefaults__
-    names = sorted({name for each in codes for name in each.co_names})
-    reached = [*used.values(), *cells, *(defaults[0] or ())]
-    return code, defaults, cells, vars(function), used, _members(reached, names)
+    return code, defaults, cells, vars(function), used
 
 
-def _members(values: list[Any], names: list[str]) -> dict[str, Any]:
-    """Return what code with these names can take from the user's own modules."""
-    members = {}
-    for module in values:
-        if isinstance(module, ModuleType) and _is_own(module):
-            for name in names:
-                key = f"{module.__name__}.{name}"
-                if name in vars(module) and key not in members:
-                    members[key] = vars(module)[name]
-                    values.append(members[key])
-    return members
+def _module(module: ModuleType) -> Any:
+    if not _is_own(module):
+        return module.__name__, _version(module.__name__)
+    members = vars(module).items()
+    return module.__name__, {k: v for k, v in members if not k.startswith("__")}
 
 
 def _class(cls: type) -> Any:
     module = sys.modules.get(cls.__module__)
     if module is not None and not _is_own(module):
         return cls.__module__, cls.__qualname__, _version(cls.__module__)
-    members = {
-        name: member
-        for name, member in vars(cls).items()
-        if isinstance(member, FunctionType) or not name.startswith(("__", "_abc_"))
-    }
-    return cls.__qualname__, cls.__bases__, members
+    members = {k: v for k, v in vars(cls).items() if k not in _BOOKKEEPING}
+    return cls.__qualname__, type(cls), cls.__bases__, members
 
 
 def _is_own(module: ModuleType) -> bool:

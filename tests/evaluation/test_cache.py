@@ -85,6 +85,11 @@ def test_what_a_prediction_depends_on(run, log, monkeypatch):
         " @property\n def p(self): return self.point\ndetect = lambda X: [B().p]",
         "@dataclasses.dataclass\nclass A:\n point: int = {}\n"
         "detect = lambda X: [A().point]",
+        "f = lambda point, X: [point]\n"
+        "detect = functools.wraps(f)(functools.partial(f, {}))",
+        "class A:\n __call__ = staticmethod(lambda X: [{}])\ndetect = A()",
+        "D = dict.fromkeys([{0}, 11 - {0}])\ndetect = lambda X: list(D)[:1]",
+        "A = np.ma.masked_not_equal([5, 6], {})\ndetect = lambda X: A.compressed()",
         "class A(Fixed):\n def _predict(self, X): return [{}]\ndetect = A()",
     ],
 )
@@ -136,7 +141,7 @@ def detect(X):
         time.sleep(0.05)
     with open("log", "a") as log:
         log.write(".")
-    return [helpers.point()]
+    return [getattr(helpers, "point")()]
 
 series = [LabelledSeries(i, [i] * 20, [10]) for i in range(6)]
 result = benchmark({"d": detect}, series, cache="cache", baseline=False)
