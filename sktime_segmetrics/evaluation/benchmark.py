@@ -88,8 +88,11 @@ def benchmark(
         )
 
     cached = {} if cache is None else _cache_entries(Cache(cache), detectors, folds)
+    threaded = backend in ("threading", "dask")
     jobs = {
-        (name, key, i): Job(detector, fold, metrics, cached.get((name, key, i)))
+        (name, key, i): Job(
+            detector, fold, metrics, cached.get((name, key, i)), threaded
+        )
         for name, detector in detectors.items()
         for key, series_folds in folds.items()
         for i, fold in enumerate(series_folds)

@@ -1,5 +1,6 @@
 """One run of a detector: what it may see, what it returns, and how long it takes."""
 
+import warnings
 from collections.abc import Callable, Hashable
 from time import perf_counter
 from typing import Any, NamedTuple, TypeAlias
@@ -92,6 +93,12 @@ def make_folds(X: Any, y: Any, cv: Any) -> list[Fold]:
         raise ValueError(
             "cv has training and test windows that overlap, so a detector would see "
             f"the truth that it is scored against: {cv!r}."
+        )
+    if all(len(test) == 1 for _, test in windows):
+        warnings.warn(
+            "cv has test windows of one sample, on which every detector is perfect. "
+            "Give it a longer horizon, such as fh=range(1, 501).",
+            stacklevel=3,
         )
     return [Fold(X, truths, train, test) for train, test in windows]
 

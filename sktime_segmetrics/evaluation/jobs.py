@@ -1,7 +1,12 @@
 """One detector on one fold, as a unit of work that fails alone."""
 
 import math
+import pickle
+from contextlib import suppress
 from typing import NamedTuple
+
+from joblib import wrap_non_picklable_objects
+from sktime.detection.base import BaseDetector
 
 from sktime_segmetrics.core.segmentation import Segmentation
 from sktime_segmetrics.evaluation.cache import Cache
@@ -28,18 +33,20 @@ class Job:
         fold: Fold,
         metrics: Metrics,
         cached: tuple[Cache, str] | None = None,
+        threaded: bool = False,
     ) -> None:
         self.detector, self.fold = detector, fold
-        self.metrics, self.cached = metrics, cached
+        self.metrics, self.cached, self.threaded = metrics, cached, threaded
 
     def __call__(self) -> Outcome:
         """Predict and score. A metric that raises costs only its own score."""
+        detector = _own_copy(self.detector) if self.threaded else self.detector
         try:
             if self.cached:
                 cache, key = self.cached
-                prediction = cache.predict(key, self.detector, self.fold)
+                prediction = cache.predict(key, detector, self.fold)
             else:
-                prediction = self.fold.predict(self.detector)
+                prediction = self.fold.predict(detector)
         except Exception as error:
             scores = [math.nan] * len(self.metrics)
             message = f"{type(error).__name__}: {error}"
@@ -55,3 +62,12 @@ class Job:
         return Outcome(
             scores, fit_time, pred_time, " ".join(errors) or None, segmentation
         )
+
+
+def _own_copy(detector: Detector) -> Detector:
+    """Keep threads from fitting one model that a function holds, all at once."""
+    if not isinstance(detector, BaseDetector):
+        with suppress(Exception):  # it holds something like a lock, meant for sharing
+            wrapped = wrap_non_picklable_objects(detector, keep_wrapper=False)
+            detector = pickle.loads(pickle.dumps(wrapped))
+    return detector

@@ -1,5 +1,6 @@
 """Choose a detector's parameters by a metric."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -105,10 +106,7 @@ class DetectorGridSearch(BaseDetector):
         grid = list(ParameterGrid(self.param_grid))
         if not grid:
             raise ValueError("param_grid is empty, so there is nothing to choose from.")
-        # The values are cloned too, so that fitting changes no object of the grid.
-        candidates = [
-            self.detector.clone().set_params(**clone(p, safe=False)) for p in grid
-        ]
+        candidates = [self._candidate(params) for params in grid]
         folds = make_folds(X, y, self.cv)
         jobs = [Job(each, fold, metrics) for each in candidates for fold in folds]
         outcomes = run_all(jobs, self.backend, self.backend_params, progress=False)
@@ -128,14 +126,16 @@ class DetectorGridSearch(BaseDetector):
         self.best_estimator_ = candidates[best].fit(X, seen)
         return self
 
+    def _candidate(self, params: dict[str, Any]) -> Any:
+        """Return the detector with these parameters, or one that fails as it does."""
+        try:
+            # The values are cloned too, so that fitting changes no object of the grid.
+            return self.detector.clone().set_params(**clone(params, safe=False))
+        except Exception as error:
+            return partial(_fail, error)
+
     def _predict(self, X: Any) -> Any:
         return self.best_estimator_.predict(X)
-
-    def _predict_scores(self, X: Any) -> Any:
-        return self.best_estimator_.predict_scores(X)
-
-    def _transform_scores(self, X: Any) -> Any:
-        return self.best_estimator_.transform_scores(X)
 
     @classmethod
     def get_test_params(cls, parameter_set: str = "default") -> list[dict[str, Any]]:
@@ -154,6 +154,10 @@ class DetectorGridSearch(BaseDetector):
                 "scoring": BIC(),
             },
         ]
+
+
+def _fail(error: Exception, X: Any) -> None:
+    raise error
 
 
 def _tabulate(

@@ -1,5 +1,6 @@
 import io
 import sys
+import time
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -198,6 +199,21 @@ def run_on(monkeypatch, backend=None, **params):
 )
 def test_back_ends_agree_and_show_progress(backend, params, monkeypatch):
     assert run_on(monkeypatch, backend, **params).equals(run_on(monkeypatch))
+
+
+@pytest.mark.parametrize("backend", ["threading", "dask"])
+def test_threads_do_not_share_a_model_that_a_function_holds(backend):
+    model = {}
+
+    def detect(X):
+        model["cut"] = int(X.diff().argmax())
+        time.sleep(0.01)  # lets another thread in
+        return [model["cut"]]
+
+    result = benchmark(
+        {"d": detect}, SERIES, Covering(), backend=backend, baseline=False
+    )
+    assert result.scores["Covering"].tolist() == [1] * 8
 
 
 def test_a_dask_cluster(monkeypatch, tmp_path):

@@ -87,6 +87,11 @@ def test_a_detector_cannot_spoil_the_series():
     assert values.tolist() == [1, 3, 7, 9]
 
 
+def test_a_horizon_of_one_sample_is_pointed_out():
+    with pytest.warns(UserWarning, match="fh="):
+        evaluate(Fixed(), X, [30], cv=SingleWindowSplitter(fh=1))
+
+
 def test_error_score():
     with pytest.raises(ValueError, match="beyond"):
         evaluate(Fixed([500]), X, [30])

@@ -54,6 +54,12 @@ def test_a_real_detector_with_nested_parameters():
     assert not search.detector.is_fitted
 
 
+def test_a_value_that_the_detector_refuses_costs_one_candidate():
+    search = DetectorGridSearch(MovingWindow(), {"bandwidth": [0, 10]}).fit(X, [30, 60])
+    assert search.best_params_ == {"bandwidth": 10}
+    assert "bandwidth" in search.cv_results_["error"][0]
+
+
 def test_no_usable_candidate():
     with pytest.raises(ValueError, match=r"No candidate.*beyond"):
         DetectorGridSearch(Fixed(), {"points": [[500]]}).fit(X)
