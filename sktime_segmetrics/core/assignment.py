@@ -8,6 +8,16 @@ from sktime_segmetrics.core.arrays import Array
 from sktime_segmetrics.core.overlay import Table, max_per_group
 
 
+def best_share(table: Table) -> float:
+    """Return the share of all overlap that is on the best map."""
+    if _is_chain(table.true, table.pred):
+        kept = _chain_totals(*table)[1][-1]
+    else:
+        kept = (table.lengths * best_cells(table)).cumsum()[-1]
+    # Both are summed in order, so that they are equal if every cell is kept.
+    return float(kept / table.lengths.cumsum()[-1])
+
+
 def best_cells(table: Table) -> Array:
     """Return a mask of the cells on the best map.
 
@@ -19,7 +29,7 @@ def best_cells(table: Table) -> Array:
     true, pred, lengths = table
     shrinking = True
     while len(cells):
-        if not np.count_nonzero((true[1:] < true[:-1]) | (pred[1:] < pred[:-1])):
+        if _is_chain(true, pred):
             chosen[cells[_along_chain(true, pred, lengths)]] = True
             break
         if not shrinking:
@@ -43,23 +53,34 @@ def _rival(states: Array, lengths: Array) -> Array:
     return np.where(alone, second, best)
 
 
-def _along_chain(true: Array, pred: Array, lengths: Array) -> list[int]:
-    """Solve cells that are sorted on both sides, so that rivals are neighbours."""
+def _is_chain(true: Array, pred: Array) -> bool:
+    """Say whether cells are sorted on both sides, so that rivals are neighbours."""
+    return not np.count_nonzero((true[1:] < true[:-1]) | (pred[1:] < pred[:-1]))
+
+
+def _chain_totals(
+    true: Array, pred: Array, lengths: Array
+) -> tuple[list[int], list[float]]:
+    """Return each cell's first rival, and the best overlap of the first i cells."""
     before = np.minimum(_first_equal(true), _first_equal(pred)).tolist()
     top = 0.0
-    best = [top]  # the largest overlap that the first i cells allow
+    best = [top]
     for free, length in zip(before, lengths.tolist(), strict=True):
         length += best[free]
         if length > top:
             top = length
         best.append(top)
+    return before, best
+
+
+def _along_chain(true: Array, pred: Array, lengths: Array) -> list[int]:
+    before, best = _chain_totals(true, pred, lengths)
     cells, i = [], len(before)
-    while top:
+    while i:
         i -= 1
-        if best[i] < top:
+        if best[i] < best[i + 1]:
             cells.append(i)
             i = before[i]
-            top = best[i]
     return cells
 
 

@@ -15,11 +15,12 @@ def most_hits(true: Array, pred: Array, margin: float) -> int:
     """
     first = pred.searchsorted(true - margin, side="left")
     stop = pred.searchsorted(true + margin, side="right")
-    first, stop = first[first < stop], stop[first < stop]
+    in_reach = first < stop
+    first, stop = first[in_reach], stop[in_reach]
     steps = np.arange(len(first))
     low, high = first + 1 - steps, stop - steps
     shift = 1
-    while shift < len(steps) and (low[shift:] < high[shift:]).any():
+    while shift < len(steps) and np.count_nonzero(low[shift:] < high[shift:]):
         floor, ceiling = low[shift:], high[shift:]
         low[shift:], high[shift:] = (
             np.minimum(np.maximum(low[:-shift], floor), ceiling),

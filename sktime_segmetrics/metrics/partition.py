@@ -1,6 +1,6 @@
 """Metrics that compare states: which times belong together, wherever they lie."""
 
-from sktime_segmetrics.core.assignment import best_cells
+from sktime_segmetrics.core.assignment import best_share
 from sktime_segmetrics.core.information import entropy, expected_variation, variation
 from sktime_segmetrics.core.overlay import Overlay
 from sktime_segmetrics.metrics.base import BaseSegmentationMetric, check_flag
@@ -226,5 +226,4 @@ class MatchedAccuracy(BaseSegmentationMetric):
     symmetric = True
 
     def _score(self, overlay: Overlay) -> float:
-        lengths = overlay.overlaps
-        return float((lengths * best_cells(overlay.table)).sum() / lengths.sum())
+        return best_share(overlay.table)

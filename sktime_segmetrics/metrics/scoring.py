@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -137,14 +137,18 @@ def score_all(
 
 
 def _series(scores: dict[str, float]) -> "pd.Series[float]":
-    # From arrays, as pandas takes a dict three times as long to inspect.
-    names = pd.Index(np.array(list(scores), dtype=object), dtype=object)
-    return pd.Series(np.array(list(scores.values())), names)
+    values = np.fromiter(scores.values(), float, len(scores))
+    return pd.Series(values, _names(tuple(scores)).view(), copy=False)
 
 
-@cache
+# Making an index of text, or an sktime object, takes longer than most scores do.
+@lru_cache
+def _names(names: tuple[str, ...]) -> "pd.Index[str]":
+    return pd.Index(names)
+
+
+@lru_cache
 def _default_metrics() -> list[BaseSegmentationMetric]:
-    # Making an sktime object takes longer than most scores do.
     return [metric() for metric in all_metrics() if metric is not overlap.EditScore]
 
 

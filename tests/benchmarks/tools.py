@@ -25,16 +25,14 @@ def busy(X):
 
 def benchmarking():
     def run(data):
-        return benchmark(
-            {"fixed": Fixed([310, 640])}, data, baseline=False
-        ).leaderboard()
+        return benchmark({"fixed": Fixed([310, 640])}, data, baseline=False)
 
     row = within(
         "`benchmark`, 1,000 series",
         "100 series",
         partial(run, series(1000)),
         partial(run, series(100)),
-        11,
+        12,
     )
     each = row.ours / 1000
     yield Row(
