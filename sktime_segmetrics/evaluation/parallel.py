@@ -34,7 +34,9 @@ def run_all(
         with tqdm(total=len(jobs), **style) as bar:
             return _compute(lazy, params, bar.update)
     if backend in _JOBLIB:
-        params["return_as"] = "generator"
+        # joblib would size batches by a quick detector, and hand one worker all the
+        # runs of a slow one that follows.
+        params = {"batch_size": 1, **params, "return_as": "generator"}
         results = parallelize(_call, jobs, backend=backend, backend_params=params)
         return list(tqdm(results, total=len(jobs), **style))
     return list(parallelize(_call, tqdm(jobs, **style)))
