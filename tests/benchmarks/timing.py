@@ -1,6 +1,7 @@
 import math
 import timeit
 import tracemalloc
+from statistics import median
 from typing import NamedTuple
 
 
@@ -15,14 +16,17 @@ class Row(NamedTuple):
 
 
 def seconds(*calls):
-    """Return each call's best time. They take turns, so drift hits all alike."""
+    """Return each call's median time. They take turns, so drift hits all alike.
+
+    The best time would favour the shorter call, which fits into a quiet moment.
+    """
     timers = [timeit.Timer(call) for call in calls]
     numbers = [max(int(0.03 / timer.timeit(1)), 1) for timer in timers]
     rounds = [
         [t.timeit(n) / n for t, n in zip(timers, numbers, strict=True)]
         for _ in range(7)
     ]
-    return [min(times) for times in zip(*rounds, strict=True)]
+    return [median(times) for times in zip(*rounds, strict=True)]
 
 
 def faster(work, against, ours, theirs, at_least=None, same=True):
