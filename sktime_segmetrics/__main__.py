@@ -35,7 +35,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         if args.output:
             result.scores.to_csv(args.output, index=False)
         if args.plot:
-            _plot(result, series, args.plot)
+            _plot(result, board.index[0], series, args.plot)
     except (ImportError, OSError, ValueError) as error:
         parser.exit(2, f"error: {error}\n")
 
@@ -107,10 +107,11 @@ def _check_picture(path: Path) -> None:
         raise ValueError(f"--plot {path} must end in one of: {', '.join(FORMATS)}.")
 
 
-def _plot(result: BenchmarkResult, series: list[LabelledSeries], path: Path) -> None:
+def _plot(
+    result: BenchmarkResult, best: str, series: list[LabelledSeries], path: Path
+) -> None:
     from sktime_segmetrics.plotting import plot_segmentation
 
-    best = result.leaderboard().index[0]
     scores = result.per_series()[best].sort_values()
     names = [name for name in scores.index if (best, name) in result.predictions]
     one = next(one for one in series if one.name == names[len(names) // 2])

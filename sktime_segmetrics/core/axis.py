@@ -97,11 +97,15 @@ class Axis:
         """Return edges as ticks of elapsed time, and how many make a second."""
         if edges.dtype.kind in "mM":
             return self.ticks(edges, use_loc=False)
-        located = self.times(purpose).locate(np.append(0, edges))
+        located = self._times(purpose).locate(np.append(0, edges))
         times, _ = as_coordinates(located, "X.index")
         return offsets(times[1:], times[:1]), per_second(times)
 
-    def times(self, purpose: str) -> Timeline:
+    def look_up(self, times: Array, tz: tzinfo | None, name: str) -> Array:
+        """Return the position of the first sample at or after each time."""
+        return self._times(f"Looking up the times in {name}").look_up(times, tz, name)
+
+    def _times(self, purpose: str) -> Timeline:
         """Return the index for a purpose that needs it to hold times."""
         if self.index is None or not holds_times(self.index):
             raise ValueError(f"{purpose} needs an X with a time index.")

@@ -46,10 +46,13 @@ def recognise(y: object, axis: Axis | None, name: str) -> Segmentation | Points:
     elif isinstance(y, pd.Series) and _holds_intervals(y.index):
         form = _intervals(as_column(y.index, name), as_column(y, name), axis, name)
     else:
-        values = as_column(y, name)
-        form = _sequence(values, axis, name)
-        if getattr(y, "name", None) == "labels" and len(values):
-            _refuse_marks(per_sample(values, name), name)
+        form = _sequence(as_column(y, name), axis, name)
+        if (
+            isinstance(form, Points)
+            and form.bare
+            and getattr(y, "name", None) == "labels"
+        ):
+            _refuse_marks(per_sample(form.values, name), name)
     if isinstance(form, Segmentation) and not form.n_segments:
         return _NO_DETECTIONS
     return form
@@ -92,7 +95,11 @@ def _frame(frame: pd.DataFrame, axis: Axis | None, name: str) -> Segmentation | 
         ilocs = columns.get("ilocs")
         if _holds_intervals(ilocs):
             return _intervals(ilocs, labels, axis, name)
-        if labels is not None and len(frame) == n and np.array_equal(ilocs, range(n)):
+        if (
+            labels is not None
+            and len(frame) == n
+            and np.array_equal(ilocs, np.arange(n))
+        ):
             return per_sample(labels, name)
         return Points(ilocs, bare=False)
     if "start" in columns.keys and "end" in columns.keys:
@@ -190,9 +197,8 @@ def _samples(
     if (starts > ends).any():
         return None
     if ends.dtype.kind in "mM" and axis is not None:
-        timeline = axis.times(f"Looking up the times in {name}")
-        starts, last = np.split(timeline.look_up(np.append(starts, ends), tz, name), 2)
-        named, _ = as_coordinates(timeline.locate(last), name)
+        starts, last = np.split(axis.look_up(np.append(starts, ends), tz, name), 2)
+        named, _ = as_coordinates(axis.locate(last), name)
         return (starts, last) if ((named == ends) & (last < axis.end)).all() else None
     return (starts, ends) if starts.dtype.kind == ends.dtype.kind == "i" else None
 

@@ -111,8 +111,7 @@ def _place(form: Form, axis: Axis, name: str) -> Segmentation:
             "one entry per sample; change points and segments go in a column ilocs."
         )
     if edges.dtype.kind in "mM":
-        timeline = axis.times(f"Looking up the times in {name}")
-        edges = timeline.look_up(edges, form.tz, name)
+        edges = axis.look_up(edges, form.tz, name)
         if edges[0] == edges[-1]:
             raise ValueError(f"{name} spans {_span(form)}, where X has no sample.")
         form = without_empty(edges, None if form.names is None else form.labels)
@@ -131,8 +130,7 @@ def _place_points(form: Points, axis: Axis, name: str) -> Segmentation:
         return per_sample(form.values, name)
     points, tz, repeats = sorted_points(form, name)
     if points.dtype.kind in "mM":
-        timeline = axis.times(f"Looking up the times in {name}")
-        return cut_at(distinct(timeline.look_up(points, tz, name)), 0, n)
+        return cut_at(distinct(axis.look_up(points, tz, name)), 0, n)
     if repeats and count == n:
         return per_sample(form.values, name)
     if n == MAX_POSITION and (form.bare or repeats):

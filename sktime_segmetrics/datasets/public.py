@@ -65,9 +65,8 @@ def _tcpd_frame(data: dict[str, Any]) -> pd.DataFrame:
     if X.shape != (data["n_obs"], data["n_dim"]):
         raise ValueError(f"its values have the shape {X.shape}, not (n_obs, n_dim).")
     time = data["time"]
-    if (
-        time.get("format") == "%Y-%F"
-    ):  # no strptime pattern: measles' years with a fraction
+    # This is no strptime pattern: the series measles has years with a fraction.
+    if time.get("format") == "%Y-%F":
         return X.set_axis([float(year) for year in time["raw"]])
     if "raw" in time and "format" in time:
         dates = [datetime.strptime(date, time["format"]) for date in time["raw"]]

@@ -149,7 +149,7 @@ def _names(names: tuple[str, ...]) -> "pd.Index[str]":
 
 @lru_cache
 def _default_metrics() -> list[BaseSegmentationMetric]:
-    return [metric() for metric in all_metrics() if metric is not overlap.EditScore]
+    return [metric() for metric in all_metrics() if not metric.compares_labels]
 
 
 def as_scorer(metric: BaseSegmentationMetric) -> Callable[..., float]:

@@ -19,7 +19,7 @@ from sktime_segmetrics.core.matching import closest_pairs
 from sktime_segmetrics.core.overlay import Overlay
 from sktime_segmetrics.core.segmentation import Segmentation, show_label
 from sktime_segmetrics.core.values import has_values
-from sktime_segmetrics.plotting.series import MAX_COLUMNS, Ruler, as_frame, draw_series
+from sktime_segmetrics.plotting.series import MAX_COLUMNS, Ruler, draw_series
 from sktime_segmetrics.plotting.style import (
     BLUE,
     GREEN,
@@ -66,7 +66,7 @@ def plot_segmentation(
     rates = [overlay.disagreement / overlay.total for overlay in overlays]
     missed, spurious = _unmatched(case, margin)
     ruler = Ruler(case.axis, use_loc)
-    frame = as_frame(X) if has_values(X) else pd.DataFrame()
+    frame = pd.DataFrame(X if has_values(X) else None, copy=False)
     columns = min(frame.shape[1], MAX_COLUMNS)
     heights = [
         1.5 + 0.3 * columns if columns else 0.01,
@@ -138,7 +138,9 @@ def _unmatched(case: Case, margin: Margin) -> tuple[list[Array], Array]:
         return np.delete(true, in_true), np.delete(pred, in_pred)
 
     truths = [true.change_points for true in case.truths.values()]
-    return [left_over(true)[0] for true in truths], left_over(union(truths))[1]
+    each = [left_over(true) for true in truths]
+    _, spurious = left_over(union(truths)) if len(truths) > 1 else each[0]
+    return [missed for missed, _ in each], spurious
 
 
 def _draw_bands(

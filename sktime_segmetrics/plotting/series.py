@@ -74,11 +74,6 @@ class Ruler:
         return distinct(low)
 
 
-def as_frame(X: Any) -> pd.DataFrame:
-    """Return the series as a frame, without copying it."""
-    return X if isinstance(X, pd.DataFrame) else pd.DataFrame(X, copy=False)
-
-
 def draw_series(ax: Axes, frame: pd.DataFrame, ruler: Ruler) -> None:
     """Draw one column on its own scale, or several in a lane each."""
     shown = frame.iloc[:, :MAX_COLUMNS]
