@@ -1,14 +1,7 @@
 """Exact, fast metrics for time-series segmentation, as an sktime plugin."""
 
-from sktime_segmetrics.core.overlay import Overlay
-from sktime_segmetrics.core.segmentation import Segmentation
-from sktime_segmetrics.core.squares import Fit
 from sktime_segmetrics.datasets.series import LabelledSeries
-from sktime_segmetrics.evaluation.benchmark import benchmark
-from sktime_segmetrics.evaluation.evaluate import evaluate
-from sktime_segmetrics.evaluation.explain import Explanation, explain
-from sktime_segmetrics.evaluation.results import BenchmarkResult
-from sktime_segmetrics.evaluation.tuning import DetectorGridSearch
+from sktime_segmetrics.explaining.explanation import Explanation, explain
 from sktime_segmetrics.metrics.base import (
     BaseSegmentationMetric,
     BaseUnsupervisedMetric,
@@ -45,6 +38,13 @@ from sktime_segmetrics.metrics.unsupervised import (
     DaviesBouldin,
     RSquaredIndex,
 )
+from sktime_segmetrics.model.overlay import Overlay
+from sktime_segmetrics.model.segmentation import Segmentation
+from sktime_segmetrics.numerics.squares import Fit
+from sktime_segmetrics.studies.benchmark import benchmark
+from sktime_segmetrics.studies.evaluate import evaluate
+from sktime_segmetrics.studies.results import BenchmarkResult
+from sktime_segmetrics.studies.search import DetectorGridSearch
 
 __version__ = "0.1.0"
 

@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.core.segmentation import Segmentation
 from sktime_segmetrics.datasets.series import LabelledSeries
+from sktime_segmetrics.model.segmentation import Segmentation
 
 
 def load_tcpd(path: str | PathLike[str]) -> list[LabelledSeries]:

@@ -8,9 +8,9 @@ import numpy as np
 from sklearn.exceptions import UndefinedMetricWarning
 from sktime.performance_metrics.detection._base import BaseDetectionMetric
 
-from sktime_segmetrics.core.case import Case
-from sktime_segmetrics.core.errors import UndefinedError
-from sktime_segmetrics.core.overlay import Overlay
+from sktime_segmetrics.model.case import Case
+from sktime_segmetrics.model.errors import UndefinedError
+from sktime_segmetrics.model.overlay import Overlay
 
 
 class BaseSegmentationMetric(BaseDetectionMetric):

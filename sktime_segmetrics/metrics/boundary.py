@@ -5,11 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from sktime_segmetrics.core.arrays import Array, union
-from sktime_segmetrics.core.margin import Margin, measure, parse_margin
-from sktime_segmetrics.core.matching import greedy_hits, most_hits, nearest_distances
-from sktime_segmetrics.core.overlay import Overlay
 from sktime_segmetrics.metrics.base import BaseSegmentationMetric
+from sktime_segmetrics.model.margin import Margin, measure, parse_margin
+from sktime_segmetrics.model.overlay import Overlay
+from sktime_segmetrics.numerics.arrays import Array, union
+from sktime_segmetrics.numerics.matching import (
+    greedy_hits,
+    most_hits,
+    nearest_distances,
+)
 
 
 class _HitMetric(BaseSegmentationMetric):

@@ -8,10 +8,10 @@ from rapidfuzz.distance import Levenshtein
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import maximum_bipartite_matching
 
-from sktime_segmetrics.core.errors import NotApplicableError
-from sktime_segmetrics.core.overlay import Overlay
-from sktime_segmetrics.core.segmentation import shared_codes
 from sktime_segmetrics.metrics.base import BaseSegmentationMetric, check_flag
+from sktime_segmetrics.model.errors import NotApplicableError
+from sktime_segmetrics.model.overlay import Overlay
+from sktime_segmetrics.model.segmentation import shared_codes
 
 MAX_EDIT_PAIRS = 2_500_000_000
 

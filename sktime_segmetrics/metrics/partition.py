@@ -1,9 +1,13 @@
 """Metrics that compare states: which times belong together, wherever they lie."""
 
-from sktime_segmetrics.core.assignment import best_share
-from sktime_segmetrics.core.information import entropy, expected_variation, variation
-from sktime_segmetrics.core.overlay import Overlay
 from sktime_segmetrics.metrics.base import BaseSegmentationMetric, check_flag
+from sktime_segmetrics.model.overlay import Overlay
+from sktime_segmetrics.numerics.assignment import best_share
+from sktime_segmetrics.numerics.information import (
+    entropy,
+    expected_variation,
+    variation,
+)
 
 
 class RandIndex(BaseSegmentationMetric):

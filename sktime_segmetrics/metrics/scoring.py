@@ -10,11 +10,11 @@ import pandas as pd
 from sklearn.base import clone
 from sktime.detection.base import BaseDetector
 
-from sktime_segmetrics.core.case import Case
-from sktime_segmetrics.core.errors import NotApplicableError, UndefinedError
-from sktime_segmetrics.core.values import has_values
 from sktime_segmetrics.metrics import boundary, overlap, partition, unsupervised
 from sktime_segmetrics.metrics.base import BaseSegmentationMetric
+from sktime_segmetrics.model.case import Case
+from sktime_segmetrics.model.errors import NotApplicableError, UndefinedError
+from sktime_segmetrics.model.values import has_values
 
 Metrics: TypeAlias = dict[str, BaseSegmentationMetric]
 Scoring: TypeAlias = (

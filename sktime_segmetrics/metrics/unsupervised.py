@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from sktime_segmetrics.core.arrays import Array
-from sktime_segmetrics.core.case import Case
-from sktime_segmetrics.core.errors import NotApplicableError, UndefinedError
-from sktime_segmetrics.core.squares import Fit
 from sktime_segmetrics.metrics.base import BaseUnsupervisedMetric
+from sktime_segmetrics.model.case import Case
+from sktime_segmetrics.model.errors import NotApplicableError, UndefinedError
+from sktime_segmetrics.numerics.arrays import Array
+from sktime_segmetrics.numerics.squares import Fit
 
 MAX_CENTRES = 20_000
 

@@ -6,8 +6,8 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 
-from sktime_segmetrics.evaluation.results import BenchmarkResult
 from sktime_segmetrics.plotting.style import INK, SKY, literal
+from sktime_segmetrics.studies.results import BenchmarkResult
 
 
 def plot_leaderboard(

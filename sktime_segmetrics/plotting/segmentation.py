@@ -11,14 +11,14 @@ from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgba_array
 from matplotlib.patches import Patch
 
-from sktime_segmetrics.core.arrays import Array, union
-from sktime_segmetrics.core.assignment import best_cells
-from sktime_segmetrics.core.case import Case
-from sktime_segmetrics.core.margin import Margin, measure
-from sktime_segmetrics.core.matching import closest_pairs
-from sktime_segmetrics.core.overlay import Overlay
-from sktime_segmetrics.core.segmentation import Segmentation, show_label
-from sktime_segmetrics.core.values import has_values
+from sktime_segmetrics.model.case import Case
+from sktime_segmetrics.model.margin import Margin, measure
+from sktime_segmetrics.model.overlay import Overlay
+from sktime_segmetrics.model.segmentation import Segmentation, show_label
+from sktime_segmetrics.model.values import has_values
+from sktime_segmetrics.numerics.arrays import Array, union
+from sktime_segmetrics.numerics.assignment import best_cells
+from sktime_segmetrics.numerics.matching import closest_pairs
 from sktime_segmetrics.plotting.series import MAX_COLUMNS, Ruler, draw_series
 from sktime_segmetrics.plotting.style import (
     BLUE,

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from sktime_segmetrics.core.arrays import Array, as_coordinates, distinct
-from sktime_segmetrics.core.axis import Axis
-from sktime_segmetrics.core.values import check_numeric
+from sktime_segmetrics.model.axis import Axis
+from sktime_segmetrics.model.values import check_numeric
+from sktime_segmetrics.numerics.arrays import Array, as_coordinates, distinct
 from sktime_segmetrics.plotting.style import INK, literal
 
 MAX_COLUMNS = 12

@@ -22,7 +22,7 @@ from sktime_segmetrics import (
     score_all,
 )
 from tests.benchmarks.timing import Row, faster, peak_bytes, seconds, within
-from tests.inputs import ilocs, random_points
+from tests.forms import ilocs, random_points
 
 N = 10**6
 COSTLY = ("AdjustedMutualInfo", "DaviesBouldin", "EditScore")

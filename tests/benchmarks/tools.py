@@ -6,8 +6,8 @@ import pandas as pd
 
 from sktime_segmetrics import LabelledSeries, benchmark
 from tests.benchmarks.timing import Row, faster, seconds, within
-from tests.evaluation.detectors import Fixed
-from tests.inputs import random_points
+from tests.detectors import Fixed
+from tests.forms import random_points
 
 rng = np.random.default_rng(0)
 

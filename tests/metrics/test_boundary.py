@@ -17,7 +17,7 @@ from sktime_segmetrics import (
     RandIndex,
     WindowDiff,
 )
-from tests.inputs import random_points, start_end
+from tests.forms import random_points, start_end
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ from sktime_segmetrics import (
     all_metrics,
     score_all,
 )
-from tests.inputs import forms, ilocs, random_labels, random_points, uneven_index
+from tests.forms import forms, ilocs, random_labels, random_points, uneven_index
 
 pytestmark = pytest.mark.filterwarnings(
     "ignore::sklearn.exceptions.UndefinedMetricWarning"

@@ -4,7 +4,7 @@ import pytest
 
 from sktime_segmetrics import Coverage, Covering, EditScore, Purity, SegmentalF1
 from tests import reference
-from tests.inputs import intervals, random_labels, uneven_index
+from tests.forms import intervals, random_labels, uneven_index
 
 
 @pytest.mark.parametrize("use_loc", [False, True])

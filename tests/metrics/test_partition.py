@@ -19,7 +19,7 @@ from sktime_segmetrics import (
     Segmentation,
 )
 from tests import reference
-from tests.inputs import intervals, random_labels, random_points, uneven_index
+from tests.forms import intervals, random_labels, random_points, uneven_index
 
 
 def exactly(value):

@@ -14,9 +14,9 @@ from sktime_segmetrics import (
     RSquaredIndex,
     all_metrics,
 )
-from sktime_segmetrics.core import values
+from sktime_segmetrics.model import values
 from tests import reference
-from tests.inputs import forms, random_labels
+from tests.forms import forms, random_labels
 
 FOUR = np.array([1, 3, 7, 9])
 SIX = [(1, 2), (1, 4), (1, 0), (10, 2), (10, 4), (10, 0)]

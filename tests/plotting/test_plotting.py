@@ -10,7 +10,7 @@ import pytest
 
 from sktime_segmetrics import Covering, HausdorffDistance, LabelledSeries, benchmark
 from sktime_segmetrics.plotting import plot_leaderboard, plot_segmentation
-from tests.inputs import start_end
+from tests.forms import start_end
 
 X = np.sin(np.arange(100))
 NOT_MATHS = r"$\nonsense{$"

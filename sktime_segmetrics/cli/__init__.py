@@ -1,0 +1,1 @@
+"""The command ``python -m sktime_segmetrics``."""

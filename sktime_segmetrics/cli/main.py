@@ -1,0 +1,119 @@
+"""Compare sktime's change point detectors on labelled series."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+
+from sktime.datasets import (
+    load_electric_devices_segmentation,
+    load_gun_point_segmentation,
+)
+
+from sktime_segmetrics import BenchmarkResult, LabelledSeries, benchmark
+from sktime_segmetrics.cli.lineup import lineup
+from sktime_segmetrics.datasets import load_tcpd, load_tssb
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    """Print the leaderboard, and save what the options ask for."""
+    parser = _parser()
+    args = parser.parse_args(argv)
+    try:
+        if args.plot:
+            _check_picture(args.plot)
+        series = _load(args.tcpd, args.tssb)
+        backend = None if args.jobs == 1 else "loky"
+        result = benchmark(
+            lineup(), series, backend=backend, backend_params={"n_jobs": args.jobs}
+        )
+        print(f"Means over {len(series)} series; higher is better.\n")
+        board = result.leaderboard()[[*result.metrics, "failures"]]
+        print(board.rename_axis(None).to_string(float_format="{:.3f}".format))
+        for run in result.scores.dropna(subset="error").to_dict("records"):
+            print(f"{run['detector']} failed on {run['series']}: {run['error']}")
+        if args.output:
+            result.scores.to_csv(args.output, index=False)
+        if args.plot:
+            _plot(result, board.index[0], series, args.plot)
+    except (ImportError, OSError, ValueError) as error:
+        parser.exit(2, f"error: {error}\n")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="python -m sktime_segmetrics",
+        description="Compare four sktime detectors and a no-change baseline. Without "
+        "--tcpd or --tssb, they run on the two labelled series that sktime ships.",
+    )
+    add = parser.add_argument
+    add("--tcpd", metavar="DIR", help="a checkout of the Turing Change Point Dataset")
+    add(
+        "--tssb",
+        metavar="DIR",
+        help="a checkout of the Time Series Segmentation Benchmark",
+    )
+    add(
+        "--jobs",
+        metavar="N",
+        type=_jobs,
+        default=1,
+        help="processes to use, or -1 for one per core (default: 1)",
+    )
+    add("--output", metavar="FILE", type=_new_file, help="save every score as CSV")
+    add(
+        "--plot",
+        metavar="FILE",
+        type=_new_file,
+        help="save a picture of the best detector on its median series",
+    )
+    return parser
+
+
+def _jobs(text: str) -> int:
+    if text != "-1" and not (text.isdecimal() and int(text)):
+        raise argparse.ArgumentTypeError(f"must be 1 or more, or -1, but is {text}")
+    return int(text)
+
+
+def _new_file(text: str) -> Path:
+    path = Path(text).expanduser()
+    if path.is_dir() or not path.parent.is_dir():
+        raise argparse.ArgumentTypeError(
+            f"{path} must be a file in a folder that exists"
+        )
+    return path
+
+
+def _load(tcpd: str | None, tssb: str | None) -> list[LabelledSeries]:
+    series = []
+    for folder, load in (tcpd, load_tcpd), (tssb, load_tssb):
+        if folder is not None:
+            series += load(folder)
+    if not series:
+        for name, (X, _, change_points) in (
+            ("GunPoint", load_gun_point_segmentation()),
+            ("ElectricDevices", load_electric_devices_segmentation()),
+        ):
+            series.append(LabelledSeries(name, X.rename(name), change_points))
+    return series
+
+
+def _check_picture(path: Path) -> None:
+    """Fail before the run, and not after it."""
+    from sktime_segmetrics.plotting.style import FORMATS
+
+    if path.suffix[1:].lower() not in FORMATS:
+        raise ValueError(f"--plot {path} must end in one of: {', '.join(FORMATS)}.")
+
+
+def _plot(
+    result: BenchmarkResult, best: str, series: list[LabelledSeries], path: Path
+) -> None:
+    from sktime_segmetrics.plotting import plot_segmentation
+
+    scores = result.per_series()[best].sort_values()
+    names = [name for name in scores.index if (best, name) in result.predictions]
+    one = next(one for one in series if one.name == names[len(names) // 2])
+    figure, axes = plot_segmentation(one.y, result.predictions[best, one.name], one.X)
+    axes[0].set_title(f"{best} on {one.name}", parse_math=False)
+    figure.savefig(path, dpi=150)

@@ -1,1 +1,0 @@
-"""Reading, axes and arithmetic, on numpy, pandas and scipy. Knows nothing of sktime."""

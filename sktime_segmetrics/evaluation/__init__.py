@@ -1,1 +1,0 @@
-"""Run detectors and judge them: evaluate, benchmark, tune and explain."""

@@ -1,0 +1,1 @@
+"""Where a score comes from, and what it is worth."""

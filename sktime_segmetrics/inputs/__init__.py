@@ -1,0 +1,1 @@
+"""From users' objects to the model: normalise, list the readings, choose one."""

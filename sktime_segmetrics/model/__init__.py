@@ -1,0 +1,1 @@
+"""The frozen values that scores are computed from."""

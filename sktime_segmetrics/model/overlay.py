@@ -1,0 +1,203 @@
+"""Two segmentations laid over each other: the source of every supervised score."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from sktime_segmetrics.model.axis import Axis
+from sktime_segmetrics.model.lazy import lazy
+from sktime_segmetrics.model.segmentation import Segmentation
+from sktime_segmetrics.numerics.arrays import Array, run_starts
+
+T = TypeVar("T")
+
+
+class Table(NamedTuple):
+    """The cells of true by predicted states that overlap, as three arrays."""
+
+    true: Array
+    pred: Array
+    lengths: Array
+
+
+class Merge:
+    """The pieces between the edges of two segmentations, before they have lengths."""
+
+    def __init__(self, true: Segmentation, pred: Segmentation) -> None:
+        self.true, self.pred = true, pred
+
+    @lazy
+    def _sorted(self) -> tuple[Array, Array, Array]:
+        joined = np.concatenate((self.true.edges, self.pred.edges))
+        # A stable sort finds the two sorted runs, and merges them in linear time.
+        order = joined.argsort(kind="stable")
+        joined = joined[order]
+        first = run_starts(joined)
+        return joined[first], order, first
+
+    @property
+    def edges(self) -> Array:
+        """The distinct edges of both sides."""
+        return self._sorted[0]
+
+    @lazy
+    def segments(self) -> tuple[Array, Array]:
+        """The number of each piece's true segment, and of its predicted one."""
+        _, order, first = self._sorted
+        # The last edge before a piece ends starts its segment on one side. The
+        # other edges passed by then are the other side's.
+        passed = first[1:] - 1
+        latest, offset = order[passed], len(self.true.edges)
+        true = np.where(latest < offset, latest, passed - latest + (offset - 1))
+        return true, passed - 1 - true
+
+    @lazy
+    def cells(self) -> tuple[Array, Array, Array]:
+        """Each cell's true and predicted state, and each piece's cell."""
+        true = self.true.state_of(self.segments[0])
+        pred = self.pred.state_of(self.segments[1])
+        if self.true.states is None and self.pred.states is None:
+            return true, pred, np.arange(len(true))
+        cell, keys = pd.factorize(true * self.pred.n_states + pred)
+        true, pred = np.divmod(keys, self.pred.n_states)
+        return true, pred, cell
+
+
+@dataclass(frozen=True, eq=False)
+class Overlay:
+    """A true and a predicted segmentation, cut into pieces at the edges of both.
+
+    A supervised metric's ``_score`` gets one. Each array is computed when it is
+    first asked for, and is shared with the other metrics of the call, so do not
+    write to it. Lengths are floats, and can be 0 on an index with repeats.
+    """
+
+    merge: Merge
+    axis: Axis
+    use_loc: bool
+    _done: dict[Hashable, Any] = field(default_factory=dict)
+
+    def once(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Compute something for the first metric of a call that asks by this key."""
+        if key not in self._done:
+            self._done[key] = compute()
+        result: T = self._done[key]
+        return result
+
+    @property
+    def true(self) -> Segmentation:
+        """The true segmentation."""
+        return self.merge.true
+
+    @property
+    def pred(self) -> Segmentation:
+        """The predicted segmentation."""
+        return self.merge.pred
+
+    @lazy
+    def lengths(self) -> Array:
+        """The length of each piece."""
+        return self._lengths(self.merge.edges)
+
+    @lazy
+    def total(self) -> float:
+        """The length of the axis."""
+        return float(self.lengths.sum())
+
+    @property
+    def true_segment(self) -> Array:
+        """The number of each piece's true segment."""
+        return self.merge.segments[0]
+
+    @property
+    def pred_segment(self) -> Array:
+        """The number of each piece's predicted segment."""
+        return self.merge.segments[1]
+
+    @lazy
+    def true_lengths(self) -> Array:
+        """The length of each true segment."""
+        return self._lengths(self.true.edges)
+
+    @lazy
+    def pred_lengths(self) -> Array:
+        """The length of each predicted segment."""
+        return self._lengths(self.pred.edges)
+
+    @lazy
+    def iou(self) -> Array:
+        """For each piece, the intersection over union of its two segments."""
+        self.axis.check_known()
+        true, _ = self.axis.ticks(self.true.edges, self.use_loc)
+        pred, _ = self.axis.ticks(self.pred.edges, self.use_loc)
+        starts = true[self.true_segment], pred[self.pred_segment]
+        ends = true[1:][self.true_segment], pred[1:][self.pred_segment]
+        union = np.maximum(*ends) - np.minimum(*starts)
+        shared = np.minimum(*ends) - np.maximum(*starts)
+        return np.asarray(shared / np.where(union > 0, union, 1))
+
+    def max_per_true_segment(self, values: Array) -> Array:
+        """Given a value of at least 0 per piece, return each true segment's largest."""
+        return max_per_group(self.true_segment, values, self.true.n_segments)
+
+    def max_per_pred_segment(self, values: Array) -> Array:
+        """Given a value of at least 0 per piece, return each predicted segment's."""
+        return max_per_group(self.pred_segment, values, self.pred.n_segments)
+
+    @lazy
+    def overlaps(self) -> Array:
+        """The overlap of each pair of states that has one: ``table.lengths``."""
+        if self.true.states is None and self.pred.states is None:
+            return self.lengths
+        return np.bincount(self.piece_cell, self.lengths)
+
+    @property
+    def table(self) -> Table:
+        """The sparse table of states, as arrays ``true``, ``pred`` and ``lengths``."""
+        return Table(*self.merge.cells[:2], self.overlaps)
+
+    @lazy
+    def true_sizes(self) -> Array:
+        """The length of each true state."""
+        if self.true.states is None:
+            return self.true_lengths
+        return np.bincount(self.table.true, self.overlaps)
+
+    @lazy
+    def pred_sizes(self) -> Array:
+        """The length of each predicted state."""
+        if self.pred.states is None:
+            return self.pred_lengths
+        return np.bincount(self.table.pred, self.overlaps)
+
+    @lazy
+    def margins(self) -> tuple[Array, Array]:
+        """For each cell of the table, the length of its true and predicted state."""
+        return self.true_sizes[self.table.true], self.pred_sizes[self.table.pred]
+
+    @property
+    def piece_cell(self) -> Array:
+        """The number of each piece's cell in the table."""
+        return self.merge.cells[2]
+
+    @property
+    def disagreement(self) -> Array:
+        """For each piece, how much of the axis shares its state on only one side."""
+        (a, b), m = self.margins, self.overlaps
+        return np.asarray((a - m) + (b - m))[self.piece_cell]
+
+    def _lengths(self, edges: Array) -> Array:
+        self.axis.check_known()
+        ticks, per_unit = self.axis.ticks(edges, self.use_loc)
+        lengths: Array = (ticks[1:] - ticks[:-1]).astype(np.float64)
+        return lengths if per_unit == 1 else lengths / per_unit
+
+
+def max_per_group(groups: Array, values: Array, n_groups: int) -> Array:
+    """Return the largest value of each group, or 0 if it has no positive one."""
+    largest = np.zeros(n_groups)
+    np.maximum.at(largest, groups, values)
+    return largest

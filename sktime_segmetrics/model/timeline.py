@@ -1,0 +1,105 @@
+"""A sorted index of numbers or times, read at a few positions and never in full."""
+
+from datetime import tzinfo
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sktime_segmetrics.numerics.arrays import (
+    MAX_POSITION,
+    Array,
+    as_coordinates,
+    as_index,
+    describe,
+    plain_times,
+    time_index,
+)
+
+
+def fault_of(index: Any) -> str | None:
+    """Say why an index is no timeline. pandas checks an index's order only once."""
+    if index.dtype.kind not in "iuf" and not holds_times(index):
+        return f"holds neither numbers nor times (its dtype is {index.dtype})"
+    if not index.is_monotonic_increasing or pd.isna(index[0]):
+        return "has missing values" if index.hasnans else "is not sorted"
+    if index.dtype.kind == "f" and not np.isfinite([index[0], index[-1]]).all():
+        return "has infinite values"
+    return "spans no time" if index[0] == index[-1] else None
+
+
+def holds_times(index: Any) -> bool:
+    """Say whether an index holds timestamps, timedeltas or periods."""
+    return isinstance(index, pd.PeriodIndex) or index.dtype.kind in "mM"
+
+
+class Timeline:
+    """An index without a fault. Its last sample lasts as long as the step before."""
+
+    def __init__(self, index: Any) -> None:
+        self.index = index
+        self.periodic = isinstance(index, pd.PeriodIndex)
+        if self.periodic:
+            self.values: Array = index.array.view("i8")
+            self.per_unit: float = index.freq.n
+        elif holds_times(index):
+            self.index = time_index(index)
+            self.values = plain_times(self.index)
+            self.per_unit = per_second(self.values)
+        else:
+            self.values, self.per_unit = index.to_numpy(), 1
+        self.before_last = int(self.values.searchsorted(self.values[-1])) - 1
+
+    def ticks(self, edges: Array) -> Array:
+        """Return the distance of each edge from the first sample."""
+        n = len(self.values)
+        rows = np.concatenate(([0, self.before_last, n - 1], np.minimum(edges, n - 1)))
+        picked = self.values[rows]
+        ticks = offsets(picked, picked[:1])
+        return np.asarray(ticks[3:] + (edges == n) * (ticks[2] - ticks[1]))
+
+    def locate(self, edges: Array) -> "pd.Index[Any]":
+        """Return the index value at each edge."""
+        index = self.index
+        found = index.take(np.minimum(edges, len(index) - 1))
+        last, before = index.take([-1, self.before_last]).tolist()
+        located: pd.Index[Any] = found.where(edges < len(index), last + (last - before))
+        return located
+
+    def look_up(self, times: Array, tz: tzinfo | None, name: str) -> Array:
+        """Return the position of the first sample at or after each time."""
+        ends = self.locate(np.array([0, len(self.values)]))
+        span, zone = as_coordinates(ends, "X.index")
+        if describe(times, tz) != describe(span, zone):
+            raise ValueError(
+                f"{name} holds {describe(times, tz)}, but X.index holds "
+                f"{describe(span, zone)}. Give both in one form."
+            )
+        if times.min() > span[1]:
+            raise ValueError(
+                f"{name} begins at {as_index(times, tz).min()}, after X has ended at "
+                f"{ends[1]}. Check that the two belong together."
+            )
+        # The times are rounded up to the index's unit, which spares converting it.
+        if self.periodic:
+            periods: Any = pd.DatetimeIndex(times).to_period(self.index.freq)
+            rounded = periods.array.view("i8") + (periods.to_timestamp().values < times)
+        else:
+            rounded = times.astype(self.values.dtype)
+            rounded = rounded + (rounded < times).astype(np.int64)
+        return np.asarray(self.values.searchsorted(rounded))
+
+
+def offsets(values: Array, origin: Array) -> Array:
+    """Subtract in integers: floats are too coarse for nanoseconds since 1970."""
+    if values.dtype.kind == "f":
+        return np.asarray(values.astype(np.float64) - origin)
+    # Centuries of nanoseconds wrap around in int64, but are right as unsigned.
+    unsigned = (values.astype(np.int64) - origin.astype(np.int64)).view(np.uint64)
+    wide = unsigned.max(initial=0) > MAX_POSITION
+    return unsigned.astype(np.float64 if wide else np.int64)
+
+
+def per_second(times: Array) -> float:
+    """Return how many steps of these times' resolution make a second."""
+    return {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}[np.datetime_data(times.dtype)[0]]

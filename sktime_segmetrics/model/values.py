@@ -1,0 +1,121 @@
+"""The values of ``X``, read as float64 in chunks that stay in the processor's cache."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sktime_segmetrics.model.errors import NotApplicableError
+from sktime_segmetrics.numerics.arrays import Array, Column, as_column, kind_of
+
+_CHUNK_VALUES = 2**16
+
+
+def has_values(X: Any) -> bool:
+    """Say whether ``X`` is a series, and not only its index or its length."""
+    return not (X is None or isinstance(X, (int, np.integer, pd.Index)))
+
+
+class Values:
+    """The numeric columns of a series, which are never copied whole.
+
+    A column of integers may come shifted by a constant, which no metric sees.
+    """
+
+    def __init__(self, X: Any) -> None:
+        if not has_values(X):
+            raise TypeError(
+                "X must hold the values of the series for this metric, as a frame, "
+                "Series or array. Its index or its length is not enough."
+            )
+        if not isinstance(X, (pd.DataFrame, pd.Series, np.ma.MaskedArray)):
+            X = np.asarray(X)
+        if isinstance(X, pd.Series):
+            X = X.to_frame()
+        elif isinstance(X, np.ma.MaskedArray) or (
+            isinstance(X, np.ndarray) and X.dtype.kind not in "iufb"
+        ):
+            X = pd.DataFrame(X)
+        # A block is a 2-D array with a row per column of X, or one nullable column.
+        self._blocks: list[Column]
+        if isinstance(X, pd.DataFrame):
+            self.columns: list[Any] = X.columns.tolist()
+            self._blocks = [_block(title, column) for title, column in X.items()]
+        else:
+            self._blocks = [X.reshape(len(X), -1).T]
+            self.columns = list(range(len(self._blocks[0])))
+        if not self.columns:
+            raise ValueError("X has no columns, so there is nothing to score.")
+        self.n = len(X)
+        self.scale = 1.0
+        self._origins = [_origin(block) for block in self._blocks]
+        # BLAS threads longer rows, and its sums would then depend on the back end.
+        self.step = min(max(_CHUNK_VALUES // len(self.columns), 64), 8192, self.n)
+        # Rows a power of two apart would compete for the same lines of the cache.
+        self._buffer = np.empty((len(self.columns), self.step + 8))[:, : self.step]
+
+    def chunk(self, start: int) -> Array:
+        """Load up to ``step`` rows of X into the buffer, which has a row per column."""
+        chunk, row = self._buffer[:, : self.n - start], 0
+        rows = slice(start, start + self.step)
+        for block, origin in zip(self._blocks, self._origins, strict=True):
+            height = len(block) if block.ndim == 2 else 1
+            _load(chunk[row : row + height], block, rows, origin)
+            row += height
+        if self.scale != 1:
+            chunk *= self.scale
+        return chunk
+
+    def check_finite(self, chunk: Array) -> None:
+        """Refuse a chunk with an infinite value."""
+        if (infinite := np.isinf(chunk).any(axis=1)).any():
+            raise ValueError(
+                f"Column {self.columns[infinite.argmax()]!r} of X has an infinite "
+                "value. Replace it with NaN to have it skipped."
+            )
+
+
+def check_numeric(title: Any, series: "pd.Series[Any]") -> "pd.Series[Any]":
+    """Return a column of ``X`` with a numeric dtype, or refuse it."""
+    if series.dtype == object and kind_of(series) == "numbers":
+        series = series.convert_dtypes()
+    if series.dtype.kind not in "iufb":
+        raise NotApplicableError(
+            f"Column {title!r} of X is not numeric: its dtype is {series.dtype}. Drop "
+            "it, or turn it into numbers."
+        )
+    return series
+
+
+def _block(title: Any, series: "pd.Series[Any]") -> Column:
+    column = as_column(check_numeric(title, series), "X")
+    return column[None] if isinstance(column, np.ndarray) else column
+
+
+def _origin(block: Column) -> Array | None:
+    """Return what to subtract from integers that a float64 may not hold."""
+    if block.dtype.kind not in "iu" or block.dtype.itemsize < 8:
+        return None
+    first = block[:, :1] if block.ndim == 2 else block[block.isna().argmin()]
+    return None if first is pd.NA else np.array(first, dtype=f"{block.dtype.kind}8")
+
+
+def _load(out: Array, block: Column, rows: slice, origin: Array | None) -> None:
+    missing = None
+    if block.ndim == 2:
+        part = block[:, rows]
+    else:
+        missing = block[rows].isna()
+        part = block[rows].to_numpy(
+            float if origin is None else origin.dtype, na_value=0
+        )
+    if origin is None:
+        out[:] = part
+    else:
+        # The halves of two integers subtract exactly, and cannot overflow.
+        high, low = np.divmod(part, part.dtype.type(2**32))
+        origin_high, origin_low = np.divmod(origin, origin.dtype.type(2**32))
+        out[:] = np.subtract(high, origin_high, dtype=float) * 2.0**32
+        out += np.subtract(low, origin_low, dtype=float)
+    if missing is not None:
+        out[:, missing] = np.nan

@@ -1,0 +1,1 @@
+"""Running detectors, and keeping what they predict."""

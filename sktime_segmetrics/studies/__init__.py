@@ -1,0 +1,1 @@
+"""Many runs: predict, score and summarise."""

@@ -1,0 +1,175 @@
+import os
+import subprocess
+import sys
+import threading
+import time
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import sktime
+from sktime.split import SingleWindowSplitter
+
+from sktime_segmetrics import Covering, LabelledSeries, RandIndex, benchmark
+from sktime_segmetrics.runs import fingerprint
+from tests.detectors import Fixed, note, runs
+
+X = pd.Series(np.arange(20.0))
+
+
+@pytest.fixture
+def log(tmp_path):
+    return str(tmp_path / "log")
+
+
+@pytest.fixture
+def run(tmp_path):
+    def run(detector, X=X, y=(10,), **options):
+        series = [LabelledSeries("s", X, y)]
+        return benchmark(
+            {"d": detector}, series, cache=tmp_path / "cache", baseline=False, **options
+        )
+
+    return run
+
+
+def found(result):
+    return next(iter(result.predictions.values())).change_points.tolist()
+
+
+def test_predictions_are_kept_and_scores_are_not(run, log):
+    first = run(Fixed([5], log), scoring=Covering())
+    second = run(Fixed([5], log), X.copy(), [5], scoring=[Covering(), RandIndex()])
+    assert runs(log) == 1
+    assert first.scores["Covering"][0] < second.scores["Covering"][0] == 1
+    assert first.scores["pred_time"][0] == second.scores["pred_time"][0]
+
+
+def test_what_a_prediction_depends_on(run, log, monkeypatch):
+    cv = SingleWindowSplitter(fh=range(1, 9))
+    changes = [
+        lambda: run(Fixed([5], log)),
+        lambda: run(Fixed([6], log)),
+        lambda: run(Fixed([6], log), X.replace(7, 8)),
+        lambda: run(Fixed([6], log), X.set_axis(range(1, 21))),
+        lambda: run(Fixed([6], log), cv=cv),
+        lambda: run(Fixed([6], log), y=[3], cv=cv),
+    ]
+    for count, change in enumerate(changes, 1):
+        change()
+        change()
+        assert runs(log) == count
+    monkeypatch.setattr(sktime, "__version__", "1.99")
+    changes[0]()
+    assert runs(log) == len(changes) + 1
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "detect = lambda X: [{}]",
+        "POINT = {}\ndef detect(X): return [POINT]",
+        "def detect(X, point={}): return [point]",
+        "def detect(X, *, point={}): return [p for p in [point]]",
+        "detect = (lambda point: lambda X: [point])({})",
+        "detect = (lambda a: lambda X: a[:1])(np.full(9999, {}))",
+        "def f(n): return f(n - 1) if n else {}\ndetect = lambda X: [f(2)]",
+        "@functools.cache\ndef helper(): return {}\ndetect = lambda X: [helper()]",
+        "detect = functools.partial(lambda point, X: [point], {})",
+        "class A:\n def __call__(self, X): return [{}]\ndetect = A()",
+        "class A:\n def run(self, X): return [{}]\ndetect = A().run",
+        "class A:\n point = {}\nclass B(A):\n"
+        " @property\n def p(self): return self.point\ndetect = lambda X: [B().p]",
+        "@dataclasses.dataclass\nclass A:\n point: int = {}\n"
+        "detect = lambda X: [A().point]",
+        "f = lambda point, X: [point]\n"
+        "detect = functools.wraps(f)(functools.partial(f, {}))",
+        "class A:\n __call__ = staticmethod(lambda X: [{}])\ndetect = A()",
+        "D = dict.fromkeys([{0}, 11 - {0}])\ndetect = lambda X: list(D)[:1]",
+        "A = np.ma.masked_not_equal([5, 6], {})\ndetect = lambda X: A.compressed()",
+        "class A(Fixed):\n def _predict(self, X): return [{}]\ndetect = A()",
+    ],
+)
+def test_an_edited_detector_is_run_again(source, run, tmp_path):
+    for point in 5, 6, 5:
+        scope = {"__name__": "__main__", "Fixed": Fixed, "np": np}
+        exec("import dataclasses, functools\n" + source.format(point), scope)
+        assert found(run(scope["detect"])) == [point]
+    assert len(list(tmp_path.rglob("output.pkl"))) == 2
+
+
+def test_an_edit_to_an_installed_module_is_seen(run, tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        fingerprint, "_LIBRARIES", (*fingerprint._LIBRARIES, str(tmp_path))
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    for point in 5, 16:
+        (tmp_path / "installed.py").write_text(f"def detect(X): return [{point}]")
+        sys.modules.pop("installed", None)
+        assert found(run(import_module("installed").detect)) == [point]
+
+
+@pytest.mark.parametrize("returned", [None, [500]], ids=["raises", "invalid"])
+def test_a_failure_is_not_kept(returned, run, log):
+    def detect(X):
+        note(log)
+        return returned[:]
+
+    assert run(detect).scores["error"].notna().all()
+    run(detect)
+    assert runs(log) == 2
+
+
+def test_what_cannot_be_hashed_runs_uncached(run):
+    detect = partial(lambda lock, X: [5], threading.Lock())
+    with pytest.warns(UserWarning, match="'d' is not cached"):
+        assert found(run(detect)) == [5]
+
+
+SCRIPT = """
+import time
+from pathlib import Path
+import helpers
+from sktime_segmetrics import LabelledSeries, benchmark
+
+def detect(X):
+    while X[0] == 3 and "x" not in {"a", "b", "c"} and not Path("go").exists():
+        Path("waiting").touch()
+        time.sleep(0.05)
+    with open("log", "a") as log:
+        log.write(".")
+    return [getattr(helpers, "point")()]
+
+series = [LabelledSeries(i, [i] * 20, [10]) for i in range(6)]
+result = benchmark({"d": detect}, series, cache="cache", baseline=False)
+print({int(p.change_points[0]) for p in result.predictions.values()})
+"""
+
+
+def test_a_killed_run_resumes_and_an_edited_module_does_not(tmp_path):
+    (tmp_path / "script.py").write_text(SCRIPT)
+    (tmp_path / "helpers.py").write_text("def point(): return 5")
+    root = str(Path(__file__).parents[2])
+    options = {
+        "args": [sys.executable, "-B", "script.py"],
+        "cwd": tmp_path,
+        "env": os.environ | {"PYTHONPATH": root},
+    }
+    with subprocess.Popen(**options) as process:
+        deadline = time.monotonic() + 120
+        while (
+            not (tmp_path / "waiting").exists()
+            and process.poll() is None
+            and time.monotonic() < deadline
+        ):
+            time.sleep(0.05)
+        process.kill()
+    assert runs(tmp_path / "log") == 3
+    (tmp_path / "go").touch()
+    assert subprocess.check_output(**options, text=True).strip() == "{5}"
+    assert runs(tmp_path / "log") == 6
+    (tmp_path / "helpers.py").write_text("def point(): return 7")
+    assert subprocess.check_output(**options, text=True).strip() == "{7}"

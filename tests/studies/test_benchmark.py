@@ -1,0 +1,271 @@
+import io
+import sys
+import time
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import bootstrap, friedmanchisquare
+from sktime.benchmarking.analysis import CriticalDifferenceDiagram, FriedmanTest
+from sktime.detection.moving_window import MovingWindow
+from sktime.split import SlidingWindowSplitter
+
+from sktime_segmetrics import (
+    BIC,
+    AdjustedRandIndex,
+    BoundaryF1,
+    Covering,
+    HausdorffDistance,
+    LabelledSeries,
+    benchmark,
+)
+from tests import reference
+from tests.detectors import Fixed, spy
+
+CUTS = range(40, 48)
+SERIES = [
+    LabelledSeries(
+        f"s{cut}",
+        pd.Series(np.repeat([0.0, 9], [cut, 100 - cut]) + np.sin(range(100))),
+        [cut],
+    )
+    for cut in CUTS
+]
+TIMES = ["fit_time", "pred_time"]
+
+
+def coverings(point):
+    def labels(cut):
+        return [0] * cut + [1] * (100 - cut)
+
+    return [
+        float(reference.covering(labels(cut), labels(point), [1] * 100)) for cut in CUTS
+    ]
+
+
+def test_scores_and_leaderboard():
+    result = benchmark(
+        {"far": Fixed([15]), "near": lambda X: [44]},
+        iter(SERIES),
+        [Covering(), HausdorffDistance()],
+    )
+    assert list(result.scores) == [
+        "detector",
+        "series",
+        "Covering",
+        "HausdorffDistance",
+        *TIMES,
+        "error",
+    ]
+    assert result.scores["Covering"].tolist() == pytest.approx(
+        coverings(15) + coverings(44) + coverings(0)
+    )
+    board = result.leaderboard()
+    assert board.index.tolist() == ["near", "far", "no change"]
+    assert board["HausdorffDistance"].tolist() == [2, 28.5, 100]
+    assert board["HausdorffDistance_rank"].tolist() == [1, 2, 3]
+    assert board["failures"].tolist() == [0, 0, 0]
+    expected = bootstrap(
+        [coverings(44)], np.mean, method="percentile", random_state=0
+    ).confidence_interval
+    assert board.loc[
+        "near", ["Covering_low", "Covering_high"]
+    ].tolist() == pytest.approx(list(expected), abs=0.002)
+    assert board.equals(result.leaderboard())
+    assert result.predictions["near", "s40"].change_points.tolist() == [44]
+
+
+def test_the_first_metric_orders_in_its_own_direction():
+    detectors = {"far": Fixed([15]), "near": Fixed([44])}
+    result = benchmark(detectors, SERIES, HausdorffDistance(), baseline=False)
+    assert result.leaderboard().index.tolist() == ["near", "far"]
+
+
+@pytest.mark.parametrize(
+    "metric", [Covering(), AdjustedRandIndex(), HausdorffDistance(), BIC()]
+)
+def test_failing_costs_one_row_and_never_helps(metric):
+    def hard_series_fail(X):
+        if X[44] < 5:
+            raise RuntimeError("too hard")
+        return [2]
+
+    detectors = {
+        "quits": hard_series_fail,
+        "tries": Fixed([2]),
+        "invalid": Fixed([500]),
+    }
+    result = benchmark(detectors, SERIES, metric)
+    errors = result.scores.groupby("detector")["error"].first()
+    assert errors["quits"] == "RuntimeError: too hard"
+    assert "beyond" in errors["invalid"]
+    board = result.leaderboard()
+    assert board["failures"].to_dict() == {
+        "quits": 3,
+        "tries": 0,
+        "invalid": 8,
+        "no change": 0,
+    }
+    assert [name for name in board.index if name != "no change"] == [
+        "tries",
+        "quits",
+        "invalid",
+    ]
+    assert (
+        board.loc["quits", f"{metric.name}_rank"]
+        > board.loc["tries", f"{metric.name}_rank"]
+    )
+    assert board.notna().all(axis=None)
+    assert result.to_analysis().notna().all(axis=None)
+
+
+def test_a_metric_that_refuses_costs_only_its_own_score():
+    row = benchmark({}, SERIES[:1], [BoundaryF1("5min"), Covering()]).scores.iloc[0]
+    assert np.isnan(row["BoundaryF1"])
+    assert row["Covering"] == pytest.approx(coverings(0)[0])
+    assert "time index" in row["error"]
+
+
+def test_folds_and_the_hidden_truth():
+    seen = []
+    detectors = {"learner": spy(seen, learning_type="supervised")}
+    assert "cv" in benchmark(detectors, SERIES[:1]).scores["error"][0]
+    assert not seen
+    cv = SlidingWindowSplitter(fh=range(1, 31), window_length=30, step_length=30)
+    result = benchmark(detectors, SERIES[:1], Covering(), cv)
+    assert [y["ilocs"].tolist() for _, y in seen] == [[], [10]]
+    assert result.scores["fold"].tolist() == [0, 1, 0, 1]
+    assert result.leaderboard()["Covering"].tolist() == pytest.approx(
+        [(5 / 9 + 1) / 2] * 2
+    )
+
+
+@pytest.mark.parametrize("metric", ["Covering", "HausdorffDistance"])
+def test_sktime_analysis_ranks_in_the_right_direction(metric):
+    result = benchmark(
+        {"far": Fixed([15]), "near": Fixed([44])},
+        SERIES,
+        [Covering(), HausdorffDistance()],
+    )
+    frame = result.to_analysis(metric)
+    expected = friedmanchisquare(
+        *{
+            "Covering": map(coverings, (15, 44, 0)),
+            "HausdorffDistance": [
+                np.abs(np.array(CUTS) - 15),
+                np.abs(np.array(CUTS) - 44),
+                [100] * 8,
+            ],
+        }[metric]
+    )
+    assert FriedmanTest().evaluate(frame)["p_value"][0] == pytest.approx(
+        expected.pvalue
+    )
+    assert CriticalDifferenceDiagram().evaluate(frame)["model_id"].tolist() == [
+        "near",
+        "far",
+        "no change",
+    ]
+    CriticalDifferenceDiagram().plot(frame)
+    assert "near" in {text.get_text() for text in plt.gca().texts}
+    plt.close("all")
+
+
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
+def run_on(monkeypatch, backend=None, **params):
+    point = 44
+    detectors = {
+        "window": MovingWindow(),
+        "closure": lambda X: [point],
+        "fails": lambda X: 1 / 0,
+    }
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "stderr", terminal := Terminal())
+        result = benchmark(
+            detectors, SERIES[:3], backend=backend, backend_params=params
+        )
+    assert "/12" in terminal.getvalue()
+    return result.scores.drop(columns=TIMES)
+
+
+@pytest.mark.parametrize(
+    ("backend", "params"),
+    [("loky", {"n_jobs": 2}), ("threading", {"n_jobs": 2}), ("dask", {})],
+)
+def test_back_ends_agree_and_show_progress(backend, params, monkeypatch):
+    assert run_on(monkeypatch, backend, **params).equals(run_on(monkeypatch))
+
+
+@pytest.mark.parametrize("backend", ["threading", "dask"])
+def test_threads_do_not_share_a_model_that_a_function_holds(backend):
+    model = {}
+
+    def detect(X):
+        model["cut"] = int(X.diff().argmax())
+        time.sleep(0.01)  # lets another thread in
+        return [model["cut"]]
+
+    result = benchmark(
+        {"d": detect}, SERIES, Covering(), backend=backend, baseline=False
+    )
+    assert result.scores["Covering"].tolist() == [1] * 8
+
+
+def test_a_dask_cluster(monkeypatch, tmp_path):
+    from distributed import Client, LocalCluster
+
+    on_loopback = {
+        "host": "127.0.0.1",
+        "dashboard_address": "127.0.0.1:0",
+        "worker_dashboard_address": "127.0.0.1:0",
+    }
+    with (
+        LocalCluster(
+            n_workers=2, threads_per_worker=1, processes=True, **on_loopback
+        ) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
+        assert run_on(monkeypatch, "dask", scheduler=client).equals(run_on(monkeypatch))
+
+        def where(X):
+            from distributed import get_worker
+
+            return [10 + get_worker().name]
+
+        result = benchmark(
+            {"where": where},
+            SERIES,
+            backend="dask",
+            backend_params={"scheduler": client},
+            cache=tmp_path,
+        )
+    assert result.scores["error"].isna().all()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "error", "message"),
+    [
+        ({"detectors": [Fixed()]}, TypeError, "names"),
+        ({"detectors": {"odd": 5}}, TypeError, "odd"),
+        ({"series": []}, ValueError, "empty"),
+        ({"series": [SERIES[0].X]}, TypeError, "from_panel"),
+        ({"series": SERIES[:1] * 2}, ValueError, "s40"),
+        ({"series": [LabelledSeries("bad", [1, 2], [9])]}, ValueError, "'bad'.*beyond"),
+        (
+            {"series": [LabelledSeries("bare", [1, 2])], "scoring": Covering()},
+            TypeError,
+            "'bare'",
+        ),
+        ({"scoring": {"error": Covering()}}, ValueError, "'error'"),
+        ({"scoring": BoundaryF1(-1)}, ValueError, "margin"),
+        ({"backend": "spark"}, ValueError, "backend"),
+    ],
+)
+def test_bad_arguments(arguments, error, message):
+    with pytest.raises(error, match=message):
+        benchmark(**{"detectors": {}, "series": SERIES} | arguments)

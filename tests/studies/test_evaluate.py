@@ -1,0 +1,130 @@
+import numpy as np
+import pandas as pd
+import pytest
+import ruptures
+from sktime.detection.moving_window import MovingWindow
+from sktime.exceptions import FitFailedWarning
+from sktime.split import (
+    SingleWindowSplitter,
+    SlidingWindowSplitter,
+)
+from sktime.split import TestPlusTrainSplitter as PlusTrain
+
+from sktime_segmetrics import Covering, RandIndex, RSquaredIndex, evaluate, score_all
+from sktime_segmetrics.model import overlay
+from tests import reference
+from tests.detectors import Fixed, spy
+from tests.forms import intervals
+
+X = pd.Series(np.repeat([0.0, 9, 0], 30) + np.random.default_rng(0).normal(size=90))
+CV = SlidingWindowSplitter(fh=range(1, 21), window_length=40, step_length=30)
+
+
+def test_a_clone_is_fitted_and_scored():
+    detector = MovingWindow(bandwidth=10)
+    result = evaluate(detector, X, [30, 60], RandIndex())
+    assert list(result) == ["test_RandIndex", "fit_time", "pred_time"]
+    assert result["test_RandIndex"].tolist() == [1]
+    assert (result[["fit_time", "pred_time"]] > 0).all(axis=None)
+    assert not detector.is_fitted
+
+
+def test_ruptures_in_one_line():
+    result = evaluate(
+        lambda X: ruptures.Binseg().fit_predict(X, n_bkps=2), X.to_numpy(), [30, 60]
+    )
+    assert result["test_Covering"].tolist() == [1]
+
+
+def test_names_of_metrics():
+    both = [RandIndex(), RandIndex(discrete=True)]
+    listed = evaluate(Fixed([4]), X[:10], [5], both).iloc[0, :2]
+    assert listed.to_dict() == pytest.approx(
+        {"test_RandIndex": 0.82, "test_RandIndex_2": 0.8}
+    )
+    assert "test_mine" in evaluate(Fixed(), X, [5], {"mine": Covering()})
+    assert list(evaluate(Fixed(), X))[:2] == ["test_BIC", "test_RSquaredIndex"]
+
+
+def test_without_cv_the_truth_is_hidden():
+    seen = []
+    evaluate(spy(seen), X, [30, 60])
+    assert seen == [(list(range(90)), None)]
+    with pytest.raises(ValueError, match="cv"):
+        evaluate(spy(seen, learning_type="supervised"), X, [30, 60], error_score=0)
+
+
+def test_with_cv_the_truth_is_cut():
+    seen = []
+    detector = spy(seen, learning_type="supervised").set_params(points=[5])
+    result = evaluate(detector, X, [30, 50, 60, 85], RandIndex(), CV)
+    assert [(index[0], index[-1], y["ilocs"].tolist()) for index, y in seen] == [
+        (0, 39, [30]),
+        (30, 69, [20, 30]),
+    ]
+    pred = [0] * 5 + [1] * 15
+    expected = [reference.rand([0] * cut + [1] * (20 - cut), pred) for cut in (10, 15)]
+    assert result["test_RandIndex"].tolist() == pytest.approx(expected)
+
+
+def test_a_segmenter_is_given_segments_and_a_window_may_have_holes():
+    seen, labels = [], list("aabbaabbac")
+    cv = SingleWindowSplitter(fh=[1, 4, 5], window_length=5)
+    result = evaluate(
+        spy(seen, task="segmentation"), X[:10], labels, RandIndex(use_loc=False), cv
+    )
+    assert seen[0][1].equals(intervals([(0, 2), (2, 4), (4, 5)], labels=list("aba")))
+    assert result["test_RandIndex"].tolist() == pytest.approx([5 / 9])
+
+
+def test_a_detector_cannot_spoil_the_series():
+    def in_place(values):
+        values[:] = 0
+        return [2]
+
+    values = np.array([1.0, 3, 7, 9])
+    assert evaluate(in_place, values, scoring=RSquaredIndex()).iloc[0, 0] == 0.9
+    assert values.tolist() == [1, 3, 7, 9]
+
+
+def test_a_horizon_of_one_sample_is_pointed_out():
+    with pytest.warns(UserWarning, match="fh="):
+        evaluate(Fixed(), X, [30], cv=SingleWindowSplitter(fh=1))
+
+
+def test_error_score():
+    with pytest.raises(ValueError, match="beyond"):
+        evaluate(Fixed([500]), X, [30])
+    with pytest.warns(FitFailedWarning, match="beyond"):
+        assert evaluate(Fixed([500]), X, [30], error_score=-1).iloc[0, 0] == -1
+    with pytest.raises(ValueError, match="y_true"):
+        evaluate(Fixed(), X, [500], error_score=-1)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "error", "message"),
+    [
+        ({"detector": Fixed}, TypeError, "instance"),
+        ({"X": 90}, TypeError, "values"),
+        ({"scoring": Covering}, TypeError, "instances"),
+        ({"scoring": []}, ValueError, "empty"),
+        ({"scoring": Covering(), "y": None}, TypeError, "y is None"),
+        ({"cv": 3}, TypeError, "cv"),
+        ({"cv": PlusTrain(CV)}, ValueError, "overlap"),
+        ({"error_score": "ignore"}, ValueError, "error_score"),
+    ],
+)
+def test_bad_arguments(arguments, error, message):
+    with pytest.raises(error, match=message):
+        evaluate(**{"detector": Fixed(), "X": X, "y": [30]} | arguments)
+
+
+def test_several_metrics_share_one_merge(monkeypatch):
+    merges, original = [], overlay.Merge.__init__
+    monkeypatch.setattr(
+        overlay.Merge, "__init__", lambda *a: merges.append(original(*a))
+    )
+    dated = X.set_axis(pd.date_range("2024", periods=90))
+    evaluate(Fixed([20]), dated, [30])
+    score_all([30], [20], dated)
+    assert len(merges) == 2
