@@ -153,8 +153,8 @@ def _states(overlay: Overlay) -> tuple[pd.DataFrame, pd.DataFrame]:
             "matched": best_cells(table),
         }
     )
-    edges = as_index(overlay.merge.edges, overlay.axis.tz)
-    locs = overlay.axis.locate(overlay.merge.edges)
+    edges = as_index(overlay.pieces.edges, overlay.axis.tz)
+    locs = overlay.axis.locate(overlay.pieces.edges)
     pieces = pd.DataFrame(
         {
             "start": edges[:-1],

@@ -11,8 +11,8 @@ from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.model.segmentation import (
     Segmentation,
     interval_ends,
+    lay_out,
     per_sample,
-    tile,
 )
 from sktime_segmetrics.numerics.arrays import (
     Array,
@@ -26,19 +26,19 @@ _LABEL_COLUMNS = ("label", "labels", "cluster")
 _INTERVAL = re.compile(r"^\s*([\[(])([^,]+),([^,]+)([\])])\s*$")
 
 
-class Points(NamedTuple):
+class PointsOrLabels(NamedTuple):
     """Change points or labels per sample: the series' length decides which."""
 
     values: Column
     bare: bool  # a plain sequence of numbers, with no `ilocs` to say what it holds
 
 
-_NO_DETECTIONS = Points(np.empty(0, np.int64), bare=False)
+_NO_DETECTIONS = PointsOrLabels(np.empty(0, np.int64), bare=False)
 
 
-def recognise(y: object, axis: Axis | None, name: str) -> Segmentation | Points:
+def recognise(y: object, axis: Axis | None, name: str) -> Segmentation | PointsOrLabels:
     """Read ``y`` as far as is possible without the other argument."""
-    form: Segmentation | Points
+    form: Segmentation | PointsOrLabels
     if isinstance(y, Segmentation):
         form = y
     elif isinstance(y, pd.DataFrame):
@@ -48,7 +48,7 @@ def recognise(y: object, axis: Axis | None, name: str) -> Segmentation | Points:
     else:
         form = _sequence(as_column(y, name), axis, name)
         if (
-            isinstance(form, Points)
+            isinstance(form, PointsOrLabels)
             and form.bare
             and getattr(y, "name", None) == "labels"
         ):
@@ -58,7 +58,9 @@ def recognise(y: object, axis: Axis | None, name: str) -> Segmentation | Points:
     return form
 
 
-def _sequence(values: Column, axis: Axis | None, name: str) -> Segmentation | Points:
+def _sequence(
+    values: Column, axis: Axis | None, name: str
+) -> Segmentation | PointsOrLabels:
     if not len(values):
         return _NO_DETECTIONS
     kind = kind_of(values)
@@ -66,7 +68,7 @@ def _sequence(values: Column, axis: Axis | None, name: str) -> Segmentation | Po
         return _intervals(values, None, axis, name)
     if kind == "labels":
         return per_sample(values, name)
-    return Points(values, bare=kind == "numbers")
+    return PointsOrLabels(values, bare=kind == "numbers")
 
 
 class _Columns:
@@ -86,7 +88,9 @@ class _Columns:
         return as_column(self.frame[found[0]], self.name) if found else None
 
 
-def _frame(frame: pd.DataFrame, axis: Axis | None, name: str) -> Segmentation | Points:
+def _frame(
+    frame: pd.DataFrame, axis: Axis | None, name: str
+) -> Segmentation | PointsOrLabels:
     if not len(frame):
         return _NO_DETECTIONS
     columns, n = _Columns(frame, name), None if axis is None else axis.end
@@ -101,13 +105,13 @@ def _frame(frame: pd.DataFrame, axis: Axis | None, name: str) -> Segmentation | 
             and np.array_equal(ilocs, np.arange(n))
         ):
             return per_sample(labels, name)
-        return Points(ilocs, bare=False)
+        return PointsOrLabels(ilocs, bare=False)
     if "start" in columns.keys and "end" in columns.keys:
         starts, ends, tz = interval_ends(columns.get("start"), columns.get("end"), name)
         samples = _samples(starts, ends, tz, axis, name)
         if samples and _rows_are_inclusive(*samples, n):
             starts, ends, tz = samples[0], samples[1] + 1, None
-        return tile(starts, ends, tz, labels, name)
+        return lay_out(starts, ends, tz, labels, name)
     if (intervals := _untitled_intervals(columns)) is not None:
         # to_csv calls the values of an unnamed Series "0".
         if labels is None and "0" in columns.keys:
@@ -187,7 +191,7 @@ def _intervals(
     samples = _samples(starts, ends, tz, axis, name) if closed else None
     if samples and _steps(*samples).all():
         starts, ends, tz = samples[0], samples[1] + 1, None
-    return tile(starts, ends, tz, labels, name)
+    return lay_out(starts, ends, tz, labels, name)
 
 
 def _samples(
@@ -216,7 +220,9 @@ def _steps(starts: Array, ends: Array) -> Array:
     return steps
 
 
-def sorted_points(points: Points, name: str) -> tuple[Array, tzinfo | None, bool]:
+def sorted_points(
+    points: PointsOrLabels, name: str
+) -> tuple[Array, tzinfo | None, bool]:
     """Return the distinct change points, their zone, and whether any was repeated."""
     values, tz = as_coordinates(points.values, name)
     if not np.count_nonzero(values[1:] <= values[:-1]):

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from sktime_segmetrics.inputs.forms import Points, recognise, sorted_points
+from sktime_segmetrics.inputs.forms import PointsOrLabels, recognise, sorted_points
 from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.model.segmentation import (
     Segmentation,
@@ -18,7 +18,7 @@ from sktime_segmetrics.model.segmentation import (
 )
 from sktime_segmetrics.numerics.arrays import MAX_POSITION, as_index, describe, distinct
 
-Form = Segmentation | Points
+Form = Segmentation | PointsOrLabels
 
 
 def annotators(y_true: Any) -> dict[Hashable, tuple[str, Any]]:
@@ -59,7 +59,7 @@ def _shared_axis(forms: list[tuple[str, Form]]) -> Axis:
     if not spans:
         # Plain numbers with repeats are no change points, so they give the length.
         for i, (name, form) in enumerate(forms):
-            if isinstance(form, Points) and form.bare:
+            if isinstance(form, PointsOrLabels) and form.bare:
                 labels = per_sample(form.values, name)
                 if labels.n_states < len(form.values):
                     forms[i] = name, labels
@@ -100,12 +100,12 @@ def _check_same_kind(
 
 
 def _place(form: Form, axis: Axis, name: str) -> Segmentation:
-    if isinstance(form, Points):
+    if isinstance(form, PointsOrLabels):
         return _place_points(form, axis, name)
     edges, n = form.edges, axis.end
     if edges.dtype.kind == "i" and edges[0] == axis.start and edges[-1] == n:
         return form
-    if form.whole:
+    if form.spans_series:
         raise ValueError(
             f"{name} is for {edges[-1]} samples, but the series has {n}. Labels need "
             "one entry per sample; change points and segments go in a column ilocs."
@@ -119,7 +119,7 @@ def _place(form: Form, axis: Axis, name: str) -> Segmentation:
     return pad(form, n)
 
 
-def _place_points(form: Points, axis: Axis, name: str) -> Segmentation:
+def _place_points(form: PointsOrLabels, axis: Axis, name: str) -> Segmentation:
     n, count = axis.end, len(form.values)
     if axis.start and count:
         raise ValueError(

@@ -75,7 +75,7 @@ class _PairMetric(BaseSegmentationMetric):
         itself = 0 if self.use_loc or overlay.axis.continuous else 1
 
         def compute() -> list[float]:
-            m, (a, b) = overlay.overlaps, overlay.margins
+            m, (a, b) = overlay.overlaps, overlay.marginals
             partners = m - itself, a - m, b - m, (overlay.total - a) - (b - m)
             return [float((m * each).sum()) for each in partners]
 

@@ -74,7 +74,7 @@ class Axis:
             )
         return int(self.end - self.start)
 
-    def by_index(self, use_loc: bool) -> bool:
+    def uses_index(self, use_loc: bool) -> bool:
         """Say whether lengths come from the index, and may differ from counts."""
         if not use_loc or self.index is None or self.end == 1:
             return False
@@ -87,7 +87,7 @@ class Axis:
         """
         if edges.dtype.kind in "mM":
             return offsets(edges, np.array([self.start])), per_second(edges)
-        if not self.by_index(use_loc):
+        if not self.uses_index(use_loc):
             return edges, 1
         if isinstance(self.index, pd.RangeIndex) and self.index.step > 0:
             return edges * self.index.step, 1
@@ -98,7 +98,7 @@ class Axis:
             )
         return self._timeline.ticks(edges), self._timeline.per_unit
 
-    def clock(self, edges: Array, purpose: str) -> tuple[Array, float]:
+    def elapsed(self, edges: Array, purpose: str) -> tuple[Array, float]:
         """Return edges as ticks of elapsed time, and how many make a second."""
         if edges.dtype.kind in "mM":
             return self.ticks(edges, use_loc=False)

@@ -6,7 +6,7 @@ from typing import Any
 from sktime_segmetrics.inputs.reading import annotators, read
 from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.model.lazy import lazy
-from sktime_segmetrics.model.overlay import Merge, Overlay
+from sktime_segmetrics.model.overlay import Overlay, Pieces
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.numerics.squares import Fit
 
@@ -22,7 +22,7 @@ class Case:
         X: Any,
     ) -> None:
         self.truths, self.pred, self.axis, self.X = truths, pred, axis, X
-        self._merges = [Merge(true, pred) for true in truths.values()]
+        self._merges = [Pieces(true, pred) for true in truths.values()]
         self._overlays: dict[bool, list[Overlay]] = {}
 
     @staticmethod
@@ -34,7 +34,7 @@ class Case:
 
     def overlays(self, use_loc: bool) -> list[Overlay]:
         """Return one overlay per annotator."""
-        use_loc = self.axis.by_index(use_loc)
+        use_loc = self.axis.uses_index(use_loc)
         if use_loc not in self._overlays:
             overlays = [Overlay(merge, self.axis, use_loc) for merge in self._merges]
             self._overlays[use_loc] = overlays

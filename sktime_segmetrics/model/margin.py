@@ -47,7 +47,7 @@ def measure(
     points = np.concatenate(([axis.start, axis.end], true, pred))
     reach: float | Fraction
     if isinstance(size, pd.Timedelta):
-        ticks, per_second = axis.clock(points, f"The duration margin={margin!r}")
+        ticks, per_second = axis.elapsed(points, f"The duration margin={margin!r}")
         reach = Fraction(size.value * int(per_second), 10**9)
     else:
         ticks, per_unit = axis.ticks(points, use_loc=False)

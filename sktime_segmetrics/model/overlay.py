@@ -15,7 +15,7 @@ from sktime_segmetrics.numerics.arrays import Array, run_starts
 T = TypeVar("T")
 
 
-class Table(NamedTuple):
+class StateTable(NamedTuple):
     """The cells of true by predicted states that overlap, as three arrays."""
 
     true: Array
@@ -23,7 +23,7 @@ class Table(NamedTuple):
     lengths: Array
 
 
-class Merge:
+class Pieces:
     """The pieces between the edges of two segmentations, before they have lengths."""
 
     def __init__(self, true: Segmentation, pred: Segmentation) -> None:
@@ -75,7 +75,7 @@ class Overlay:
     write to it. Lengths are floats, and can be 0 on an index with repeats.
     """
 
-    merge: Merge
+    pieces: Pieces
     axis: Axis
     use_loc: bool
     _done: dict[Hashable, Any] = field(default_factory=dict)
@@ -90,17 +90,17 @@ class Overlay:
     @property
     def true(self) -> Segmentation:
         """The true segmentation."""
-        return self.merge.true
+        return self.pieces.true
 
     @property
     def pred(self) -> Segmentation:
         """The predicted segmentation."""
-        return self.merge.pred
+        return self.pieces.pred
 
     @lazy
     def lengths(self) -> Array:
         """The length of each piece."""
-        return self._lengths(self.merge.edges)
+        return self._lengths(self.pieces.edges)
 
     @lazy
     def total(self) -> float:
@@ -110,12 +110,12 @@ class Overlay:
     @property
     def true_segment(self) -> Array:
         """The number of each piece's true segment."""
-        return self.merge.segments[0]
+        return self.pieces.segments[0]
 
     @property
     def pred_segment(self) -> Array:
         """The number of each piece's predicted segment."""
-        return self.merge.segments[1]
+        return self.pieces.segments[1]
 
     @lazy
     def true_lengths(self) -> Array:
@@ -155,9 +155,9 @@ class Overlay:
         return np.bincount(self.piece_cell, self.lengths)
 
     @property
-    def table(self) -> Table:
+    def table(self) -> StateTable:
         """The sparse table of states, as arrays ``true``, ``pred`` and ``lengths``."""
-        return Table(*self.merge.cells[:2], self.overlaps)
+        return StateTable(*self.pieces.cells[:2], self.overlaps)
 
     @lazy
     def true_sizes(self) -> Array:
@@ -174,19 +174,19 @@ class Overlay:
         return np.bincount(self.table.pred, self.overlaps)
 
     @lazy
-    def margins(self) -> tuple[Array, Array]:
+    def marginals(self) -> tuple[Array, Array]:
         """For each cell of the table, the length of its true and predicted state."""
         return self.true_sizes[self.table.true], self.pred_sizes[self.table.pred]
 
     @property
     def piece_cell(self) -> Array:
         """The number of each piece's cell in the table."""
-        return self.merge.cells[2]
+        return self.pieces.cells[2]
 
     @property
     def disagreement(self) -> Array:
         """For each piece, how much of the axis shares its state on only one side."""
-        (a, b), m = self.margins, self.overlaps
+        (a, b), m = self.marginals, self.overlaps
         return np.asarray((a - m) + (b - m))[self.piece_cell]
 
     def _lengths(self, edges: Array) -> Array:

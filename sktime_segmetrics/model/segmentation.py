@@ -50,7 +50,7 @@ class Segmentation:
     # Each state's label, missing for the background. None for 0, 1, 2 and so on.
     names: Column | None = None
     # Whether the edges are known to span the series, or may leave gaps at its ends.
-    whole: bool = True
+    spans_series: bool = True
     tz: tzinfo | None = None
 
     def __post_init__(self) -> None:
@@ -86,7 +86,7 @@ class Segmentation:
             raise ValueError(
                 f"starts, ends and labels must have one length, but have {lengths}."
             )
-        return tile(*interval_ends(*columns, name), labels, name)
+        return lay_out(*interval_ends(*columns, name), labels, name)
 
     @property
     def change_points(self) -> Array:
@@ -223,7 +223,7 @@ def interval_ends(
     return first[0], last[0], first[1]
 
 
-def tile(
+def lay_out(
     starts: Array, ends: Array, tz: tzinfo | None, labels: Column | None, name: str
 ) -> Segmentation:
     """Put intervals in order, and fill the gaps between them with the background."""
@@ -254,12 +254,12 @@ def tile(
             rows[edges.searchsorted(starts)] = np.arange(len(starts))
             labels = np.arange(len(starts)) if labels is None else labels
             return replace(
-                labelled(edges, with_missing(labels, rows)), whole=False, tz=tz
+                labelled(edges, with_missing(labels, rows)), spans_series=False, tz=tz
             )
     edges = np.concatenate((starts, ends[-1:]))
     if labels is None:
-        return Segmentation(edges, whole=False, tz=tz)
-    return replace(labelled(edges, labels), whole=False, tz=tz)
+        return Segmentation(edges, spans_series=False, tz=tz)
+    return replace(labelled(edges, labels), spans_series=False, tz=tz)
 
 
 def pad(segmentation: Segmentation, n: int) -> Segmentation:

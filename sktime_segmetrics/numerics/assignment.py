@@ -4,11 +4,11 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
-from sktime_segmetrics.model.overlay import Table, max_per_group
+from sktime_segmetrics.model.overlay import StateTable, max_per_group
 from sktime_segmetrics.numerics.arrays import Array
 
 
-def best_share(table: Table) -> float:
+def best_share(table: StateTable) -> float:
     """Return the share of all overlap that is on the best map."""
     if _is_chain(table.true, table.pred):
         kept = _chain_totals(*table)[1][-1]
@@ -18,7 +18,7 @@ def best_share(table: Table) -> float:
     return float(kept / table.lengths.cumsum()[-1])
 
 
-def best_cells(table: Table) -> Array:
+def best_cells(table: StateTable) -> Array:
     """Return a mask of the cells on the best map.
 
     scipy's solver is quadratic in the number of states, so it gets only what two

@@ -26,7 +26,7 @@ def entropy(parts: Array, wholes: Array | float) -> float:
 
 def variation(overlay: Overlay) -> float:
     """Return the variation of information: H(true | pred) + H(pred | true)."""
-    return sum(entropy(overlay.overlaps, sizes) for sizes in overlay.margins)
+    return sum(entropy(overlay.overlaps, sizes) for sizes in overlay.marginals)
 
 
 def expected_variation(overlay: Overlay) -> float:

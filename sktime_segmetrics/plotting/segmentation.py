@@ -247,10 +247,10 @@ def _draw_loss(
     ax: Axes, overlays: list[Overlay], rates: list[Array], ruler: Ruler
 ) -> None:
     """Draw for each time the share of all times that it is wrongly paired with."""
-    edges = union([overlay.merge.edges for overlay in overlays])
+    edges = union([overlay.pieces.edges for overlay in overlays])
     mean = np.mean(
         [
-            rate[overlay.merge.edges.searchsorted(edges[:-1], side="right") - 1]
+            rate[overlay.pieces.edges.searchsorted(edges[:-1], side="right") - 1]
             for overlay, rate in zip(overlays, rates, strict=True)
         ],
         axis=0,

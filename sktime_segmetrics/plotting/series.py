@@ -54,7 +54,7 @@ class Ruler:
             ax.xaxis.set_major_formatter(mdates.ConciseDateFormatter(locator, self.tz))
         elif self.kind == "m":
             title = f"{title} ({self.unit})" if title else self.unit
-        elif not self.axis.continuous and not self.axis.by_index(self.on_index):
+        elif not self.axis.continuous and not self.axis.uses_index(self.on_index):
             title = title or "sample"
         ax.set_xlabel(title)
 

@@ -120,9 +120,9 @@ def test_bad_arguments(arguments, error, message):
 
 
 def test_several_metrics_share_one_merge(monkeypatch):
-    merges, original = [], overlay.Merge.__init__
+    merges, original = [], overlay.Pieces.__init__
     monkeypatch.setattr(
-        overlay.Merge, "__init__", lambda *a: merges.append(original(*a))
+        overlay.Pieces, "__init__", lambda *a: merges.append(original(*a))
     )
     dated = X.set_axis(pd.date_range("2024", periods=90))
     evaluate(Fixed([20]), dated, [30])
