@@ -38,9 +38,9 @@ from sktime_segmetrics.metrics.unsupervised import (
     DaviesBouldin,
     RSquaredIndex,
 )
+from sktime_segmetrics.model.fit import Fit
 from sktime_segmetrics.model.overlay import Overlay
 from sktime_segmetrics.model.segmentation import Segmentation
-from sktime_segmetrics.numerics.squares import Fit
 from sktime_segmetrics.studies.benchmark import benchmark
 from sktime_segmetrics.studies.evaluate import evaluate
 from sktime_segmetrics.studies.results import BenchmarkResult

@@ -18,7 +18,7 @@ from sktime.detection.moving_window import MovingWindow
 from sktime.detection.seeded_binseg import SeededBinarySegmentation
 
 from sktime_segmetrics.inputs.reading import read_on
-from sktime_segmetrics.model.axis import Axis
+from sktime_segmetrics.inputs.series import axis_of
 from sktime_segmetrics.numerics.arrays import Array
 from sktime_segmetrics.runs.folds import Detector
 
@@ -62,5 +62,5 @@ def _detect(make: Callable[[int, int], BaseDetector], X: Any) -> Array:
     frame = ((frame - frame.mean()) / frame.std()).fillna(0)
     detector = make(*frame.shape)
     data = frame if detector.get_tag("capability:multivariate") else frame.iloc[:, 0]
-    y_pred = read_on(detector.fit_predict(data), Axis.of(data), "y_pred")
+    y_pred = read_on(detector.fit_predict(data), axis_of(data), "y_pred")
     return y_pred.change_points * size

@@ -9,9 +9,11 @@ from sktime.datasets import (
     load_gun_point_segmentation,
 )
 
-from sktime_segmetrics import BenchmarkResult, LabelledSeries, benchmark
 from sktime_segmetrics.cli.lineup import lineup
 from sktime_segmetrics.datasets import load_tcpd, load_tssb
+from sktime_segmetrics.datasets.series import LabelledSeries
+from sktime_segmetrics.studies.benchmark import benchmark
+from sktime_segmetrics.studies.results import BenchmarkResult
 
 
 def main(argv: Sequence[str] | None = None) -> None:

@@ -9,18 +9,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sktime_segmetrics.inputs.reading import read_case
 from sktime_segmetrics.model.axis import Axis
-from sktime_segmetrics.model.case import Case
+from sktime_segmetrics.model.columns import as_column, with_missing
+from sktime_segmetrics.model.coordinates import as_index
 from sktime_segmetrics.model.margin import Margin, measure
 from sktime_segmetrics.model.overlay import Overlay
 from sktime_segmetrics.model.segmentation import show_label
-from sktime_segmetrics.numerics.arrays import (
-    Array,
-    as_column,
-    as_index,
-    union,
-    with_missing,
-)
+from sktime_segmetrics.numerics.arrays import Array, union
 from sktime_segmetrics.numerics.assignment import best_cells
 from sktime_segmetrics.numerics.matching import closest_pairs
 
@@ -126,7 +122,7 @@ def explain(
     """
     if y_true is None:
         raise TypeError("explain compares with the truth, but y_true is None.")
-    case = Case.read(y_true, y_pred, X)
+    case = read_case(y_true, y_pred, X)
     pieces, confusion = {}, {}
     for name, overlay in zip(case.truths, case.overlays(use_loc), strict=True):
         pieces[name], confusion[name] = _states(overlay)

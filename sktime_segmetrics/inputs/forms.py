@@ -7,20 +7,17 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from sktime_segmetrics.inputs.series import look_up
 from sktime_segmetrics.model.axis import Axis
+from sktime_segmetrics.model.columns import Column, as_column, kind_of
+from sktime_segmetrics.model.coordinates import as_coordinates
 from sktime_segmetrics.model.segmentation import (
     Segmentation,
     interval_ends,
     lay_out,
     per_sample,
 )
-from sktime_segmetrics.numerics.arrays import (
-    Array,
-    Column,
-    as_column,
-    as_coordinates,
-    kind_of,
-)
+from sktime_segmetrics.numerics.arrays import Array
 
 _LABEL_COLUMNS = ("label", "labels", "cluster")
 _INTERVAL = re.compile(r"^\s*([\[(])([^,]+),([^,]+)([\])])\s*$")
@@ -201,7 +198,7 @@ def _samples(
     if (starts > ends).any():
         return None
     if ends.dtype.kind in "mM" and axis is not None:
-        starts, last = np.split(axis.look_up(np.append(starts, ends), tz, name), 2)
+        starts, last = np.split(look_up(axis, np.append(starts, ends), tz, name), 2)
         named, _ = as_coordinates(axis.locate(last), name)
         return (starts, last) if ((named == ends) & (last < axis.end)).all() else None
     return (starts, ends) if starts.dtype.kind == ends.dtype.kind == "i" else None

@@ -7,7 +7,10 @@ from typing import Any
 import numpy as np
 
 from sktime_segmetrics.inputs.forms import PointsOrLabels, recognise, sorted_points
-from sktime_segmetrics.model.axis import Axis
+from sktime_segmetrics.inputs.series import axis_of, look_up
+from sktime_segmetrics.model.axis import Axis, ContinuousAxis, OpenAxis, SampleAxis
+from sktime_segmetrics.model.case import Case
+from sktime_segmetrics.model.coordinates import MAX_POSITION, as_index, describe
 from sktime_segmetrics.model.segmentation import (
     Segmentation,
     check_positions,
@@ -16,7 +19,7 @@ from sktime_segmetrics.model.segmentation import (
     per_sample,
     without_empty,
 )
-from sktime_segmetrics.numerics.arrays import MAX_POSITION, as_index, describe, distinct
+from sktime_segmetrics.numerics.arrays import distinct
 
 Form = Segmentation | PointsOrLabels
 
@@ -37,14 +40,21 @@ def annotators(y_true: Any) -> dict[Hashable, tuple[str, Any]]:
     return {key: (f"y_true[{key!r}]", y) for key, y in y_true.items()}
 
 
+def read_case(y_true: Any, y_pred: Any, X: Any) -> Case:
+    """Read users' arguments. A lone truth gets the annotator name None."""
+    named = annotators(y_true)
+    (*truths, pred), axis = read([*named.values(), ("y_pred", y_pred)], X)
+    return Case(dict(zip(named, truths, strict=True)), pred, axis, X)
+
+
 def read(named: list[tuple[str, Any]], X: Any) -> tuple[list[Segmentation], Axis]:
     """Read named segmentations onto the axis of ``X`` or, without it, their own."""
     if X is not None:
-        axis = Axis.of(X)
+        axis = axis_of(X)
         return [read_on(y, axis, name) for name, y in named], axis
     forms = [(name, recognise(y, None, name)) for name, y in named]
     axis = _shared_axis(forms)
-    place = _place_continuous if axis.continuous else _place
+    place = _place_continuous if isinstance(axis, ContinuousAxis) else _place
     return [place(form, axis, name) for name, form in forms], axis
 
 
@@ -63,8 +73,8 @@ def _shared_axis(forms: list[tuple[str, Form]]) -> Axis:
                 labels = per_sample(form.values, name)
                 if labels.n_states < len(form.values):
                     forms[i] = name, labels
-                    return Axis(0, len(form.values))
-        return Axis(0, MAX_POSITION)
+                    return SampleAxis(0, len(form.values))
+        return OpenAxis()
 
     name, first = spans[0]
     for other_name, other in spans[1:]:
@@ -78,9 +88,9 @@ def _shared_axis(forms: list[tuple[str, Form]]) -> Axis:
     dtype = np.result_type(*[form.edges for _, form in spans])
     if dtype.kind != "i":
         start, end = first.edges[[0, -1]].astype(dtype)
-        return Axis(start, end, continuous=True, tz=first.tz)
+        return ContinuousAxis(start, end, tz=first.tz)
     check_positions(first.edges, MAX_POSITION - 1, name)
-    return Axis(int(first.edges[0]), int(first.edges[-1]))
+    return SampleAxis(int(first.edges[0]), int(first.edges[-1]))
 
 
 def _span(segmentation: Segmentation) -> str:
@@ -111,7 +121,7 @@ def _place(form: Form, axis: Axis, name: str) -> Segmentation:
             "one entry per sample; change points and segments go in a column ilocs."
         )
     if edges.dtype.kind in "mM":
-        edges = axis.look_up(edges, form.tz, name)
+        edges = look_up(axis, edges, form.tz, name)
         if edges[0] == edges[-1]:
             raise ValueError(f"{name} spans {_span(form)}, where X has no sample.")
         form = without_empty(edges, None if form.names is None else form.labels)
@@ -130,7 +140,7 @@ def _place_points(form: PointsOrLabels, axis: Axis, name: str) -> Segmentation:
         return per_sample(form.values, name)
     points, tz, repeats = sorted_points(form, name)
     if points.dtype.kind in "mM":
-        return cut_at(distinct(axis.look_up(points, tz, name)), 0, n)
+        return cut_at(distinct(look_up(axis, points, tz, name)), 0, n)
     if repeats and count == n:
         return per_sample(form.values, name)
     if n == MAX_POSITION and (form.bare or repeats):

@@ -1,15 +1,16 @@
 """The contract that every metric shares. The one importer of sktime's private base."""
 
 import math
-import warnings
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.exceptions import UndefinedMetricWarning
 from sktime.performance_metrics.detection._base import BaseDetectionMetric
 
+from sktime_segmetrics.inputs.reading import read_case
 from sktime_segmetrics.model.case import Case
-from sktime_segmetrics.model.errors import UndefinedError
+from sktime_segmetrics.model.errors import NotApplicableError, UndefinedError, warn
 from sktime_segmetrics.model.overlay import Overlay
 
 
@@ -117,18 +118,8 @@ class BaseSegmentationMetric(BaseDetectionMetric):
         X = getattr(self, "X", None) if X is None else X
         if X is None and self.get_tag("requires_X"):
             raise TypeError(f"{self.name} needs the series: pass it as X=.")
-        return self._score_or_nan(Case.read(y_true, y_pred, X))
-
-    def _score_or_nan(self, case: Case) -> float:
-        try:
-            return self._score_case(case)
-        except UndefinedError as error:
-            return self._undefined(error)
-
-    def _undefined(self, error: UndefinedError) -> float:
-        message = f"{self.name} is undefined, and gives NaN. {error}"
-        warnings.warn(message, UndefinedMetricWarning, stacklevel=5)
-        return math.nan
+        case = read_case(y_true, y_pred, X)
+        return score_case({self.name: self}, case).values[self.name]
 
     def _score_case(self, case: Case) -> float:
         if not self.get_tag("requires_y_true"):
@@ -194,6 +185,38 @@ class BaseUnsupervisedMetric(BaseSegmentationMetric):
         """Return parameter sets that bind ``X``, which one of sktime's checks omits."""
         values = np.array([8.0, 4, 3, 7, 10, 12])
         return [{"X": values}, {"X": np.column_stack((values, values**2))}]
+
+
+class Scores(NamedTuple):
+    """Each metric's score by name, and the errors of those that have none."""
+
+    values: dict[str, float]
+    errors: dict[str, Exception]
+
+
+def score_case(
+    metrics: Mapping[str, BaseSegmentationMetric],
+    case: Case,
+    tolerate: type[Exception] | tuple[()] = (),
+) -> Scores:
+    """Score one case. Every score of the library comes from here.
+
+    An undefined score is NaN, with a warning. An error of the kind ``tolerate``
+    also gives NaN, and is returned; any other is raised.
+    """
+    scores = Scores(dict.fromkeys(metrics, math.nan), {})
+    for name, metric in metrics.items():
+        try:
+            scores.values[name] = metric._score_case(case)
+        except UndefinedError as error:
+            if tolerate and isinstance(error, NotApplicableError):
+                scores.errors[name] = error
+            else:
+                message = f"{metric.name} is undefined, and gives NaN. {error}"
+                warn(message, UndefinedMetricWarning)
+        except tolerate as error:
+            scores.errors[name] = error
+    return scores
 
 
 def check_flag(name: str, value: object) -> None:

@@ -1,6 +1,10 @@
 """Metrics that compare states: which times belong together, wherever they lie."""
 
+import numpy as np
+
 from sktime_segmetrics.metrics.base import BaseSegmentationMetric, check_flag
+from sktime_segmetrics.model.axis import ContinuousAxis
+from sktime_segmetrics.model.errors import NotApplicableError
 from sktime_segmetrics.model.overlay import Overlay
 from sktime_segmetrics.numerics.assignment import best_share
 from sktime_segmetrics.numerics.information import (
@@ -8,6 +12,8 @@ from sktime_segmetrics.numerics.information import (
     expected_variation,
     variation,
 )
+
+MAX_SIZE_PAIRS = 10_000_000
 
 
 class RandIndex(BaseSegmentationMetric):
@@ -72,7 +78,7 @@ class _PairMetric(BaseSegmentationMetric):
 
         Each is summed on its own. Differences of sums would cancel on long series.
         """
-        itself = 0 if self.use_loc or overlay.axis.continuous else 1
+        itself = 0 if self.use_loc or isinstance(overlay.axis, ContinuousAxis) else 1
 
         def compute() -> list[float]:
             m, (a, b) = overlay.overlaps, overlay.marginals
@@ -167,7 +173,7 @@ class NormalizedMutualInfo(BaseSegmentationMetric):
     symmetric = True
 
     def _score(self, overlay: Overlay) -> float:
-        lost = variation(overlay)
+        lost = variation(overlay.overlaps, overlay.marginals)
         sides = overlay.true_sizes, overlay.pred_sizes
         return 1 - lost / sum(entropy(s, s.sum()) for s in sides) if lost else 1.0
 
@@ -199,11 +205,19 @@ class AdjustedMutualInfo(BaseSegmentationMetric):
 
     def _score(self, overlay: Overlay) -> float:
         n = overlay.axis.samples
-        if not (lost := variation(overlay)):
+        if not (lost := variation(overlay.overlaps, overlay.marginals)):
             return 1.0
         if {1, n} & {overlay.true.n_states, overlay.pred.n_states}:
             return 0.0  # every shuffle gives the same table
-        return 1 - lost / expected_variation(overlay)
+        sides = overlay.true_sizes, overlay.pred_sizes
+        a, b = (len(np.unique(sizes)) for sizes in sides)
+        if a * b > MAX_SIZE_PAIRS:
+            raise NotApplicableError(
+                f"AdjustedMutualInfo takes at most {MAX_SIZE_PAIRS:,} pairs of "
+                f"distinct state sizes, but there are {a:,} by {b:,}. Use "
+                "AdjustedRandIndex or NormalizedMutualInfo."
+            )
+        return 1 - lost / expected_variation(*sides, float(n))
 
 
 class MatchedAccuracy(BaseSegmentationMetric):

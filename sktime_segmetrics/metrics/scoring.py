@@ -10,10 +10,10 @@ import pandas as pd
 from sklearn.base import clone
 from sktime.detection.base import BaseDetector
 
+from sktime_segmetrics.inputs.reading import read_case
 from sktime_segmetrics.metrics import boundary, overlap, partition, unsupervised
-from sktime_segmetrics.metrics.base import BaseSegmentationMetric
-from sktime_segmetrics.model.case import Case
-from sktime_segmetrics.model.errors import NotApplicableError, UndefinedError
+from sktime_segmetrics.metrics.base import BaseSegmentationMetric, score_case
+from sktime_segmetrics.model.errors import NotApplicableError
 from sktime_segmetrics.model.values import has_values
 
 Metrics: TypeAlias = dict[str, BaseSegmentationMetric]
@@ -118,22 +118,18 @@ def score_all(
     """
     if y_true is None and not has_values(X):
         raise TypeError("score_all needs y_true, or the values of the series as X.")
-    case = Case.read(y_true, y_pred, X)
+    case = read_case(y_true, y_pred, X)
     if scoring is not None:
-        metrics = named_metrics(scoring).items()
-        return _series({name: m._score_or_nan(case) for name, m in metrics})
-    scores = {}
-    for metric in _default_metrics():
-        if case.truths if metric.get_tag("requires_y_true") else has_values(X):
-            try:
-                scores[metric.name] = metric._score_case(case)
-            except NotApplicableError as error:
-                refusal = error
-            except UndefinedError as error:
-                scores[metric.name] = metric._undefined(error)
-    if not scores:
-        raise refusal
-    return _series(scores)
+        return _series(score_case(named_metrics(scoring), case).values)
+    metrics = {
+        metric.name: metric
+        for metric in _default_metrics()
+        if (case.truths if metric.get_tag("requires_y_true") else has_values(X))
+    }
+    scores, refusals = score_case(metrics, case, tolerate=NotApplicableError)
+    if len(refusals) == len(scores):
+        raise next(iter(refusals.values()))
+    return _series({name: s for name, s in scores.items() if name not in refusals})
 
 
 def _series(scores: dict[str, float]) -> "pd.Series[float]":

@@ -7,8 +7,8 @@ import numpy as np
 from sktime_segmetrics.metrics.base import BaseUnsupervisedMetric
 from sktime_segmetrics.model.case import Case
 from sktime_segmetrics.model.errors import NotApplicableError, UndefinedError
+from sktime_segmetrics.model.fit import Fit
 from sktime_segmetrics.numerics.arrays import Array
-from sktime_segmetrics.numerics.squares import Fit
 
 MAX_CENTRES = 20_000
 

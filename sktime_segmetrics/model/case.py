@@ -3,12 +3,11 @@
 from collections.abc import Hashable
 from typing import Any
 
-from sktime_segmetrics.inputs.reading import annotators, read
 from sktime_segmetrics.model.axis import Axis
+from sktime_segmetrics.model.fit import Fit
 from sktime_segmetrics.model.lazy import lazy
 from sktime_segmetrics.model.overlay import Overlay, Pieces
 from sktime_segmetrics.model.segmentation import Segmentation
-from sktime_segmetrics.numerics.squares import Fit
 
 
 class Case:
@@ -22,21 +21,14 @@ class Case:
         X: Any,
     ) -> None:
         self.truths, self.pred, self.axis, self.X = truths, pred, axis, X
-        self._merges = [Pieces(true, pred) for true in truths.values()]
+        self._pieces = [Pieces(true, pred) for true in truths.values()]
         self._overlays: dict[bool, list[Overlay]] = {}
-
-    @staticmethod
-    def read(y_true: Any, y_pred: Any, X: Any) -> "Case":
-        """Read users' arguments. A lone truth gets the annotator name None."""
-        named = annotators(y_true)
-        (*truths, pred), axis = read([*named.values(), ("y_pred", y_pred)], X)
-        return Case(dict(zip(named, truths, strict=True)), pred, axis, X)
 
     def overlays(self, use_loc: bool) -> list[Overlay]:
         """Return one overlay per annotator."""
         use_loc = self.axis.uses_index(use_loc)
         if use_loc not in self._overlays:
-            overlays = [Overlay(merge, self.axis, use_loc) for merge in self._merges]
+            overlays = [Overlay(each, self.axis, use_loc) for each in self._pieces]
             self._overlays[use_loc] = overlays
         return self._overlays[use_loc]
 

@@ -10,8 +10,9 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.model.axis import Axis
-from sktime_segmetrics.numerics.arrays import MAX_POSITION, Array
+from sktime_segmetrics.model.axis import Axis, ContinuousAxis
+from sktime_segmetrics.model.coordinates import MAX_POSITION
+from sktime_segmetrics.numerics.arrays import Array
 
 Margin: TypeAlias = float | str | timedelta | np.timedelta64
 
@@ -54,7 +55,7 @@ def measure(
         if isinstance(size, Fraction):
             axis.check_known()
             reach = size * (ticks[1] - ticks[0]).item()
-        elif 0 < size < 1 and not axis.continuous:
+        elif 0 < size < 1 and not isinstance(axis, ContinuousAxis):
             raise ValueError(
                 f"margin={margin!r} is less than one sample. For exact hits pass 0, "
                 f"and for a share of the series '{size * 100:g}%'."

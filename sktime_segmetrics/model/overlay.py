@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -10,17 +10,10 @@ import pandas as pd
 from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.model.lazy import lazy
 from sktime_segmetrics.model.segmentation import Segmentation
-from sktime_segmetrics.numerics.arrays import Array, run_starts
+from sktime_segmetrics.numerics.arrays import Array, max_per_group, run_starts
+from sktime_segmetrics.numerics.assignment import StateTable
 
 T = TypeVar("T")
-
-
-class StateTable(NamedTuple):
-    """The cells of true by predicted states that overlap, as three arrays."""
-
-    true: Array
-    pred: Array
-    lengths: Array
 
 
 class Pieces:
@@ -194,10 +187,3 @@ class Overlay:
         ticks, per_unit = self.axis.ticks(edges, self.use_loc)
         lengths: Array = (ticks[1:] - ticks[:-1]).astype(np.float64)
         return lengths if per_unit == 1 else lengths / per_unit
-
-
-def max_per_group(groups: Array, values: Array, n_groups: int) -> Array:
-    """Return the largest value of each group, or 0 if it has no positive one."""
-    largest = np.zeros(n_groups)
-    np.maximum.at(largest, groups, values)
-    return largest

@@ -7,19 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.numerics.arrays import (
+from sktime_segmetrics.model.columns import Column, as_column, with_missing
+from sktime_segmetrics.model.coordinates import (
     MAX_POSITION,
-    Array,
-    Column,
-    as_column,
     as_coordinates,
     as_index,
     describe,
-    distinct,
-    run_starts,
-    union,
-    with_missing,
 )
+from sktime_segmetrics.numerics.arrays import Array, distinct, run_starts, union
 
 
 @dataclass(frozen=True, eq=False, repr=False)

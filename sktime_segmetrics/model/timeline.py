@@ -6,15 +6,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.numerics.arrays import (
-    MAX_POSITION,
-    Array,
+from sktime_segmetrics.model.coordinates import (
     as_coordinates,
     as_index,
     describe,
+    offsets,
+    per_second,
     plain_times,
     time_index,
 )
+from sktime_segmetrics.numerics.arrays import Array
 
 
 def fault_of(index: Any) -> str | None:
@@ -90,16 +91,19 @@ class Timeline:
         return np.asarray(self.values.searchsorted(rounded))
 
 
-def offsets(values: Array, origin: Array) -> Array:
-    """Subtract in integers: floats are too coarse for nanoseconds since 1970."""
-    if values.dtype.kind == "f":
-        return np.asarray(values.astype(np.float64) - origin)
-    # Centuries of nanoseconds wrap around in int64, but are right as unsigned.
-    unsigned = (values.astype(np.int64) - origin.astype(np.int64)).view(np.uint64)
-    wide = unsigned.max(initial=0) > MAX_POSITION
-    return unsigned.astype(np.float64 if wide else np.int64)
+class _RangeTimeline(Timeline):
+    """A ``RangeIndex``, whose values may be too many to write out."""
+
+    def __init__(self, index: Any) -> None:
+        self.index, self.per_unit = index, 1
+
+    def ticks(self, edges: Array) -> Array:
+        return np.asarray(edges * self.index.step)
+
+    def locate(self, edges: Array) -> "pd.Index[Any]":
+        return pd.Index(self.index.start + self.ticks(edges))
 
 
-def per_second(times: Array) -> float:
-    """Return how many steps of these times' resolution make a second."""
-    return {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}[np.datetime_data(times.dtype)[0]]
+def timeline_of(index: Any) -> Timeline:
+    """Return the timeline of an index without a fault."""
+    return (_RangeTimeline if isinstance(index, pd.RangeIndex) else Timeline)(index)

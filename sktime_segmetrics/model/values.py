@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sktime_segmetrics.model.columns import Column, as_column, kind_of
 from sktime_segmetrics.model.errors import NotApplicableError
-from sktime_segmetrics.numerics.arrays import Array, Column, as_column, kind_of
+from sktime_segmetrics.numerics.arrays import Array
 
 _CHUNK_VALUES = 2**16
 

@@ -1,11 +1,20 @@
 """The one-to-one map of true to predicted states with the largest overlap."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
-from sktime_segmetrics.model.overlay import StateTable, max_per_group
-from sktime_segmetrics.numerics.arrays import Array
+from sktime_segmetrics.numerics.arrays import Array, max_per_group
+
+
+class StateTable(NamedTuple):
+    """The cells of true by predicted states that overlap, as three arrays."""
+
+    true: Array
+    pred: Array
+    lengths: Array
 
 
 def best_share(table: StateTable) -> float:

@@ -8,11 +8,8 @@ from math import comb
 
 import numpy as np
 
-from sktime_segmetrics.model.errors import NotApplicableError
-from sktime_segmetrics.model.overlay import Overlay
 from sktime_segmetrics.numerics.arrays import Array
 
-MAX_SIZE_PAIRS = 10_000_000
 # From this expected overlap on, a series in its moments is exact to about 1e-13.
 _LARGE_MEAN = 100
 _MOMENTS = 16
@@ -24,22 +21,15 @@ def entropy(parts: Array, wholes: Array | float) -> float:
     return float(_surprise(parts, wholes).sum())
 
 
-def variation(overlay: Overlay) -> float:
+def variation(overlaps: Array, marginals: tuple[Array, Array]) -> float:
     """Return the variation of information: H(true | pred) + H(pred | true)."""
-    return sum(entropy(overlay.overlaps, sizes) for sizes in overlay.marginals)
+    return sum(entropy(overlaps, sizes) for sizes in marginals)
 
 
-def expected_variation(overlay: Overlay) -> float:
+def expected_variation(true_sizes: Array, pred_sizes: Array, n: float) -> float:
     """Return the mean variation over all shuffles of the predicted labels."""
-    n = float(overlay.axis.samples)
-    a, a_repeats = np.unique(overlay.true_sizes, return_counts=True)
-    b, b_repeats = np.unique(overlay.pred_sizes, return_counts=True)
-    if len(a) * len(b) > MAX_SIZE_PAIRS:
-        raise NotApplicableError(
-            f"AdjustedMutualInfo takes at most {MAX_SIZE_PAIRS:,} pairs of distinct "
-            f"state sizes, but there are {len(a):,} by {len(b):,}. Use "
-            "AdjustedRandIndex or NormalizedMutualInfo."
-        )
+    a, a_repeats = np.unique(true_sizes, return_counts=True)
+    b, b_repeats = np.unique(pred_sizes, return_counts=True)
     total = 0.0
     for start in range(0, len(a) * len(b), _BLOCK):
         pairs = np.arange(start, min(start + _BLOCK, len(a) * len(b)))

@@ -1,22 +1,39 @@
-"""Sums of squares within and between states, in one pass over ``X``.
+"""Sums of squares within and between states, in one pass over chunks of rows.
 
 Every group of values is summed about one of its own values, its pivot. Nothing
 large is then subtracted from something large, and equal values give exactly 0.
+
+Take the values 101, 103 | 107, 109, in two states. About the pivots 101 and 107
+both are 0, 2, with the sum 2 and the squares 4. So each mean lies at an offset of
+1 from its pivot, and each has 4 - 2 * 1 = 2 as its squares about that mean. Where
+a state has several runs, because it recurs or a chunk ends inside it, ``_pool``
+adds the squares of the runs' means about the state's. Pooling once more, all states
+into one, gives the squares between the states: 2 * 3**2 + 2 * 3**2 = 36.
 """
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from sktime_segmetrics.model.segmentation import Segmentation
-from sktime_segmetrics.model.values import Values
 from sktime_segmetrics.numerics.arrays import Array, run_starts, union
 
 _FEW_RUNS = 4  # up to here, a call per run costs less than a pivot per row
+
+
+class Chunks(Protocol):
+    """``n`` rows of values, to be read ``step`` at a time."""
+
+    n: int
+    step: int
+
+    def chunk(self, start: int) -> Array:
+        """Return the rows from ``start`` as columns by rows, free to be written to."""
+
+    def check_finite(self, chunk: Array) -> None:
+        """Refuse a chunk with an infinite value."""
 
 
 class Groups(NamedTuple):
@@ -25,78 +42,6 @@ class Groups(NamedTuple):
     count: Array  # type: ignore[assignment]
     pivot: Array
     offset: Array
-
-
-@dataclass(frozen=True, eq=False)
-class Fit:
-    """How well one mean per predicted state describes ``X``.
-
-    An unsupervised metric's ``_score`` gets one. Missing values are skipped.
-
-    Attributes
-    ----------
-    pred : Segmentation
-        The predicted segmentation.
-    within, between : ndarray
-        The sums of squares within and between states, one per column.
-    scale : float
-        What ``X`` was multiplied by. It is 1 unless squares would leave float64.
-    """
-
-    pred: Segmentation
-    within: Array
-    between: Array
-    _states: Groups
-    _values: Values
-
-    @staticmethod
-    def of(X: Any, pred: Segmentation) -> "Fit":
-        """Sum the squares of ``X`` in the states of ``pred``."""
-        values = Values(X)
-        with np.errstate(over="ignore", invalid="ignore"):
-            fit = _fit(values, pred)
-            if 1e-250 < fit.total.max() < 1e250:
-                return fit
-        peak = max(
-            np.fmax.reduce(abs(c), None, initial=0)
-            for c in map(values.chunk, range(0, values.n, values.step))
-        )
-        if peak == 0 or 1e-100 < peak < 1e100:
-            return fit
-        values.scale = 2.0 ** min(-int(np.frexp(peak)[1]), 1000)
-        return _fit(values, pred)
-
-    @property
-    def scale(self) -> float:  # noqa: D102
-        return self._values.scale
-
-    @property
-    def total(self) -> Array:
-        """The sum of squares about the overall mean, one per column."""
-        return np.asarray(self.within + self.between)
-
-    @property
-    def counts(self) -> Array:
-        """The number of values, as columns by states."""
-        return self._states.count
-
-    @property
-    def means(self) -> Array:
-        """The means, as columns by states, less a constant per column."""
-        pivot, offset = self._states.pivot, self._states.offset
-        return np.asarray(pivot - np.fmax.reduce(pivot, axis=1, keepdims=True) + offset)
-
-    def mean_distances(self) -> Array:
-        """Return each state's mean distance from its centre, by a second pass."""
-        sums, counts = np.zeros((2, self.pred.n_states))
-        for runs in _runs(self.pred, self._values):
-            chunk = self._values.chunk(runs.position)
-            states = runs.states.repeat(runs.lengths)
-            chunk -= self._states.pivot.take(states, axis=1)
-            chunk -= self._states.offset.take(states, axis=1)
-            np.add.at(sums, states, np.sqrt(np.fmax(chunk * chunk, 0).sum(axis=0)))
-            np.add.at(counts, states, 1.0 - np.isnan(chunk).all(axis=0))
-        return np.asarray(sums / np.maximum(counts, 1))
 
 
 class _Runs(NamedTuple):
@@ -108,40 +53,58 @@ class _Runs(NamedTuple):
     lengths: Array
 
 
-def _runs(pred: Segmentation, values: Values) -> Iterator[_Runs]:
-    positions = np.arange(0, values.n, values.step)
-    edges = union((pred.edges, positions))
-    bounds = [*edges.searchsorted(positions).tolist(), len(edges) - 1]
-    # Each edge starts a segment, but for the chunks' starts that lie inside one.
-    opens = np.ones(len(edges) - 1, np.intp)
-    opens[bounds[:-1]] = pred.edges[pred.edges.searchsorted(positions)] == positions
-    states = pred.state_of(opens.cumsum() - 1)
-    starts, lengths = edges[:-1] % values.step, np.diff(edges)
-    for position, (i, j) in zip(positions.tolist(), pairwise(bounds), strict=True):
-        yield _Runs(position, states[i:j], starts[i:j], lengths[i:j])
-
-
-def _fit(values: Values, pred: Segmentation) -> Fit:
+def sums_of_squares(
+    values: Chunks, edges: Array, states: Array, n_states: int
+) -> tuple[Array, Array, Groups]:
+    """Return each column's squares within and between states, and the states."""
     parts = []
     complete = True  # X is taken to have no missing value until a sum shows one
-    for runs in _runs(pred, values):
-        part = _sum_chunk(values, runs, pred.n_states, complete)
+    for runs in _runs(values, edges, states):
+        part = _sum_chunk(values, runs, n_states, complete)
         if complete and not math.isfinite(sum(part[-1].ravel().tolist())):
             complete = False
-            part = _sum_chunk(values, runs, pred.n_states, complete)
+            part = _sum_chunk(values, runs, n_states, complete)
         parts.append(part)
-    states, count, pivot, sums, squares = (
+    owners, count, pivot, sums, squares = (
         np.concatenate(each, axis=-1) for each in zip(*parts, strict=True)
     )
     offset = sums / np.maximum(count, 1)
     in_runs = squares.sum(axis=1) - (sums * offset).sum(axis=1)
-    by_state, among_runs = _pool(Groups(count, pivot, offset), states, pred.n_states)
-    _, between = _pool(by_state, np.zeros(pred.n_states, np.intp), 1)
-    return Fit(pred, in_runs + among_runs, between, by_state, values)
+    by_state, among_runs = _pool(Groups(count, pivot, offset), owners, n_states)
+    _, between = _pool(by_state, np.zeros(n_states, np.intp), 1)
+    return in_runs + among_runs, between, by_state
+
+
+def mean_distances(
+    values: Chunks, edges: Array, states: Array, centres: Groups
+) -> Array:
+    """Return each state's mean distance from its centre."""
+    sums, counts = np.zeros((2, centres.count.shape[1]))
+    for runs in _runs(values, edges, states):
+        chunk = values.chunk(runs.position)
+        owners = runs.states.repeat(runs.lengths)
+        chunk -= centres.pivot.take(owners, axis=1)
+        chunk -= centres.offset.take(owners, axis=1)
+        np.add.at(sums, owners, np.sqrt(np.fmax(chunk * chunk, 0).sum(axis=0)))
+        np.add.at(counts, owners, 1.0 - np.isnan(chunk).all(axis=0))
+    return np.asarray(sums / np.maximum(counts, 1))
+
+
+def _runs(values: Chunks, edges: Array, states: Array) -> Iterator[_Runs]:
+    positions = np.arange(0, values.n, values.step)
+    cuts = union((edges, positions))
+    bounds = [*cuts.searchsorted(positions).tolist(), len(cuts) - 1]
+    # Each cut starts a segment, but for the chunks' starts that lie inside one.
+    opens = np.ones(len(cuts) - 1, np.intp)
+    opens[bounds[:-1]] = edges[edges.searchsorted(positions)] == positions
+    states = states[opens.cumsum() - 1]
+    starts, lengths = cuts[:-1] % values.step, np.diff(cuts)
+    for position, (i, j) in zip(positions.tolist(), pairwise(bounds), strict=True):
+        yield _Runs(position, states[i:j], starts[i:j], lengths[i:j])
 
 
 def _sum_chunk(
-    values: Values, runs: _Runs, n_states: int, complete: bool
+    values: Chunks, runs: _Runs, n_states: int, complete: bool
 ) -> tuple[Array, ...]:
     """Return each run's state, count, pivot and sum, and each column's squares."""
     position, states, starts, lengths = runs

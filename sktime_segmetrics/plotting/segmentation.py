@@ -11,6 +11,7 @@ from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgba_array
 from matplotlib.patches import Patch
 
+from sktime_segmetrics.inputs.reading import read_case
 from sktime_segmetrics.model.case import Case
 from sktime_segmetrics.model.margin import Margin, measure
 from sktime_segmetrics.model.overlay import Overlay
@@ -61,7 +62,7 @@ def plot_segmentation(
     """
     if y_true is None:
         raise TypeError("plot_segmentation draws the truth, but y_true is None.")
-    case = Case.read(y_true, y_pred, X)
+    case = read_case(y_true, y_pred, X)
     overlays = case.overlays(use_loc)
     rates = [overlay.disagreement / overlay.total for overlay in overlays]
     missed, spurious = _unmatched(case, margin)

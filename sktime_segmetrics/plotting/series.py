@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from sktime_segmetrics.model.axis import Axis
+from sktime_segmetrics.model.axis import Axis, ContinuousAxis
+from sktime_segmetrics.model.coordinates import as_coordinates
 from sktime_segmetrics.model.values import check_numeric
-from sktime_segmetrics.numerics.arrays import Array, as_coordinates, distinct
+from sktime_segmetrics.numerics.arrays import Array, distinct
 from sktime_segmetrics.plotting.style import INK, literal
 
 MAX_COLUMNS = 12
@@ -22,7 +23,7 @@ class Ruler:
 
     def __init__(self, axis: Axis, use_loc: bool) -> None:
         self.axis = axis
-        self.on_index = axis.continuous or (
+        self.on_index = isinstance(axis, ContinuousAxis) or (
             use_loc and axis.index is not None and axis.end > 1
         )
         ends = np.array([axis.start, axis.end])
@@ -54,7 +55,9 @@ class Ruler:
             ax.xaxis.set_major_formatter(mdates.ConciseDateFormatter(locator, self.tz))
         elif self.kind == "m":
             title = f"{title} ({self.unit})" if title else self.unit
-        elif not self.axis.continuous and not self.axis.uses_index(self.on_index):
+        elif not isinstance(self.axis, ContinuousAxis) and not self.axis.uses_index(
+            self.on_index
+        ):
             title = title or "sample"
         ax.set_xlabel(title)
 

@@ -1,6 +1,6 @@
 """Keep predictions on disk, under a key of all that they depend on."""
 
-import warnings
+import sys
 from os import PathLike
 from pathlib import Path
 
@@ -8,7 +8,7 @@ import sktime
 from joblib import Memory
 from sktime.detection.base import BaseDetector
 
-import sktime_segmetrics
+from sktime_segmetrics.model.errors import warn
 from sktime_segmetrics.runs.fingerprint import fingerprint
 from sktime_segmetrics.runs.folds import Detector, Fold, Prediction
 
@@ -34,15 +34,14 @@ def _predict(key: str, detector: Detector, fold: Fold) -> Prediction:
 
 def detector_key(name: str, detector: Detector) -> str | None:
     """Return the detector's part of a key, or None if it cannot have one."""
-    versions = sktime.__version__, sktime_segmetrics.__version__
+    versions = sktime.__version__, sys.modules["sktime_segmetrics"].__version__
     try:
         fresh = detector.clone() if isinstance(detector, BaseDetector) else detector
         return fingerprint((versions, name, fresh))
     except Exception as error:
-        warnings.warn(
+        warn(
             f"Detector {name!r} is not cached: it refers to something that cannot be "
             f"hashed, so a change to it would go unseen. {error!r}",
-            stacklevel=4,
         )
         return None
 

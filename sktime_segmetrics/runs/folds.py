@@ -1,6 +1,5 @@
 """One run of a detector: what it may see, what it returns, and how long it takes."""
 
-import warnings
 from collections.abc import Callable, Hashable
 from time import perf_counter
 from typing import Any, NamedTuple, TypeAlias
@@ -10,8 +9,9 @@ import pandas as pd
 from sktime.detection.base import BaseDetector
 
 from sktime_segmetrics.inputs.reading import annotators, read_on
-from sktime_segmetrics.model.axis import Axis
+from sktime_segmetrics.inputs.series import axis_of
 from sktime_segmetrics.model.case import Case
+from sktime_segmetrics.model.errors import warn
 from sktime_segmetrics.model.segmentation import Segmentation, select
 from sktime_segmetrics.model.values import has_values
 from sktime_segmetrics.numerics.arrays import Array
@@ -51,7 +51,7 @@ class Fold:
         start = perf_counter()
         y_pred = run(own)  # type: ignore[operator]
         pred_time = perf_counter() - start
-        return Prediction(read_on(y_pred, Axis.of(X), "y_pred"), fit_time, pred_time)
+        return Prediction(read_on(y_pred, axis_of(X), "y_pred"), fit_time, pred_time)
 
     @property
     def training_truths(self) -> Truths:
@@ -62,7 +62,7 @@ class Fold:
         """Return the test window, ready for the metrics."""
         X = self._cut(self.test)
         truths = self.truths if self.test is None else self._select(self.test)
-        return Case(truths, prediction.segmentation, Axis.of(X), X)
+        return Case(truths, prediction.segmentation, axis_of(X), X)
 
     def _cut(self, window: Array | None) -> Any:
         return self.X if window is None else self.X.take(window, axis=0)
@@ -73,7 +73,7 @@ class Fold:
 
 def make_folds(X: Any, y: Any, cv: Any) -> list[Fold]:
     """Check a series and its truth, and split them as ``cv`` says."""
-    axis = Axis.of(X)
+    axis = axis_of(X)
     if not has_values(X):
         raise TypeError("X must hold the values of the series to run a detector on.")
     X = X if isinstance(X, (pd.DataFrame, pd.Series)) else np.asanyarray(X)
@@ -95,10 +95,9 @@ def make_folds(X: Any, y: Any, cv: Any) -> list[Fold]:
             f"the truth that it is scored against: {cv!r}."
         )
     if all(len(test) == 1 for _, test in windows):
-        warnings.warn(
+        warn(
             "cv has test windows of one sample, on which every detector is perfect. "
             "Give it a longer horizon, such as fh=range(1, 501).",
-            stacklevel=3,
         )
     return [Fold(X, truths, train, test) for train, test in windows]
 

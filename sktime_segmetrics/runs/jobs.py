@@ -8,6 +8,7 @@ from typing import NamedTuple
 from joblib import wrap_non_picklable_objects
 from sktime.detection.base import BaseDetector
 
+from sktime_segmetrics.metrics.base import score_case
 from sktime_segmetrics.metrics.scoring import Metrics
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.runs.cache import Cache
@@ -51,17 +52,10 @@ class Job:
             scores = [math.nan] * len(self.metrics)
             message = f"{type(error).__name__}: {error}"
             return Outcome(scores, math.nan, math.nan, message, None)
-        case, scores, errors = self.fold.case(prediction), [], []
-        for name, metric in self.metrics.items():
-            try:
-                scores.append(metric._score_or_nan(case))
-            except Exception as error:
-                scores.append(math.nan)
-                errors.append(f"{name}: {error}")
-        segmentation, fit_time, pred_time = prediction
-        return Outcome(
-            scores, fit_time, pred_time, " ".join(errors) or None, segmentation
-        )
+        scores, errors = score_case(self.metrics, self.fold.case(prediction), Exception)
+        message = " ".join(f"{name}: {error}" for name, error in errors.items())
+        segmentation, *times = prediction
+        return Outcome([*scores.values()], *times, message or None, segmentation)
 
 
 def _own_copy(detector: Detector) -> Detector:

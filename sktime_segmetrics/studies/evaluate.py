@@ -1,7 +1,6 @@
 """Score one detector on one series."""
 
 import math
-import warnings
 from numbers import Real
 from typing import Any, Literal
 
@@ -9,11 +8,13 @@ import pandas as pd
 from sktime.detection.base import BaseDetector
 from sktime.exceptions import FitFailedWarning
 
+from sktime_segmetrics.metrics.base import score_case
 from sktime_segmetrics.metrics.boundary import BoundaryF1
 from sktime_segmetrics.metrics.overlap import Covering
 from sktime_segmetrics.metrics.partition import AdjustedRandIndex, RandIndex
 from sktime_segmetrics.metrics.scoring import Metrics, Scoring, named_metrics
 from sktime_segmetrics.metrics.unsupervised import BIC, RSquaredIndex
+from sktime_segmetrics.model.errors import warn
 from sktime_segmetrics.runs.folds import (
     Detector,
     check_detector,
@@ -78,13 +79,13 @@ def evaluate(
         try:
             prediction = fold.predict(detector)
             case = fold.case(prediction)
-            scores = [metric._score_or_nan(case) for metric in metrics.values()]
+            scores = score_case(metrics, case).values.values()
             rows.append([*scores, prediction.fit_time, prediction.pred_time])
         except Exception as error:
             if error_score == "raise":
                 raise
             message = f"Fold {number} failed, and scores {error_score}. {error!r}"
-            warnings.warn(message, FitFailedWarning, stacklevel=2)
+            warn(message, FitFailedWarning)
             rows.append([*[float(error_score)] * len(metrics), math.nan, math.nan])
     columns = [*(f"test_{name}" for name in metrics), "fit_time", "pred_time"]
     return pd.DataFrame(rows, columns=columns)

@@ -1,0 +1,35 @@
+"""Imports point one way, and no module uses another's private names."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+PACKAGE = Path(__file__).parents[1] / "sktime_segmetrics"
+LAYERS = [
+    "numerics", "model", "inputs", "datasets", "metrics", "explaining", "runs",
+    "studies", "plotting", "cli",
+]  # fmt: skip
+
+
+def imports(folder):
+    for file in (PACKAGE / folder).glob("*.py"):
+        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+            if isinstance(node, ast.ImportFrom):
+                yield from (f"{node.module}.{alias.name}" for alias in node.names)
+            elif isinstance(node, ast.Import):
+                yield from (alias.name for alias in node.names)
+
+
+def test_every_folder_has_a_place():
+    assert {file.parent.name for file in PACKAGE.glob("*/*.py")} == set(LAYERS)
+
+
+@pytest.mark.parametrize("folder", LAYERS)
+def test_a_folder_imports_only_those_above_it(folder):
+    for name in imports(folder):
+        package, *parts = name.split(".")
+        if package == "sktime_segmetrics":
+            assert parts[0] in LAYERS[: LAYERS.index(folder) + 1], name
+            assert not parts[-1].startswith("_"), name
+        assert package != "sktime" or folder not in LAYERS[:3], name
