@@ -2,6 +2,7 @@
 
 from sktime_segmetrics.datasets.series import LabelledSeries
 from sktime_segmetrics.explaining.explanation import Explanation, explain
+from sktime_segmetrics.inputs.public import as_segmentation
 from sktime_segmetrics.metrics.base import (
     BaseSegmentationMetric,
     BaseUnsupervisedMetric,
@@ -83,6 +84,7 @@ __all__ = [
     "WindowDiff",
     "all_metrics",
     "as_scorer",
+    "as_segmentation",
     "benchmark",
     "evaluate",
     "explain",

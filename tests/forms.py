@@ -18,7 +18,9 @@ def random_labels(rng, n, recurring=None):
     states = np.arange(len(points) + 1)
     if rng.random() < 0.5 if recurring is None else recurring:
         states = rng.integers(0, 3, len(states))
-    return np.repeat(states, np.diff([0, *points, n])).tolist()
+    labels = np.repeat(states, np.diff([0, *points, n]))
+    # 0s with isolated 1s are refused, as they may be marks of change points.
+    return (labels * (2 if labels.max() == 1 else 1)).tolist()
 
 
 def uneven_index(rng, n):

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.inputs.reading import read_case
+from sktime_segmetrics.inputs.arguments import read_case
 from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.model.columns import as_column, with_missing
 from sktime_segmetrics.model.coordinates import as_index

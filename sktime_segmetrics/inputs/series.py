@@ -1,20 +1,30 @@
 """The argument ``X``: a series, or only its axis."""
 
-from datetime import tzinfo
-from typing import Any
+from contextlib import suppress
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.model.axis import Axis, IndexedAxis, SampleAxis
-from sktime_segmetrics.model.segmentation import check_length
+from sktime_segmetrics.model.axis import Axis, ContinuousAxis, IndexedAxis, SampleAxis
+from sktime_segmetrics.model.columns import SequenceLike, as_column
+from sktime_segmetrics.model.coordinates import (
+    as_coordinates,
+    check_length,
+    check_same_kind,
+    rounding_error,
+)
 from sktime_segmetrics.numerics.arrays import Array
 
+SeriesLike: TypeAlias = "pd.DataFrame | SequenceLike | int | pd.Interval[Any]"
 
-def axis_of(X: Any) -> Axis:
-    """Return the axis of a series, of its index or of its length."""
+
+def axis_of(X: object) -> Axis:
+    """Return the axis of a series, of its index, of its length or of a stretch."""
     if isinstance(X, (int, np.integer)):
         return SampleAxis(0, check_length(X, "X"))
+    if isinstance(X, pd.Interval):
+        return _stretch(X)
     index = X.index if isinstance(X, (pd.DataFrame, pd.Series)) else X
     if isinstance(index, pd.MultiIndex) or getattr(X, "ndim", 1) > 2:
         raise ValueError(
@@ -24,17 +34,56 @@ def axis_of(X: Any) -> Axis:
     if isinstance(index, pd.Index):
         check_length(len(index), "X")
         return IndexedAxis(index)
-    if isinstance(X, (list, tuple)) or len(getattr(X, "shape", ())):
+    if isinstance(X, (list, tuple)):
         return SampleAxis(0, check_length(len(X), "X"))
+    if shape := getattr(X, "shape", ()):
+        return SampleAxis(0, check_length(shape[0], "X"))
     raise TypeError(
-        "X must be the series (a frame, Series or array), its pd.Index or its "
-        f"length as an int, but is of type {type(X).__name__}."
+        "X must be the series (a frame, Series or array), its pd.Index, its length as "
+        f"an int, or a pd.Interval, but is of type {type(X).__name__}."
     )
 
 
-def look_up(axis: Axis, times: Array, tz: tzinfo | None, name: str) -> Array:
-    """Return the position of the first sample at or after each time."""
-    purpose = f"Looking up the times in {name}"
-    if not isinstance(axis, IndexedAxis):
-        raise ValueError(f"{purpose} needs an X with a time index.")
-    return axis.timeline_for(purpose).look_up(times, tz, name)
+def _stretch(X: "pd.Interval[Any]") -> ContinuousAxis:
+    ends, tz = as_coordinates(as_column([X.left, X.right], "X"), "X")
+    if ends[0] == ends[1]:
+        raise ValueError(f"X is the empty stretch {X}, so there is nothing to score.")
+    start, end = ends if ends.dtype.kind in "mM" else ends.astype(np.float64)
+    return ContinuousAxis(start, end, tz=tz)
+
+
+def counts_from_zero(index: "pd.Index[Any]") -> bool:
+    """Say whether an index is only 0, 1, ..., n - 1, and so tells nothing."""
+    return bool(
+        index.dtype.kind in "iu"
+        and index.is_monotonic_increasing
+        and (index[0], index[-1]) == (0, len(index) - 1)
+        and index.is_unique
+    )
+
+
+def check_same_index(
+    name: str, index: "pd.Index[Any]", other_name: str, other: "pd.Index[Any]"
+) -> None:
+    """Refuse labels per sample whose index says that they are for other samples."""
+    if counts_from_zero(index) or counts_from_zero(other) or index.equals(other):
+        return
+    if len(index) == len(other) and (differ := _differences(index, other)).any():
+        row = int(differ.argmax())
+        raise ValueError(
+            f"{name} and {other_name} differ in their index: row {row} is at "
+            f"{index[row]} in one and at {other[row]} in the other. Align them, as "
+            "with reindex, or pass the labels' .to_numpy() to match them by position."
+        )
+
+
+def _differences(index: "pd.Index[Any]", other: "pd.Index[Any]") -> Array:
+    """Compare by value, as one of the two may have been through a CSV file."""
+    with suppress(ValueError):
+        first, second = (as_coordinates(as_column(i, ""), "") for i in (index, other))
+        check_same_kind("", *first, "", *second)
+        if "f" not in (first[0].dtype.kind, second[0].dtype.kind):
+            return np.asarray(first[0] != second[0])
+        error = rounding_error(np.abs(first[0]).max(), np.ptp(first[0]))
+        return np.asarray(np.abs(first[0] - second[0]) > error)
+    return np.asarray(index.astype(str) != other.astype(str))

@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from sklearn.exceptions import UndefinedMetricWarning
 from sktime.performance_metrics.detection._base import BaseDetectionMetric
 
-from sktime_segmetrics.inputs.reading import read_case
+from sktime_segmetrics.inputs.arguments import Labels, read_case
+from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike
+from sktime_segmetrics.inputs.series import SeriesLike
 from sktime_segmetrics.model.case import Case
 from sktime_segmetrics.model.errors import NotApplicableError, UndefinedError, warn
 from sktime_segmetrics.model.overlay import Overlay
@@ -57,6 +59,7 @@ class BaseSegmentationMetric(BaseDetectionMetric):
     value_range: tuple[float, float] = (-math.inf, math.inf)
     symmetric = False
     compares_labels = False
+    _labels = Labels.BY_THE_RULES
 
     def __init__(self, use_loc: bool = False) -> None:
         self.use_loc = use_loc
@@ -77,16 +80,20 @@ class BaseSegmentationMetric(BaseDetectionMetric):
         return not self.get_tag("lower_is_better")
 
     def __call__(
-        self, y_true: Any = None, y_pred: Any = None, X: Any = None, **kwargs: Any
+        self,
+        y_true: "TruthLike | None" = None,
+        y_pred: "SegmentationLike | None" = None,
+        X: "SeriesLike | None" = None,
+        **kwargs: Any,
     ) -> float:
         """Score a segmentation, as :meth:`evaluate` does."""
         return self.evaluate(y_true, y_pred, X, **kwargs)
 
     def evaluate(  # type: ignore[override]
         self,
-        y_true: Any = None,
-        y_pred: Any = None,
-        X: Any = None,
+        y_true: "TruthLike | None" = None,
+        y_pred: "SegmentationLike | None" = None,
+        X: "SeriesLike | None" = None,
         *,
         y_train: Any = None,
         y_pred_benchmark: Any = None,
@@ -100,8 +107,9 @@ class BaseSegmentationMetric(BaseDetectionMetric):
             argument as ``y_pred``.
         y_pred : segmentation
             Segments, change points or labels per sample.
-        X : frame, Series, array, pd.Index or int, optional
-            The series, or only its index, or only its length.
+        X : frame, Series, array, pd.Index, int or pd.Interval, optional
+            The series, or only its index or its length, or the stretch to score of
+            a continuous axis.
         y_train, y_pred_benchmark : ignored
             sktime's forecasting evaluators pass these.
 
@@ -112,13 +120,13 @@ class BaseSegmentationMetric(BaseDetectionMetric):
         """
         self._check_params()
         if not self.get_tag("requires_y_true"):
-            y_true, y_pred = None, y_true if y_pred is None else y_pred
+            y_true, y_pred = None, cast(Any, y_true) if y_pred is None else y_pred
         if y_pred is None:
             raise TypeError(f"{self.name} is missing the argument y_pred.")
         X = getattr(self, "X", None) if X is None else X
         if X is None and self.get_tag("requires_X"):
             raise TypeError(f"{self.name} needs the series: pass it as X=.")
-        case = read_case(y_true, y_pred, X)
+        case = read_case(y_true, y_pred, X, self._labels)
         return score_case({self.name: self}, case).values[self.name]
 
     def _score_case(self, case: Case) -> float:
@@ -174,7 +182,7 @@ class BaseUnsupervisedMetric(BaseSegmentationMetric):
 
     _tags = {"requires_X": True, "requires_y_true": False}
 
-    def __init__(self, X: Any = None) -> None:
+    def __init__(self, X: "SeriesLike | None" = None) -> None:
         self.X = X
         super().__init__()
         if X is not None:

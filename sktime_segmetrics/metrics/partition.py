@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from sktime_segmetrics.inputs.arguments import Labels
 from sktime_segmetrics.metrics.base import BaseSegmentationMetric, check_flag
 from sktime_segmetrics.model.axis import ContinuousAxis
 from sktime_segmetrics.model.errors import NotApplicableError
@@ -16,7 +17,14 @@ from sktime_segmetrics.numerics.information import (
 MAX_SIZE_PAIRS = 10_000_000
 
 
-class RandIndex(BaseSegmentationMetric):
+class _PartitionMetric(BaseSegmentationMetric):
+    _tags = {"lower_is_better": False}
+    value_range = (0.0, 1.0)
+    symmetric = True
+    _labels = Labels.UNLESS_POINTS
+
+
+class RandIndex(_PartitionMetric):
     r"""Share of pairs of times on which both agree about "same state or not".
 
     With :math:`L` the length of the axis, :math:`a_i` and :math:`b_j` those of the
@@ -43,10 +51,6 @@ class RandIndex(BaseSegmentationMetric):
     0.8
     """
 
-    _tags = {"lower_is_better": False}
-    value_range = (0.0, 1.0)
-    symmetric = True
-
     def __init__(self, use_loc: bool = True, discrete: bool = False) -> None:
         self.discrete = discrete
         super().__init__(use_loc=use_loc)
@@ -69,10 +73,7 @@ class RandIndex(BaseSegmentationMetric):
         return float((pairs - disagreeing) / pairs)
 
 
-class _PairMetric(BaseSegmentationMetric):
-    _tags = {"lower_is_better": False}
-    symmetric = True
-
+class _PairMetric(_PartitionMetric):
     def _pairs(self, overlay: Overlay) -> list[float]:
         """Count pairs that share a state in both, truth only, prediction only, none.
 
@@ -142,14 +143,12 @@ class PairwiseF1(_PairMetric):
     0.78
     """
 
-    value_range = (0.0, 1.0)
-
     def _score(self, overlay: Overlay) -> float:
         both, true, pred, _ = self._pairs(overlay)
         return 2 * both / (2 * both + true + pred) if true or pred else 1.0
 
 
-class NormalizedMutualInfo(BaseSegmentationMetric):
+class NormalizedMutualInfo(_PartitionMetric):
     r"""Mutual information of the states, over the mean of their entropies.
 
     .. math:: \frac{2 I(T; P)}{H(T) + H(P)}
@@ -168,17 +167,13 @@ class NormalizedMutualInfo(BaseSegmentationMetric):
     0.619
     """
 
-    _tags = {"lower_is_better": False}
-    value_range = (0.0, 1.0)
-    symmetric = True
-
     def _score(self, overlay: Overlay) -> float:
         lost = variation(overlay.overlaps, overlay.marginals)
         sides = overlay.true_sizes, overlay.pred_sizes
         return 1 - lost / sum(entropy(s, s.sum()) for s in sides) if lost else 1.0
 
 
-class AdjustedMutualInfo(BaseSegmentationMetric):
+class AdjustedMutualInfo(_PartitionMetric):
     r"""Mutual information corrected for chance, after Vinh, Epps and Bailey (2010).
 
     With the expectation taken over all shuffles of the samples:
@@ -196,9 +191,7 @@ class AdjustedMutualInfo(BaseSegmentationMetric):
     0.581
     """
 
-    _tags = {"lower_is_better": False}
     value_range = (-1.0, 1.0)
-    symmetric = True
 
     def __init__(self) -> None:
         super().__init__()
@@ -220,7 +213,7 @@ class AdjustedMutualInfo(BaseSegmentationMetric):
         return 1 - lost / expected_variation(*sides, float(n))
 
 
-class MatchedAccuracy(BaseSegmentationMetric):
+class MatchedAccuracy(_PartitionMetric):
     r"""Share of the axis that is right under the best one-to-one map of states.
 
     .. math:: \max_\pi \frac{1}{L} \sum_i m_{i \pi(i)}
@@ -238,10 +231,6 @@ class MatchedAccuracy(BaseSegmentationMetric):
     >>> MatchedAccuracy()(list("aabba"), list("xxyyy"))
     0.8
     """
-
-    _tags = {"lower_is_better": False}
-    value_range = (0.0, 1.0)
-    symmetric = True
 
     def _score(self, overlay: Overlay) -> float:
         return best_share(overlay.table)

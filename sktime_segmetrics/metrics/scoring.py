@@ -10,9 +10,13 @@ import pandas as pd
 from sklearn.base import clone
 from sktime.detection.base import BaseDetector
 
-from sktime_segmetrics.inputs.reading import read_case
+from sktime_segmetrics.inputs.arguments import read_case
+from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike
+from sktime_segmetrics.inputs.sequences import per_sample
+from sktime_segmetrics.inputs.series import SeriesLike
 from sktime_segmetrics.metrics import boundary, overlap, partition, unsupervised
 from sktime_segmetrics.metrics.base import BaseSegmentationMetric, score_case
+from sktime_segmetrics.model.columns import as_column
 from sktime_segmetrics.model.errors import NotApplicableError
 from sktime_segmetrics.model.values import has_values
 
@@ -87,7 +91,10 @@ def named_metrics(scoring: Scoring) -> Metrics:
 
 
 def score_all(
-    y_true: Any, y_pred: Any, X: Any = None, scoring: Scoring | None = None
+    y_true: "TruthLike | None",
+    y_pred: SegmentationLike,
+    X: "SeriesLike | None" = None,
+    scoring: Scoring | None = None,
 ) -> "pd.Series[float]":
     """Score with every metric that applies, reading the input only once.
 
@@ -175,10 +182,13 @@ class _Scorer:
             y_pred = estimator.predict(X)
         else:
             y_pred = clone(estimator).fit_predict(X)
-        # The rows of a table are often shuffled, so its index is no time axis.
-        if self.metric.get_tag("requires_y_true") and not isinstance(
-            estimator, BaseDetector
-        ):
-            X = len(y_pred)
+        # Other estimators give a label per row, and rows are often shuffled, so a
+        # table's index is no time axis.
+        if not isinstance(estimator, BaseDetector):
+            y_pred = per_sample(as_column(y_pred, "y_pred"), "y_pred", literal=True)
+            if self.metric.get_tag("requires_y_true"):
+                X = int(y_pred.edges[-1])
+                if y is not None and len(y) == X and not isinstance(y, Mapping):
+                    y = per_sample(as_column(y, "y"), "y", literal=True)
         score = self.metric(y, y_pred, X)
         return score if self.metric.greater_is_better else -score

@@ -41,7 +41,18 @@ def as_coordinates(column: Column, name: str) -> tuple[Array, tzinfo | None]:
             f"{name} has the position {numbers[np.abs(numbers).argmax()]}, but "
             "positions must be finite and below 2**62."
         )
-    return numbers.astype(np.float64 if (numbers % 1).any() else np.int64), None
+    whole = numbers.round()
+    # 0.29 * 100 is the position 29, though in floats it is a little less.
+    if (
+        numbers.dtype.kind != "f"
+        or (
+            np.abs(numbers - whole) <= np.minimum(2 * np.spacing(np.abs(whole)), 1e-4)
+        ).all()
+    ):
+        return whole.astype(np.int64), None
+    # By way of text, a float32 of 0.1 becomes 0.1, and not 0.10000000149.
+    narrow = numbers.dtype.itemsize < 8
+    return (numbers.astype(str) if narrow else numbers).astype(np.float64), None
 
 
 def _parse(text: Any, name: str) -> Any:
@@ -49,20 +60,57 @@ def _parse(text: Any, name: str) -> Any:
     numbers = pd.Index(pd.to_numeric(text, errors="coerce"))
     if not numbers.hasnans:
         return numbers
-    if text.str.contains("day").all():
+    if text.str.fullmatch(r"-?\d+ days?.*|\d+:\d\d:\d\d(?:\.\d+)?").all():
         return pd.to_timedelta(text)
-    zoned = text.str.contains(r"(?:Z|[+-]\d\d:?\d\d)$")
+    zoned = text.str.contains(r":\d\d.*(?:Z|[+-]\d\d(?::?\d\d)?)$")
     times: pd.DatetimeIndex = pd.to_datetime(
         text, format="ISO8601", utc=True, errors="coerce"
     )
-    unread = times.isna() | (zoned != zoned[0])
+    # pandas would take "now" for a time, and a number among dates for a year.
+    unread = times.isna() | (zoned != zoned[0]) | ~text.str.match(r"\d{4}\D")
     if unread.any():
-        row = (numbers.isna() if numbers.notna().any() else unread).argmax()
+        mostly_numbers = numbers.notna().sum() > (~unread).sum()
+        row = (numbers.isna() if mostly_numbers else unread).argmax()
         raise ValueError(
-            f"{name} has {text[row]!r} where a position or time should be. Give "
-            "numbers, or times like 2024-03-31 12:00, all with or all without a zone."
+            f"{name} has {text[row]!r} where a position or time should be. Give plain "
+            "numbers (read_csv has decimal= and thousands=), or times like 2024-03-31 "
+            "12:00, all with or all without a zone (pd.to_datetime has format=)."
         )
     return times if zoned[0] else times.tz_localize(None)
+
+
+def segment_ends(
+    starts: Column, ends: Column, name: str
+) -> tuple[Array, Array, tzinfo | None]:
+    """Return starts and ends as coordinates of one type, and their time zone."""
+    first, last = as_coordinates(starts, name), as_coordinates(ends, name)
+    check_same_kind(f"The starts of {name}", *first, "its ends", *last)
+    if first[0].dtype == last[0].dtype and first[0].dtype.kind != "f":
+        return first[0], last[0], first[1]
+    both = np.concatenate((first[0], last[0]))
+    if both.dtype.kind == "f":
+        both = merge_rounding(both, starts.dtype == "f4" or ends.dtype == "f4")
+    return both[: len(starts)], both[len(starts) :], first[1]
+
+
+def rounding_error(size: Any, span: float, narrow: bool = False) -> Any:
+    """Return how far apart floats of this size may be and still be one point.
+
+    That is a few roundings or, for values that were summed up along a ``span``, the
+    rounding of very many. ``narrow`` says that they have been float32.
+    """
+    few = 2 * np.finfo(np.float32 if narrow else np.float64).eps * size
+    return np.maximum(few, 1e-11 * np.minimum(size, span))
+
+
+def merge_rounding(values: Array, narrow: bool = False) -> Array:
+    """Make floats equal that differ only by rounding, as 0.1 + 0.2 and 0.3 do."""
+    ordered, place = np.unique(values, return_inverse=True)
+    # What should be 0 carries the rounding of the larger numbers that it came from.
+    size = np.maximum(np.abs(ordered[1:]), np.median(np.abs(ordered)))
+    apart = np.diff(ordered) > rounding_error(size, np.ptp(ordered), narrow)
+    firsts = np.append(True, apart)
+    return np.asarray(ordered[firsts][firsts.cumsum() - 1][place])
 
 
 def time_index(index: Any) -> Any:
@@ -83,11 +131,68 @@ def as_index(coordinates: Array, tz: tzinfo | None) -> "pd.Index[Any]":
     return pd.DatetimeIndex(coordinates).tz_localize("UTC").tz_convert(tz)
 
 
-def describe(coordinates: Array, tz: tzinfo | None) -> str:
-    """Name the kind of coordinates. Only those of one kind can be compared."""
+def show_span(start: Any, end: Any, tz: tzinfo | None = None) -> str:
+    """Return a stretch as messages show it."""
+    first, last = as_index(np.array([start, end]), tz)
+    return f"[{first}, {last})"
+
+
+def check_same_kind(
+    name: str,
+    values: Array,
+    tz: tzinfo | None,
+    other_name: str,
+    others: Array,
+    other_tz: tzinfo | None,
+) -> None:
+    """Refuse coordinates that cannot be compared."""
+    first, second = _describe(values, tz), _describe(others, other_tz)
+    if first != second:
+        zones = values.dtype.kind == others.dtype.kind
+        raise ValueError(
+            f"{name}: {first}, but {other_name}: {second}. Give both in one form"
+            + (
+                ", as with pd.to_datetime(times).dt.tz_localize(zone)."
+                if zones
+                else "."
+            )
+        )
+
+
+def _describe(coordinates: Array, tz: tzinfo | None) -> str:
     if coordinates.dtype.kind == "M":
         return f"timestamps {'without' if tz is None else 'with'} a time zone"
     return "timedeltas" if coordinates.dtype.kind == "m" else "numbers"
+
+
+def check_length(n: object, name: str) -> int:
+    """Return the length of a series, or refuse it."""
+    if isinstance(n, bool) or not isinstance(n, (int, np.integer)):
+        raise TypeError(f"{name} must be an int to give a length, but is {n!r}.")
+    if not 0 < n < MAX_POSITION:
+        raise ValueError(
+            f"{name} gives the series {n} samples. It must not be empty, and must "
+            "have fewer than 2**62."
+        )
+    return int(n)
+
+
+def check_positions(positions: Array, n: int, name: str, remedy: str = "") -> None:
+    """Refuse sorted positions that are not whole numbers from 0 to ``n``."""
+    if positions.dtype.kind != "i":
+        floats = positions.dtype.kind == "f"
+        odd = positions[(positions % 1).argmax() if floats else 0]
+        fault = f"has {odd}, which is not a position"
+    elif len(positions) and positions[0] < 0:
+        fault = f"has the negative position {positions[0]}"
+    elif len(positions) and positions[-1] > n:
+        fault = f"reaches position {positions[-1]}, beyond the series' {n} samples"
+    else:
+        return
+    raise ValueError(
+        f"{name} {fault}. Positions are whole numbers that count samples from "
+        f"0.{remedy}"
+    )
 
 
 def offsets(values: Array, origin: Array) -> Array:

@@ -1,7 +1,7 @@
 """A sorted index of numbers or times, read at a few positions and never in full."""
 
 from datetime import tzinfo
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -9,12 +9,13 @@ import pandas as pd
 from sktime_segmetrics.model.coordinates import (
     as_coordinates,
     as_index,
-    describe,
     offsets,
     per_second,
     plain_times,
+    rounding_error,
     time_index,
 )
+from sktime_segmetrics.model.lazy import lazy
 from sktime_segmetrics.numerics.arrays import Array
 
 
@@ -67,28 +68,56 @@ class Timeline:
         located: pd.Index[Any] = found.where(edges < len(index), last + (last - before))
         return located
 
-    def look_up(self, times: Array, tz: tzinfo | None, name: str) -> Array:
-        """Return the position of the first sample at or after each time."""
-        ends = self.locate(np.array([0, len(self.values)]))
-        span, zone = as_coordinates(ends, "X.index")
-        if describe(times, tz) != describe(span, zone):
-            raise ValueError(
-                f"{name} holds {describe(times, tz)}, but X.index holds "
-                f"{describe(span, zone)}. Give both in one form."
+    @lazy
+    def span(self) -> tuple[Array, tzinfo | None]:
+        """The coordinates of the first sample and of the end, and their time zone."""
+        ends = self.locate(np.array([0, len(self.index)]))
+        return as_coordinates(ends, "X.index")
+
+    @lazy
+    def slack(self) -> float:
+        """How far a float may be from a sample's value and still name it."""
+        ends, narrow = self.span[0].astype(float), self.index.dtype == "f4"
+        error = rounding_error(np.abs(ends).max(), np.ptp(ends), narrow)
+        return float(min(error, np.ptp(ends) / len(self.index) / 4))
+
+    def search(self, values: Array, side: Literal["left", "right"] = "left") -> Array:
+        """Return the first sample at or after each value; with "right", after it."""
+        if values.dtype.kind in "mM":
+            return self._search_times(values, side)
+        if self.index.dtype.kind == "f":
+            shifted = values + (self.slack if side == "right" else -self.slack)
+            return np.asarray(self.values.searchsorted(shifted, side))
+        if values.dtype.kind == "f":
+            whole = (
+                np.floor(values + self.slack)
+                if side == "right"
+                else np.ceil(values - self.slack)
             )
-        if times.min() > span[1]:
-            raise ValueError(
-                f"{name} begins at {as_index(times, tz).min()}, after X has ended at "
-                f"{ends[1]}. Check that the two belong together."
-            )
-        # The times are rounded up to the index's unit, which spares converting it.
+            values = whole.astype(np.int64)
+        return self._search_integers(values + (side == "right"))
+
+    def _search_integers(self, values: Array) -> Array:
+        # Given in the index's own type, which spares converting the index.
+        inside = values.clip(*self.values[[0, -1]].tolist()).astype(self.values.dtype)
+        found = self.values.searchsorted(inside)
+        return np.where(values > int(self.values[-1]), len(self.values), found)
+
+    def _search_times(self, times: Array, side: Literal["left", "right"]) -> Array:
+        # The times are rounded down to the index's unit, which spares converting it.
         if self.periodic:
             periods: Any = pd.DatetimeIndex(times).to_period(self.index.freq)
-            rounded = periods.array.view("i8") + (periods.to_timestamp().values < times)
+            floors, exact = (
+                periods.array.view("i8"),
+                periods.to_timestamp().values == times,
+            )
         else:
-            rounded = times.astype(self.values.dtype)
-            rounded = rounded + (rounded < times).astype(np.int64)
-        return np.asarray(self.values.searchsorted(rounded))
+            floors = times.astype(self.values.dtype)
+            exact = floors == times
+        after = self.values.searchsorted(floors, "right")
+        return np.asarray(
+            np.where(exact, self.values.searchsorted(floors, side), after)
+        )
 
 
 class _RangeTimeline(Timeline):
@@ -101,7 +130,11 @@ class _RangeTimeline(Timeline):
         return np.asarray(edges * self.index.step)
 
     def locate(self, edges: Array) -> "pd.Index[Any]":
-        return pd.Index(self.index.start + self.ticks(edges))
+        return as_index(self.index.start + self.ticks(edges), None)
+
+    def _search_integers(self, values: Array) -> Array:
+        steps = -((self.index.start - values) // self.index.step)  # rounded up
+        return np.asarray(steps.clip(0, len(self.index)))
 
 
 def timeline_of(index: Any) -> Timeline:

@@ -14,7 +14,7 @@ _CHUNK_VALUES = 2**16
 
 def has_values(X: Any) -> bool:
     """Say whether ``X`` is a series, and not only its index or its length."""
-    return not (X is None or isinstance(X, (int, np.integer, pd.Index)))
+    return not (X is None or isinstance(X, (int, np.integer, pd.Index, pd.Interval)))
 
 
 class Values:

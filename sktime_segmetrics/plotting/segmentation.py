@@ -11,7 +11,7 @@ from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgba_array
 from matplotlib.patches import Patch
 
-from sktime_segmetrics.inputs.reading import read_case
+from sktime_segmetrics.inputs.arguments import read_case
 from sktime_segmetrics.model.case import Case
 from sktime_segmetrics.model.margin import Margin, measure
 from sktime_segmetrics.model.overlay import Overlay
@@ -20,7 +20,7 @@ from sktime_segmetrics.model.values import has_values
 from sktime_segmetrics.numerics.arrays import Array, union
 from sktime_segmetrics.numerics.assignment import best_cells
 from sktime_segmetrics.numerics.matching import closest_pairs
-from sktime_segmetrics.plotting.series import MAX_COLUMNS, Ruler, draw_series
+from sktime_segmetrics.plotting.series import MAX_COLUMNS, Horizontal, draw_series
 from sktime_segmetrics.plotting.style import (
     BLUE,
     GREEN,
@@ -66,7 +66,7 @@ def plot_segmentation(
     overlays = case.overlays(use_loc)
     rates = [overlay.disagreement / overlay.total for overlay in overlays]
     missed, spurious = _unmatched(case, margin)
-    ruler = Ruler(case.axis, use_loc)
+    horizontal = Horizontal(case.axis, use_loc)
     frame = pd.DataFrame(X if has_values(X) else None, copy=False)
     columns = min(frame.shape[1], MAX_COLUMNS)
     heights = [
@@ -77,18 +77,18 @@ def plot_segmentation(
     series, bands, loss = axes = _three_axes(ax, heights)
 
     if columns:
-        draw_series(series, frame, ruler)
+        draw_series(series, frame, horizontal)
     else:
         series.set_axis_off()
-    _draw_bands(bands, list(case.truths), overlays, ruler)
-    _draw_marks(bands, [ruler(points) for points in missed], ruler(spurious))
-    _draw_loss(loss, overlays, rates, ruler)
+    _draw_bands(bands, list(case.truths), overlays, horizontal)
+    _draw_marks(bands, [horizontal(points) for points in missed], horizontal(spurious))
+    _draw_loss(loss, overlays, rates, horizontal)
     for each in axes:
-        each.set_xlim(*ruler.limits)
+        each.set_xlim(*horizontal.limits)
         each.spines[["top", "right"]].set_visible(False)
         each.tick_params(axis="x", bottom=each is loss, labelbottom=each is loss)
     series.spines["bottom"].set_visible(False)
-    ruler.label(loss)
+    horizontal.label(loss)
     handles = bands.get_legend_handles_labels()[0]
     if any(
         collection.get_hatch() and collection.get_paths()
@@ -145,7 +145,7 @@ def _unmatched(case: Case, margin: Margin) -> tuple[list[Array], Array]:
 
 
 def _draw_bands(
-    ax: Axes, names: list[Hashable], overlays: list[Overlay], ruler: Ruler
+    ax: Axes, names: list[Hashable], overlays: list[Overlay], horizontal: Horizontal
 ) -> None:
     pred = overlays[0].pred
     # Predicted states are the one thing that all annotators' maps share.
@@ -160,8 +160,8 @@ def _draw_bands(
     for row, (overlay, (true, partner)) in enumerate(zip(overlays, maps, strict=True)):
         true_colours = np.full(overlay.true.n_states, -1)
         true_colours[true] = colours[partner]
-        _draw_band(ax, row, overlay.true, true_colours, ruler)
-    _draw_band(ax, len(overlays), pred, colours, ruler)
+        _draw_band(ax, row, overlay.true, true_colours, horizontal)
+    _draw_band(ax, len(overlays), pred, colours, horizontal)
     titles = [
         "truth" if name is None else f"truth {literal(name, 14)}" for name in names
     ]
@@ -172,9 +172,13 @@ def _draw_bands(
 
 
 def _draw_band(
-    ax: Axes, row: int, segmentation: Segmentation, colours: Array, ruler: Ruler
+    ax: Axes,
+    row: int,
+    segmentation: Segmentation,
+    colours: Array,
+    horizontal: Horizontal,
 ) -> None:
-    x = ruler(segmentation.edges)
+    x = horizontal(segmentation.edges)
     boxes: Any = np.empty((segmentation.n_segments, 4, 2))
     boxes[:, :, 0] = np.column_stack((x[:-1], x[:-1], x[1:], x[1:]))
     boxes[:, :, 1] = row + _HALF * np.array([-1, 1, 1, -1])
@@ -245,7 +249,7 @@ def _draw_marks(ax: Axes, missed: list[Array], spurious: Array) -> None:
 
 
 def _draw_loss(
-    ax: Axes, overlays: list[Overlay], rates: list[Array], ruler: Ruler
+    ax: Axes, overlays: list[Overlay], rates: list[Array], horizontal: Horizontal
 ) -> None:
     """Draw for each time the share of all times that it is wrongly paired with."""
     edges = union([overlay.pieces.edges for overlay in overlays])
@@ -257,7 +261,7 @@ def _draw_loss(
         axis=0,
     )
     ax.fill_between(
-        ruler(edges), np.append(mean, 0), step="post", color="#777777", linewidth=0
+        horizontal(edges), np.append(mean, 0), step="post", color="#777777", linewidth=0
     )
     ax.set_ylim(0, 1.1 * mean.max() or 1)
     ax.set_ylabel("Rand loss")

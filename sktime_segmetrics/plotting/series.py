@@ -18,7 +18,7 @@ _BINS = 2000  # more than a page has pixels across
 _UNITS = {"days": 86400, "hours": 3600, "minutes": 60, "seconds": 1}
 
 
-class Ruler:
+class Horizontal:
     """Turns positions into the numbers that matplotlib draws."""
 
     def __init__(self, axis: Axis, use_loc: bool) -> None:
@@ -77,12 +77,12 @@ class Ruler:
         return distinct(low)
 
 
-def draw_series(ax: Axes, frame: pd.DataFrame, ruler: Ruler) -> None:
+def draw_series(ax: Axes, frame: pd.DataFrame, horizontal: Horizontal) -> None:
     """Draw one column on its own scale, or several in a lane each."""
     shown = frame.iloc[:, :MAX_COLUMNS]
     thin = len(frame) > 2 * _BINS
-    starts = ruler.bin_starts() if thin else np.arange(len(frame))
-    x = ruler(starts).repeat(2 if thin else 1)
+    starts = horizontal.bin_starts() if thin else np.arange(len(frame))
+    x = horizontal(starts).repeat(2 if thin else 1)
     for lane, (title, column) in enumerate(shown.items()):
         y = check_numeric(title, column).to_numpy(dtype=float, na_value=np.nan)
         if thin:

@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 from sktime.detection.base import BaseDetector
 
-from sktime_segmetrics.inputs.reading import annotators, read_on
+from sktime_segmetrics.inputs.arguments import annotators
+from sktime_segmetrics.inputs.reading import read_on
 from sktime_segmetrics.inputs.series import axis_of
 from sktime_segmetrics.model.case import Case
+from sktime_segmetrics.model.columns import as_pandas
 from sktime_segmetrics.model.errors import warn
 from sktime_segmetrics.model.segmentation import Segmentation, select
 from sktime_segmetrics.model.values import has_values
@@ -73,6 +75,7 @@ class Fold:
 
 def make_folds(X: Any, y: Any, cv: Any) -> list[Fold]:
     """Check a series and its truth, and split them as ``cv`` says."""
+    X = as_pandas(X)
     axis = axis_of(X)
     if not has_values(X):
         raise TypeError("X must hold the values of the series to run a detector on.")

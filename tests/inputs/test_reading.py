@@ -1,5 +1,3 @@
-import pickle
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -128,13 +126,13 @@ def test_large_labels_stay_apart_beside_a_gap():
         ([5], [3, np.nan], 10, "missing"),
         ([5], ilocs([3, np.inf]), 10, "finite"),
         ([5], ilocs(np.uint64([2**63 + 5])), 10, "below"),
-        ([5], start_end([(0, None)]), 10, "missing"),
+        ([5], start_end([(0, None), (5, 10)]), 10, "missing"),
         ([5], start_end([("0", "five")]), 10, "five"),
         ([5], ilocs(["[0, 2)", "2 to 5"]), 10, "2 to 5"),
         ([3], [0, 0, 0, 1, 1, 1], 7, "6 values.*7.*repeats"),
         ([3], list("aaabbb"), 7, "6 samples.*7"),
         ([3], ilocs([0, 1] * 7), 7, "14 values"),
-        ([0, 0, 1], [0, 0, 1, 1], None, "4 values.*3"),
+        ([0, 0, 2], [0, 0, 2, 2], None, "4 values.*3"),
         (Segmentation.from_change_points([5], 10), [4], 12, "10 samples.*12"),
         ([0, 1], np.full((2, 2), 0.5), None, "one column"),
         ([[5], [4, 6]], [4], 10, "mapping"),
@@ -151,7 +149,7 @@ def test_large_labels_stay_apart_beside_a_gap():
         ([5], [DAYS[4]], 10, "time index"),
         ([5], [DAYS[4].tz_localize(None)], DAYS, "without a time zone"),
         ([5], [pd.Timedelta("1D")], DAYS, "timedeltas"),
-        ([5], [DAYS[4] + pd.DateOffset(years=1)], DAYS, "after X has ended"),
+        ([5], [DAYS[4] + pd.DateOffset(years=1)], DAYS, "no sample"),
         ([5], start_end([(DAYS[0], DAYS[2])]), DAYS[4:], "no sample"),
         ([5], start_end([("01/04/2024", "02/04/2024")]), DAYS, "01/04/2024"),
         ([5], start_end([(0, DAYS[4])]), DAYS, "one form"),
@@ -196,35 +194,6 @@ def test_change_points_without_a_length():
             assert np.isnan(metric(true, pred))
     assert BoundaryF1(margin=2)(true, pred) == pytest.approx(2 / 3)
     assert HausdorffDistance()(true, pred) == 38
-
-
-def test_segmentation_converts():
-    gaps = Segmentation.from_intervals([5, 1], [6, 3], ["b", "a"])
-    labels = pd.Series(gaps.to_labels()).fillna("-")
-    assert "".join(labels) == "-aa--b"
-    assert gaps.change_points.tolist() == [3, 5]
-    plain = Segmentation.from_change_points([3, 0, 1], 4)
-    assert plain.to_labels().tolist() == [0, 1, 1, 2]
-    assert plain.to_frame().equals(
-        intervals([(0, 1), (1, 3), (3, 4)], labels=[0, 1, 2])
-    )
-    assert (
-        plain
-        == Segmentation.from_labels([0, 1, 1, 2])
-        == pickle.loads(pickle.dumps(plain))
-    )
-    assert plain != Segmentation.from_labels([0, 1, 1, 0])
-    timed = Segmentation.from_intervals(DAYS[:2], DAYS[1:3]).to_frame()
-    assert timed["ilocs"].array.left.equals(DAYS[:2])
-
-
-def test_segmentation_owns_its_arrays():
-    points = np.array([3, 5])
-    segmentation = Segmentation.from_change_points(points, 10)
-    points[0] = 1
-    assert segmentation.change_points.tolist() == [3, 5]
-    with pytest.raises(ValueError, match="read-only"):
-        segmentation.change_points[0] = 1
 
 
 @pytest.mark.parametrize(

@@ -100,7 +100,7 @@ def test_conformance_unbound(cls):
 def test_identical_input_gets_the_best_score(cls, rng):
     for n in [2, 4, *rng.integers(2, 30, 12)]:
         index = pd.Index(uneven_index(rng, n)[0] * 0.1)
-        for labels in random_labels(rng, n), [0] * n, list(range(n)):
+        for labels in random_labels(rng, n), [0] * n, list(range(2, n + 2)):
             for metric in variants(cls):
                 assert metric(labels, labels, index) == best(metric)
 
@@ -112,7 +112,7 @@ def test_range_and_type(cls, rng):
     low, high = cls.value_range
     for _ in range(30):
         n = int(rng.integers(2, 15))
-        true, pred = rng.integers(0, 3, n), random_labels(rng, n)
+        true, pred = rng.integers(2, 5, n), random_labels(rng, n)
         X = pd.Series(rng.normal(size=n), uneven_index(rng, n)[0])
         for metric in variants(unclipped):
             score = metric(true, pred, X)

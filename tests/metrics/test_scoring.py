@@ -6,8 +6,14 @@ import warnings
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.base import BaseEstimator
 from sklearn.cluster import AgglomerativeClustering, KMeans
-from sklearn.metrics import davies_bouldin_score, make_scorer, rand_score
+from sklearn.metrics import (
+    adjusted_rand_score,
+    davies_bouldin_score,
+    make_scorer,
+    rand_score,
+)
 from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 from sktime.benchmarking.classification import ClassificationBenchmark
@@ -21,6 +27,8 @@ from sktime.registry import all_estimators
 from sktime.split import SlidingWindowSplitter
 
 from sktime_segmetrics import (
+    AdjustedRandIndex,
+    AnnotationError,
     DaviesBouldin,
     RandIndex,
     RSquaredIndex,
@@ -136,6 +144,8 @@ def test_what_sktime_detectors_predict(cls, rng):
                 next((n for n, s in zip(names, found, strict=True) if i in s), "gap")
                 for i in range(90)
             ]
+            if pred.count("gap") == 1 and pred[-1] == "gap":
+                pred[-1] = pred[-2]  # WindowSegmenter's last end is the last sample
         else:
             with pytest.raises(ValueError, match="overlapping segments"):
                 RandIndex()([30, 60], y_pred, X)
@@ -147,3 +157,55 @@ def test_what_sktime_detectors_predict(cls, rng):
             else [sum(c <= i for c in found) for i in range(90)]
         )
     assert RandIndex()([30, 60], y_pred, X) == pytest.approx(reference.rand(true, pred))
+
+
+FOLDS = [
+    ([0, 1, 0, 0, 1, 0], [0, 0, 1, 0, 1, 0]),
+    (list("aAba"), list("aabA")),
+    ([2], [1]),
+    ([3, 5], [5, 7]),
+    (["1", "2"], ["2", "3"]),
+]
+
+
+class Echo(BaseEstimator):
+    """Predicts its one feature."""
+
+    def predict(self, X):
+        return X[:, 0]
+
+
+@pytest.mark.parametrize(("true", "pred"), FOLDS)
+def test_any_fold_of_labels(true, pred):
+    arguments = Echo(), np.array(pred)[:, None], np.array(true)
+    expected = pytest.approx(adjusted_rand_score(true, pred))
+    assert make_scorer(AdjustedRandIndex())(*arguments) == expected
+    assert as_scorer(AdjustedRandIndex())(*arguments) == expected
+    count = [len(reference.change_points(side)) for side in (true, pred)]
+    assert make_scorer(AnnotationError())(*arguments) == abs(count[0] - count[1])
+
+
+@pytest.mark.parametrize(("true", "pred"), FOLDS[:2])
+def test_the_call_of_scikit_learn_made_by_hand(true, pred):
+    expected = pytest.approx(adjusted_rand_score(true, pred))
+    assert AdjustedRandIndex()(pd.DataFrame(true), np.array(pred)) == expected
+    with pytest.raises(ValueError, match="from_labels"):
+        WindowDiff()(true, pred)
+
+
+def test_sktime_evaluators_on_folds_that_look_like_marks_or_points():
+    y = pd.Series([0.0, 0, 1, 0] * 3)
+    cv = SlidingWindowSplitter(fh=[1, 2, 3, 4], window_length=4, step_length=4)
+    result = evaluate_forecaster(
+        NaiveForecaster(sp=4), cv, y, scoring=WindowDiff(), error_score="raise"
+    )
+    assert result["test_WindowDiff"].tolist() == [0, 0]
+    result = evaluate_classifier(
+        DummyClassifier(),
+        KFold(6),
+        PANEL[:6],
+        CLASSES[:6] + 4,
+        RandIndex(),
+        error_score="raise",
+    )
+    assert result["test_RandIndex"].tolist() == [1] * 6

@@ -1,0 +1,486 @@
+"""The shapes that annotation files have: read rightly, or refused with a remedy."""
+
+from io import StringIO
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+
+from sktime_segmetrics import (
+    AdjustedRandIndex,
+    BoundaryF1,
+    BoundaryRecall,
+    HausdorffDistance,
+    RandIndex,
+    RSquaredIndex,
+    Segmentation,
+    as_segmentation,
+)
+from tests.forms import ilocs, intervals, start_end, through_csv
+
+DAY = pd.Timedelta("1D")
+ABA = np.repeat(list("aba"), 30).tolist()
+THIRDS = [(0, 30), (30, 60), (60, 90)]
+SECONDS = pd.Index(np.arange(90) / 10)
+TEN_HERTZ = pd.date_range("2024-05-01 12:00", periods=90, freq="100ms")
+HOURS = pd.date_range("2024-06-01", periods=720, freq="h")
+DATES = pd.date_range("2024-01-01", periods=90)
+MARKS = np.isin(np.arange(100), [30, 60])
+ari, exact = AdjustedRandIndex(), BoundaryF1(margin=0)
+
+
+def csv(text, **options):
+    return pd.read_csv(StringIO(text), **options)
+
+
+def days(*pairs):
+    return start_end([(f"2024-06-{a:02}", f"2024-06-{b:02}") for a, b in pairs])
+
+
+@pytest.mark.parametrize(
+    ("y", "X"),
+    [
+        (start_end(THIRDS, label=[["a"], ["b"], ["a"]]), None),
+        (through_csv(start_end(THIRDS, label=[["a"], ["b"], ["a"]])), None),
+        (start_end(THIRDS, label=["a", "b", "a "]), None),
+        (start_end(THIRDS, label=pd.Categorical([" a", "b", "a"])), 90),
+        ([[label] for label in ABA], 90),
+        (ilocs([0, 30, 60], labels=list("aba")), None),
+        (ilocs([60, 0, 30], labels=list("aab")), 90),
+        ([(0, 30, "a"), (30, 60, "b"), (60, 90, "a")], 90),
+        (np.array([(0, 30, "a"), (30, 60, "b"), (60, 90, "a")]), 90),
+        (start_end([(0, 30), (30, 60), (60, None)], label=list("aba")), 90),
+        (start_end([(60, None), (0, 29), (30, 59)], label=list("aab")), None),
+        (start_end([(0, 3), (3, 6), (6, 9)], label=list("aba")), SECONDS),
+        (start_end([(0, 2.9), (3, 5.9), (6, 8.9)], label=list("aba")), SECONDS),
+        (start_end([(0, 3), (3, 6), (6, 9)], label=list("aba")), SECONDS.astype("f4")),
+        (start_end(THIRDS, label=list("aba")), SECONDS),
+        (
+            start_end([(1, 30), (31, 60), (61, 90)], label=list("aba")),
+            pd.RangeIndex(1, 91),
+        ),
+        (start_end([(0, 0), (30, 30), (60, 60)], label=list("aba")), 90),
+        (csv("Start, END ,label\n0,30,a\n,,\n30, 60, b\n60,90,a\n , ,\n"), 90),
+        (through_csv(pd.Series(ABA, DATES)), DATES),
+        (pd.DataFrame({"when": DATES, "value": 0.5, "label": ABA}), DATES),
+        (
+            pl.DataFrame(
+                {
+                    "start": [0, 30, 60],
+                    "end": [30, 60, None],
+                    "label": [["a"], ["b"], ["a"]],
+                }
+            ),
+            90,
+        ),
+        (pl.Series(ABA, dtype=pl.Enum(["b", "a"])), pl.DataFrame({"x": range(90)})),
+    ],
+)
+def test_read_as_it_is(y, X):
+    assert ari(y, ABA, X) == 1
+    assert as_segmentation(y, X if X is not None else 90).to_labels().tolist() == ABA
+
+
+@pytest.mark.parametrize(
+    ("y", "X", "points"),
+    [
+        ([2.5, 6.1], SECONDS, [25, 61]),
+        (np.float32([0.1, 6.1]), SECONDS, [1, 61]),
+        ([0.1 * 3, 0.1 * 7], SECONDS, [3, 7]),
+        ([3, 6], SECONDS, [3, 6]),
+        ([0.29 * 100], 90, [29]),
+        (days((1, 10), (11, 20), (21, 30)), HOURS, [240, 480]),
+        (days((1, 11), (11, 21), (21, 30)), HOURS, [240, 480]),
+        (
+            days((1, 10), (11, 20), (21, 30)).apply(pd.to_datetime),
+            HOURS[9:],
+            [231, 471],
+        ),
+        (start_end([("2024-01", "2024-01"), ("2024-02", "2024-03")]), DATES, [31]),
+        (intervals([(0, 60), (60, 119)]), 120, [60]),
+        (start_end([(30, 30), (70, 70)]), 100, [30, 70]),
+        (start_end([(30, 30), (70, 70)], label="change"), 100, [30, 70]),
+        (pd.DataFrame({"cp": [30, 60]}), 100, [30, 60]),
+        (["2024-01-11", "2024-02-01"], DATES, [10, 31]),
+        (
+            pl.Series(DATES[[10, 31]].tz_localize("CET").tolist()),
+            DATES.tz_localize("CET"),
+            [10, 31],
+        ),
+        (
+            start_end(
+                [(10, 20), (40, 50)], score=0.5, length=10, end_time="2024-01-01"
+            ),
+            90,
+            [10, 20, 40, 50],
+        ),
+        (start_end(THIRDS, subject=7, note=list("xyz")), 90, [30, 60]),
+        (start_end([(2003, 2010)]), pd.RangeIndex(2000, 2020), [3, 10]),
+    ],
+)
+def test_boundaries(y, X, points):
+    assert as_segmentation(y, X).change_points.tolist() == points
+    assert exact(y, points, X) == 1
+
+
+def settled(**keywords):
+    return lambda y, X: as_segmentation(y, X, **keywords)
+
+
+BIDS = pd.DataFrame({"onset": [0, 3, 6], "duration": 3, "kind": list("aba")})
+LOG = pd.DataFrame({"time": TEN_HERTZ[::30], "label": list("aba")})
+TEXT = "start;end;label\n0;30;a\n30;60;b\n60;90;a\n"
+
+# The input, what its message must say, that advice, and the change points it gives.
+REFUSALS = [
+    (
+        start_end(THIRDS, state=list("aab")),
+        90,
+        "label='state'",
+        settled(label="state"),
+        [60],
+    ),
+    (
+        start_end(THIRDS, state=[1, 1, 2]),
+        90,
+        "label=None",
+        settled(label=None),
+        [30, 60],
+    ),
+    (
+        through_csv(start_end(THIRDS, s=[1, 1, None])),
+        90,
+        "label='s'",
+        settled(label="s"),
+        [60],
+    ),
+    (
+        start_end(THIRDS, s=[["a"], ["a"], ["b"]]),
+        90,
+        "label='s'",
+        settled(label="s"),
+        [60],
+    ),
+    (
+        start_end([(5, 9), (20, 30)], s="x"),
+        90,
+        "label='s'",
+        settled(label="s"),
+        [5, 9, 20, 30],
+    ),
+    (ilocs([0, 30, 60], s=list("aab")), 90, "label='s'", settled(label="s"), [60]),
+    (
+        start_end(THIRDS, label=None),
+        90,
+        "empty.*label=None",
+        settled(label=None),
+        [30, 60],
+    ),
+    (
+        start_end(THIRDS, label=list("aAb")),
+        90,
+        "'a' and 'A'.*lower",
+        lambda y, X: y.assign(label=y["label"].str.lower()),
+        [60],
+    ),
+    (
+        start_end(THIRDS, label=list("aAb")),
+        90,
+        "from_intervals",
+        lambda y, X: Segmentation.from_intervals(y["start"], y["end"], y["label"]),
+        [30, 60],
+    ),
+    (
+        start_end(THIRDS, label=[["a", "b"], ["a"], ["a"]]),
+        90,
+        "several labels.*join",
+        lambda y, X: y.assign(label=y["label"].str.join("+")),
+        [30],
+    ),
+    (
+        ilocs([30, 60], labels=list("ab")),
+        90,
+        "no row at 0.*label=None",
+        settled(label=None),
+        [30, 60],
+    ),
+    (
+        BIDS,
+        TEN_HERTZ,
+        "'onset'.*duration=.*unit=",
+        settled(start="onset", duration="duration", label="kind", unit="s"),
+        [30, 60],
+    ),
+    (LOG, TEN_HERTZ, "end=None", settled(start="time", end=None), [30, 60]),
+    (
+        start_end([(0, None), (30, None)]),
+        90,
+        "missing end.*end=None",
+        settled(end=None),
+        [30],
+    ),
+    (
+        start_end([(3, 6)]),
+        SECONDS,
+        'unit="position".*unit="index"',
+        settled(unit="index"),
+        [30, 60],
+    ),
+    (start_end([(3, 6)]), SECONDS, 'unit="position"', settled(unit="position"), [3, 6]),
+    ([3.0, 6.0], SECONDS, 'unit="index"', settled(unit="index"), [30, 60]),
+    ([2005], pd.RangeIndex(2000, 2020), 'unit="index"', settled(unit="index"), [5]),
+    (start_end([(0, 3), (3, 9)]), TEN_HERTZ, 'unit="s"', settled(unit="s"), [30]),
+    ([2.5], TEN_HERTZ, 'unit="s"', settled(unit="s"), [25]),
+    ([2.5], 90, "sampling rate", lambda y, X: np.round(np.multiply(y, 10)), [25]),
+    (
+        start_end([(0, 30), (30, 91)]),
+        SECONDS,
+        "91, beyond",
+        lambda y, X: y.clip(upper=90),
+        [30],
+    ),
+    (
+        start_end([(0, 9), (10, 19), (30, 39)]),
+        40,
+        'closed="both"',
+        settled(closed="both"),
+        [10, 20, 30],
+    ),
+    (
+        start_end([(10, 20), (21, 30)]),
+        40,
+        'closed="left"',
+        settled(closed="left"),
+        [10, 20, 21, 30],
+    ),
+    (
+        start_end([(1, 30), (31, 60), (61, 90)]),
+        90,
+        "count from 1, subtract 1",
+        lambda y, X: y - 1,
+        [30, 60],
+    ),
+    (
+        start_end([(1, 31), (31, 91)]),
+        90,
+        "count from 1, subtract 1",
+        lambda y, X: y - 1,
+        [30],
+    ),
+    (
+        start_end([(0, 29), (30, 59), (60, 90)]),
+        90,
+        "mend that end",
+        lambda y, X: y.clip(upper=89),
+        [30, 60],
+    ),
+    (
+        days((1, 10), (11, 20)),
+        HOURS,
+        'closed="both"',
+        settled(closed="both"),
+        [240, 480],
+    ),
+    (
+        days((1, 11), (11, 30)),
+        HOURS.tz_localize("CET"),
+        "tz_localize",
+        lambda y, X: y.apply(lambda c: pd.to_datetime(c).dt.tz_localize("CET")),
+        [240],
+    ),
+    (
+        ["11/01/2024"],
+        DATES,
+        "11/01/2024.*format=",
+        lambda y, X: pd.to_datetime(y, format="%d/%m/%Y"),
+        [10],
+    ),
+    (MARKS, 100, "flatnonzero", lambda y, X: np.flatnonzero(y == 1), [30, 60]),
+    (
+        MARKS * 1,
+        100,
+        "from_labels",
+        lambda y, X: Segmentation.from_labels(y),
+        [30, 31, 60, 61],
+    ),
+    (
+        ilocs(MARKS * 1),
+        100,
+        "flatnonzero",
+        lambda y, X: np.flatnonzero(y == 1),
+        [30, 60],
+    ),
+    (np.linspace(0, 1, 100), 100, "scores.*threshold", lambda y, X: y > 0.5, [50]),
+    ([30, 30, 60], 90, "repeats.*np.unique", lambda y, X: np.unique(y), [30, 60]),
+    (
+        pd.Series(ABA, DATES + 2 * DAY),
+        DATES,
+        "index.*to_numpy",
+        lambda y, X: y.to_numpy(),
+        [30, 60],
+    ),
+    (
+        through_csv(pd.Series(ABA, DATES + 2 * DAY)),
+        DATES,
+        "index.*to_numpy",
+        lambda y, X: y["0"].to_numpy(),
+        [30, 60],
+    ),
+    (DATES[[30, 60]] - 365 * DAY, DATES, r"no sample.*pass \[\]", lambda y, X: [], []),
+    (csv(TEXT), 90, "sep=';'", lambda y, X: csv(TEXT, sep=";"), [30, 60]),
+    (
+        csv("My notes;;\n" + TEXT, sep=";"),
+        90,
+        "skiprows",
+        lambda y, X: csv("My notes;;\n" + TEXT, sep=";", skiprows=1),
+        [30, 60],
+    ),
+    (
+        csv("0,30,a\n30,90,b"),
+        90,
+        "header=None",
+        lambda y, X: csv(
+            "0,30,a\n30,90,b", header=None, names=["start", "end", "label"]
+        ),
+        [30],
+    ),
+    (
+        csv("30\n60"),
+        90,
+        "header=None",
+        lambda y, X: csv("30\n60", header=None),
+        [30, 60],
+    ),
+    (
+        ilocs([30, 60]).set_index([[1, 1], [0, 1]]),
+        90,
+        "benchmark.*reset_index",
+        lambda y, X: y.reset_index(drop=True),
+        [30, 60],
+    ),
+]
+
+
+@pytest.mark.parametrize(("y", "X", "message", "remedy", "points"), REFUSALS)
+def test_a_refusal_and_its_remedy(y, X, message, remedy, points):
+    for sides in (y, points), (points, y):
+        with pytest.raises(ValueError, match=message):
+            exact(*sides, X)
+    assert exact(remedy(y, X), points, X) == 1
+
+
+def test_durations_on_a_time_index_ask_for_their_unit():
+    events, columns = (
+        BIDS.assign(duration=1),
+        {"start": "onset", "duration": "duration"},
+    )
+    with pytest.raises(ValueError, match='unit="s"'):
+        as_segmentation(events, TEN_HERTZ, **columns, label="kind")
+    expected = [10, 30, 40, 60, 70]
+    for table in events, events.assign(onset=TEN_HERTZ[::30]):
+        read = as_segmentation(table, TEN_HERTZ, **columns, label="kind", unit="s")
+        assert read.change_points.tolist() == expected
+
+
+@pytest.mark.parametrize("unit", ["us", "ns"])
+def test_seconds_at_a_rate_that_no_tick_divides(unit):
+    index = pd.to_timedelta(np.arange(90) / 30, "s").as_unit(unit)
+    read = as_segmentation(np.arange(1, 89) / 30, index, unit="s")
+    assert read.change_points.tolist() == list(range(1, 89))
+
+
+@pytest.mark.parametrize(("end", "start"), [(0.7 + 0.1, 0.8), (0.1 + 0.2, 0.3)])
+def test_rounding_is_no_gap_and_no_overlap(end, start):
+    rows = start_end([(0, end), (start, 1)])
+    assert as_segmentation(rows).n_segments == 2
+    assert HausdorffDistance()(rows, [start]) == HausdorffDistance()(rows, [end]) == 0
+
+
+def test_a_stretch_as_X():
+    true = start_end([(0.4, 50.5), (50.5, 99.7)])
+    pred = start_end([(0, 50.5), (50.5, 100.2)])
+    with pytest.raises(ValueError, match=r"99\.7.*100\.2.*pd\.Interval"):
+        RandIndex()(true, pred)
+    assert RandIndex()(true, pred, pd.Interval(1.0, 99.0)) == 1
+    # Against one state, the truth's states are 50.1, 49.2 and a background of 10.7.
+    assert RandIndex()(true, [], pd.Interval(0, 110)) == pytest.approx(
+        (50.1**2 + 49.2**2 + 10.7**2) / 110**2
+    )
+    assert BoundaryF1(0.05)([1.5, 4.25], [1.52, 7.0], pd.Interval(0.0, 10.0)) == 1 / 2
+    stretch = pd.Interval(DATES[0], DATES[10])
+    assert RandIndex()([DATES[5]], ["2024-01-05"], stretch) == pytest.approx(41 / 50)
+    with pytest.raises(ValueError, match="no samples"):
+        RandIndex()(ABA, ABA, pd.Interval(0, 90))
+
+
+def test_a_table_read_without_X_is_padded_later():
+    read = as_segmentation(start_end([(2, 4)]))
+    assert RandIndex()(read, start_end([(3, 5)]), 10) == pytest.approx(17 / 25)
+    in_ms = as_segmentation(start_end([(2000, 4000)]), unit="ms")
+    assert RandIndex()(in_ms, [(3, 5)], pd.Interval(0, 10)) == pytest.approx(17 / 25)
+    with pytest.raises(ValueError, match="no position"):
+        RandIndex()(in_ms, [], 10)
+
+
+@pytest.mark.parametrize(
+    ("true", "pred", "X", "expected"),
+    [
+        (pd.DataFrame({"cp": [30, 60]}), pd.DataFrame({"cp": [10, 60]}), 90, 1 / 2),
+        (np.array([30, 60]), np.array([10, 60]), 90, 1 / 2),
+        (["30", "60"], ["10", "60"], 90, 1 / 2),
+        (["2024-01-05", "2024-02-01"], ["2024-01-09", "2024-03-01"], DATES, 0),
+    ],
+)
+def test_what_could_be_change_points_needs_X(true, pred, X, expected):
+    with pytest.raises(ValueError, match="Pass X"):
+        ari(true, pred)
+    assert exact(true, pred, X) == expected
+
+
+@pytest.mark.parametrize(
+    "y", [[[498], [500], [502]], [[400, 700], [402, 705]], [[5], [4, 6]]]
+)
+def test_annotators_as_a_list(y):
+    with pytest.raises(ValueError, match=r"mapping, such as dict\(enumerate"):
+        exact(y, y[0], 1000)
+    assert BoundaryRecall(5)(dict(enumerate(y)), y[0], 1000) > 0.7
+
+
+def test_the_indexes_of_two_sides_must_agree():
+    with pytest.raises(ValueError, match="index"):
+        ari(pd.Series(ABA, DATES), pd.Series(ABA, DATES + 2 * DAY))
+    assert ari(pd.Series(ABA, DATES), pd.Series(ABA)) == 1
+
+
+def test_unicode_forms_are_one_label():
+    assert as_segmentation(["\u00e9", "e\u0301", "", None], 4).n_segments == 2
+
+
+def test_a_polars_series_counts_as_pandas():
+    X = pl.DataFrame({"time": DATES[:4].tolist(), "x": [1, 3, 7, 9]})
+    with pytest.raises(ValueError, match="'time'"):
+        RSquaredIndex()([2], X=X)
+    assert RSquaredIndex()([2], X=X.drop("time")) == 0.9
+
+
+@pytest.mark.parametrize(
+    ("y", "keywords", "error"),
+    [
+        ([5], {"closed": "right"}, ValueError),
+        ([5], {"unit": "seconds"}, ValueError),
+        ([5], {"start": "onset"}, TypeError),
+        (BIDS, {"start": "begin"}, ValueError),
+        (BIDS, {"start": "onset", "end": "kind", "duration": "duration"}, ValueError),
+        (
+            BIDS,
+            {"start": "onset", "duration": "duration", "closed": "both"},
+            ValueError,
+        ),
+        (Segmentation.from_labels(ABA), {"unit": "s"}, TypeError),
+        ({"ann": [5]}, {}, TypeError),
+    ],
+)
+def test_keywords_that_cannot_apply(y, keywords, error):
+    with pytest.raises(error):
+        as_segmentation(y, 90, **keywords)
