@@ -42,10 +42,12 @@ from sktime_segmetrics.metrics.unsupervised import (
 from sktime_segmetrics.model.fit import Fit
 from sktime_segmetrics.model.overlay import Overlay
 from sktime_segmetrics.model.segmentation import Segmentation
+from sktime_segmetrics.runs.saving import load_predictions
 from sktime_segmetrics.studies.benchmark import benchmark
 from sktime_segmetrics.studies.evaluate import evaluate
 from sktime_segmetrics.studies.results import BenchmarkResult
 from sktime_segmetrics.studies.search import DetectorGridSearch
+from sktime_segmetrics.studies.tuned import Tuned
 
 __version__ = "0.1.0"
 
@@ -81,6 +83,7 @@ __all__ = [
     "RandIndex",
     "SegmentalF1",
     "Segmentation",
+    "Tuned",
     "WindowDiff",
     "all_metrics",
     "as_scorer",
@@ -88,5 +91,6 @@ __all__ = [
     "benchmark",
     "evaluate",
     "explain",
+    "load_predictions",
     "score_all",
 ]

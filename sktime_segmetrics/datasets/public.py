@@ -87,7 +87,8 @@ def load_tssb(path: str | PathLike[str]) -> list[LabelledSeries]:
     Returns
     -------
     list of LabelledSeries
-        By name. ``X`` is a frame of one column, and ``y`` a
+        By name. ``X`` is a frame of one column, with the benchmark's window size in
+        ``X.attrs["window_size"]``, and ``y`` a
         :class:`~sktime_segmetrics.Segmentation` with the states as labels. Series
         that have no data file are named in one warning, and skipped.
     """
@@ -97,7 +98,9 @@ def load_tssb(path: str | PathLike[str]) -> list[LabelledSeries]:
     )
     properties = _find("properties.txt", given, [listing.parent])
     with _reading(listing) as text:
-        points = {name: [*map(int, rest)][1:] for name, *rest in _rows(text)}
+        rows = list(_rows(text))
+        windows = {name: int(window) for name, window, *_ in rows}
+        points = {name: [*map(int, rest)] for name, _, *rest in rows}
     with _reading(properties) as text:
         states = {
             name: [int(one) // (int(cut) + 1) for one in ids]
@@ -116,7 +119,9 @@ def load_tssb(path: str | PathLike[str]) -> list[LabelledSeries]:
             if (np.diff(edges) <= 0).any():
                 raise ValueError(f"{points[name]} do not cut {len(values)} samples.")
             y = Segmentation.from_intervals(edges[:-1], edges[1:], states[name])
-        series.append(LabelledSeries(name, pd.DataFrame({"value": values}), y))
+        X = pd.DataFrame({"value": values})
+        X.attrs["window_size"] = windows[name]
+        series.append(LabelledSeries(name, X, y))
     return series
 
 

@@ -16,8 +16,9 @@ class LabelledSeries:
     ----------
     name : hashable
         Its name in the results.
-    X : frame, Series or array
-        Its values.
+    X : frame, Series, array, pd.Index or int
+        Its values. Its index or its length is enough if no detector and no metric
+        needs them. Side information for detectors can go in ``X.attrs``.
     y : segmentation, or mapping from annotator to segmentation, optional
         Its truth.
     """

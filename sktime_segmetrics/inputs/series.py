@@ -26,10 +26,11 @@ def axis_of(X: object) -> Axis:
     if isinstance(X, pd.Interval):
         return _stretch(X)
     index = X.index if isinstance(X, (pd.DataFrame, pd.Series)) else X
-    if isinstance(index, pd.MultiIndex) or getattr(X, "ndim", 1) > 2:
+    if is_panel(X):
         raise ValueError(
-            "X has a MultiIndex or three dimensions, so it holds several series, "
-            "and a score is for one. Use benchmark, with datasets.from_panel."
+            "X has a MultiIndex, three dimensions or series as its items, so it "
+            "holds several series, and a score is for one. Use benchmark, with "
+            "datasets.from_panel."
         )
     if isinstance(index, pd.Index):
         check_length(len(index), "X")
@@ -42,6 +43,15 @@ def axis_of(X: object) -> Axis:
         "X must be the series (a frame, Series or array), its pd.Index, its length as "
         f"an int, or a pd.Interval, but is of type {type(X).__name__}."
     )
+
+
+def is_panel(X: object) -> bool:
+    """Say whether ``X`` holds several series, in one of sktime's forms."""
+    if isinstance(X, (pd.DataFrame, pd.Series)):
+        return isinstance(X.index, pd.MultiIndex)
+    if isinstance(X, (list, tuple)) and X:
+        return isinstance(X[0], pd.DataFrame) or np.ndim(X[0]) > 1
+    return isinstance(X, pd.MultiIndex) or getattr(X, "ndim", 1) > 2
 
 
 def _stretch(X: "pd.Interval[Any]") -> ContinuousAxis:

@@ -11,9 +11,11 @@ from sktime.performance_metrics.detection._base import BaseDetectionMetric
 from sktime_segmetrics.inputs.arguments import Labels, read_case
 from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike
 from sktime_segmetrics.inputs.series import SeriesLike
-from sktime_segmetrics.model.case import Case
+from sktime_segmetrics.model.axis import Axis
+from sktime_segmetrics.model.case import Case, Truths
 from sktime_segmetrics.model.errors import NotApplicableError, UndefinedError, warn
 from sktime_segmetrics.model.overlay import Overlay
+from sktime_segmetrics.model.segmentation import Segmentation
 
 
 class BaseSegmentationMetric(BaseDetectionMetric):
@@ -150,6 +152,16 @@ class BaseSegmentationMetric(BaseDetectionMetric):
         """Compute the formula, from an ``Overlay`` or a ``Fit``."""
         raise NotImplementedError(f"{self.name} must define _score.")
 
+    def _check_series(self, case: Case) -> None:
+        """Raise the refusal that any prediction would get. This one finds nothing."""
+        try:
+            with np.errstate(all="ignore"):
+                self._score_case(case)
+        except NotApplicableError:
+            raise
+        except Exception:
+            return  # it is this prediction that the metric cannot score
+
     def _check_params(self) -> None:
         """Refuse bad parameters. sktime wants the constructor only to store them."""
         check_flag("use_loc", self.use_loc)
@@ -225,6 +237,29 @@ def score_case(
         except tolerate as error:
             scores.errors[name] = error
     return scores
+
+
+def is_detection_metric(metric: object) -> bool:
+    """Say whether this is one of sktime's metrics for detectors, or one of ours."""
+    return isinstance(metric, BaseDetectionMetric)
+
+
+def check_params(metric: BaseSegmentationMetric) -> None:
+    """Refuse a metric whose parameters are bad."""
+    metric._check_params()
+
+
+def check_series(
+    metric: BaseSegmentationMetric, truths: Truths, axis: Axis, X: object
+) -> None:
+    """Raise ``NotApplicableError`` if a metric can score no prediction on a series."""
+    nothing = Segmentation(np.array([axis.start, axis.end]), spans_series=True)
+    metric._check_series(Case(truths, nothing, axis, X))
+
+
+def worst_score(metric: BaseSegmentationMetric) -> float:
+    """Return what a failure counts as."""
+    return metric.value_range[not metric.greater_is_better]
 
 
 def check_flag(name: str, value: object) -> None:

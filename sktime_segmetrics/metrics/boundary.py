@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from sktime_segmetrics.metrics.base import BaseSegmentationMetric
+from sktime_segmetrics.model.errors import NotApplicableError
 from sktime_segmetrics.model.margin import Margin, measure, parse_margin
 from sktime_segmetrics.model.overlay import Overlay
 from sktime_segmetrics.numerics.arrays import Array, union
@@ -263,7 +264,7 @@ class _WindowMetric(BaseSegmentationMetric):
     def _counts(self, overlay: Overlay) -> tuple[Array, Array, Array]:
         n, k = overlay.axis.samples, overlay.true.n_segments
         if self.window is not None and self.window >= n:
-            raise ValueError(
+            raise NotApplicableError(
                 f"window={self.window} must be shorter than the series' {n} samples."
             )
         w = int(self.window or max((n + k) // (2 * k), 1))

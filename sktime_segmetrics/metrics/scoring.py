@@ -16,16 +16,15 @@ from sktime_segmetrics.inputs.sequences import per_sample
 from sktime_segmetrics.inputs.series import SeriesLike
 from sktime_segmetrics.metrics import boundary, overlap, partition, unsupervised
 from sktime_segmetrics.metrics.base import BaseSegmentationMetric, score_case
+from sktime_segmetrics.metrics.foreign import as_metric
 from sktime_segmetrics.model.columns import as_column
 from sktime_segmetrics.model.errors import NotApplicableError
 from sktime_segmetrics.model.values import has_values
 
 Metrics: TypeAlias = dict[str, BaseSegmentationMetric]
-Scoring: TypeAlias = (
-    BaseSegmentationMetric
-    | Sequence[BaseSegmentationMetric]
-    | Mapping[str, BaseSegmentationMetric]
-)
+# One of ours, one of sktime's detection metrics, or a function (y_true, y_pred, X).
+MetricLike: TypeAlias = Callable[..., float]
+Scoring: TypeAlias = MetricLike | Sequence[MetricLike] | Mapping[str, MetricLike]
 
 
 def all_metrics(
@@ -66,22 +65,15 @@ def all_metrics(
 
 def named_metrics(scoring: Scoring) -> Metrics:
     """Check ``scoring=``, and give each of its metrics a name of its own."""
-    pairs: list[tuple[str, object]]
     if isinstance(scoring, Mapping):
-        pairs = list(scoring.items())
+        pairs = [(name, as_metric(metric)) for name, metric in scoring.items()]
     else:
         listed = scoring if isinstance(scoring, (list, tuple)) else [scoring]
-        pairs = [(getattr(metric, "name", ""), metric) for metric in listed]
+        pairs = [(metric.name, metric) for metric in map(as_metric, listed)]
     if not pairs:
         raise ValueError("scoring is empty, but needs at least one metric.")
     metrics: Metrics = {}
     for name, metric in pairs:
-        if not isinstance(metric, BaseSegmentationMetric):
-            raise TypeError(
-                "scoring takes instances of BaseSegmentationMetric, such as "
-                f"Covering(), but got {metric!r}."
-            )
-        metric._check_params()
         free, number = str(name), 1
         while free in metrics:
             number += 1
@@ -155,7 +147,7 @@ def _default_metrics() -> list[BaseSegmentationMetric]:
     return [metric() for metric in all_metrics() if not metric.compares_labels]
 
 
-def as_scorer(metric: BaseSegmentationMetric) -> Callable[..., float]:
+def as_scorer(metric: MetricLike) -> Callable[..., float]:
     """Wrap a metric as a scikit-learn scorer, ``(estimator, X, y=None)``.
 
     It scores the estimator's ``predict(X)`` or, if there is none, a clone's
@@ -169,8 +161,7 @@ def as_scorer(metric: BaseSegmentationMetric) -> Callable[..., float]:
     >>> as_scorer(RSquaredIndex())(KMeans(2, n_init=5, random_state=0).fit(X), X)
     0.9
     """
-    named_metrics([metric])
-    return _Scorer(metric)
+    return _Scorer(as_metric(metric))
 
 
 @dataclass(frozen=True)

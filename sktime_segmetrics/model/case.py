@@ -1,7 +1,7 @@
 """The input of one call, read once for all of the call's metrics."""
 
 from collections.abc import Hashable
-from typing import Any
+from typing import Any, TypeAlias
 
 from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.model.fit import Fit
@@ -9,13 +9,15 @@ from sktime_segmetrics.model.lazy import lazy
 from sktime_segmetrics.model.overlay import Overlay, Pieces
 from sktime_segmetrics.model.segmentation import Segmentation
 
+Truths: TypeAlias = dict[Hashable, Segmentation]
+
 
 class Case:
     """Each annotator's truth and a prediction, on one axis."""
 
     def __init__(
         self,
-        truths: dict[Hashable, Segmentation],
+        truths: Truths,
         pred: Segmentation,
         axis: Axis,
         X: Any,

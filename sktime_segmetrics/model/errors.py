@@ -8,6 +8,10 @@ class NotApplicableError(ValueError):
     """The metric does not apply to this input. ``score_all`` leaves it out."""
 
 
+class MissingValuesError(NotApplicableError, TypeError):
+    """The metric needs the values of the series, and has only its axis."""
+
+
 class UndefinedError(ValueError):
     """The formula has no value here. A metric turns this into NaN and a warning."""
 

@@ -398,12 +398,6 @@ def lay_out(
     return Segmentation(edges, labels, gaps=rows < 0, tz=tz)
 
 
-def select(segmentation: Segmentation, positions: Array) -> Segmentation:
-    """Return the segmentation of the series ``X.iloc[positions]``."""
-    segments = segmentation.edges.searchsorted(positions, side="right") - 1
-    return segmentation.rearranged(np.arange(len(positions) + 1), segments)
-
-
 def show_label(label: object) -> str:
     """Return a label as text, with a word for the background."""
     return "(gap)" if pd.isna(np.array([label], object)).all() else str(label)

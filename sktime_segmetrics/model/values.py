@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from sktime_segmetrics.model.columns import Column, as_column, kind_of
-from sktime_segmetrics.model.errors import NotApplicableError
+from sktime_segmetrics.model.errors import MissingValuesError, NotApplicableError
 from sktime_segmetrics.numerics.arrays import Array
 
 _CHUNK_VALUES = 2**16
@@ -25,7 +25,7 @@ class Values:
 
     def __init__(self, X: Any) -> None:
         if not has_values(X):
-            raise TypeError(
+            raise MissingValuesError(
                 "X must hold the values of the series for this metric, as a frame, "
                 "Series or array. Its index or its length is not enough."
             )
@@ -46,7 +46,7 @@ class Values:
             self._blocks = [X.reshape(len(X), -1).T]
             self.columns = list(range(len(self._blocks[0])))
         if not self.columns:
-            raise ValueError("X has no columns, so there is nothing to score.")
+            raise NotApplicableError("X has no columns, so there is nothing to score.")
         self.n = len(X)
         self.scale = 1.0
         self._origins = [_origin(block) for block in self._blocks]
@@ -70,7 +70,7 @@ class Values:
     def check_finite(self, chunk: Array) -> None:
         """Refuse a chunk with an infinite value."""
         if (infinite := np.isinf(chunk).any(axis=1)).any():
-            raise ValueError(
+            raise NotApplicableError(
                 f"Column {self.columns[infinite.argmax()]!r} of X has an infinite "
                 "value. Replace it with NaN to have it skipped."
             )

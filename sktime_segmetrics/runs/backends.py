@@ -1,67 +1,84 @@
-"""sktime's ``parallelize``, with a progress bar."""
+"""Where jobs run: here, in threads, in processes or on a cluster."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable, Generator, Iterator
+from dataclasses import dataclass
+from functools import partial
+from numbers import Real
+from typing import Any
 
-from sktime.utils.parallel import parallelize
+from joblib import Parallel, cpu_count, delayed, effective_n_jobs
 
-T = TypeVar("T")
-_JOBLIB = ("loky", "threading")
-
-
-def run_all(
-    jobs: Sequence[Callable[[], T]],
-    backend: str | None,
-    backend_params: dict[str, Any] | None,
-    progress: bool = True,
-) -> list[T]:
-    """Call each job, and return the results in order."""
-    from tqdm.auto import tqdm  # here, as importing it in a notebook can warn
-
-    if backend not in (None, "None", "dask", *_JOBLIB):
-        raise ValueError(
-            f"backend must be None, 'loky', 'threading' or 'dask', but is {backend!r}."
-        )
-    params = dict(backend_params or {})
-    # disable=None shows the bar on terminals and in notebooks, and not in logs.
-    style: dict[str, Any] = {
-        "disable": None if progress else True,
-        "leave": False,
-        "unit": "run",
-    }
-    if backend == "dask":
-        lazy = parallelize(_call, jobs, backend="dask_lazy")
-        with tqdm(total=len(jobs), **style) as bar:
-            return _compute(lazy, params, bar.update)
-    if backend in _JOBLIB:
-        # joblib would size batches by a quick detector, and hand one worker all the
-        # runs of a slow one that follows.
-        params = {"batch_size": 1, **params, "return_as": "generator"}
-        results = parallelize(_call, jobs, backend=backend, backend_params=params)
-        return list(tqdm(results, total=len(jobs), **style))
-    return list(parallelize(_call, tqdm(jobs, **style)))
+from sktime_segmetrics.runs.cluster import client_of, run_on_cluster
+from sktime_segmetrics.runs.jobs import Job, Outcome, attempt
+from sktime_segmetrics.runs.processes import Limits, run_apart
+from sktime_segmetrics.runs.worker import Order, Parcel
 
 
-def _call(job: Callable[[], T], meta: object) -> T:
-    return job()
+@dataclass(frozen=True)
+class Backend:
+    """The arguments ``backend``, ``backend_params`` and ``timeout``, checked."""
+
+    name: str | None = None
+    params: dict[str, Any] | None = None
+    timeout: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.name not in (None, "None", "loky", "threading", "dask"):
+            raise ValueError(
+                "backend must be None, 'loky', 'threading' or 'dask', but is "
+                f"{self.name!r}."
+            )
+        timeout: Any = self.timeout
+        if timeout is None:
+            return
+        if isinstance(timeout, bool) or not (
+            isinstance(timeout, Real) and float(timeout) > 0
+        ):
+            raise ValueError(f"timeout must be seconds above 0, but is {timeout!r}.")
+        if self.name == "threading":
+            raise ValueError(
+                "Threads cannot be stopped, so timeout needs another backend than "
+                "'threading'. Use 'loky'."
+            )
+
+    @property
+    def leaves_process(self) -> bool:
+        """Whether jobs run in other processes."""
+        return self.name in ("loky", "dask") or self.timeout is not None
+
+    def run(self, jobs: list[Job]) -> Generator[tuple[int, Outcome], None, None]:
+        """Yield each job's number and outcome, as they finish."""
+        params = self.params or {}
+        if self.name in (None, "None"):
+            params = {"n_jobs": 1}
+        n_jobs = effective_n_jobs(params.get("n_jobs", params.get("num_workers", -1)))
+        if not self.leaves_process:
+            yield from _in_threads([partial(attempt, job) for job in jobs], n_jobs)
+            return
+        parcels = {job.fold.series: Parcel(job.fold) for job in jobs}
+        work = [(Order(j, p := parcels[j.fold.series]), p) for j in jobs]
+        if self.name == "dask" and (client := client_of(params)):
+            yield from run_on_cluster(client, work, Limits(self.timeout), params)
+            return
+        # The workers share the cores, as joblib's do.
+        share = max(cpu_count() // n_jobs, 1) if n_jobs > 1 else None
+        limits = Limits(self.timeout, params.get("inner_max_num_threads", share))
+        try:
+            yield from _in_threads(
+                [partial(run_apart, *w, limits) for w in work], n_jobs
+            )
+        finally:
+            limits.cancelled = True
 
 
-def _compute(
-    lazy: list[Any], params: dict[str, Any], tick: Callable[[], Any]
-) -> list[Any]:
-    from dask.base import compute, get_scheduler
-    from dask.callbacks import Callback
+def _in_threads(
+    calls: list[Callable[[], Outcome]], n_jobs: int
+) -> Iterator[tuple[int, Outcome]]:
+    def numbered(number: int) -> tuple[int, Outcome]:
+        return number, calls[number]()
 
-    # A cluster reports through futures, and dask's local schedulers by callback.
-    scheduler = get_scheduler(scheduler=params.get("scheduler"))
-    client: Any = getattr(scheduler, "__self__", None)
-    if not hasattr(client, "gather"):
-        with Callback(posttask=lambda *_: tick()):
-            return list(compute(*lazy, **params))
-    from distributed import as_completed
-
-    params.pop("scheduler", None)
-    futures = client.compute(lazy, **params)
-    for _ in as_completed(futures, loop=client.loop):
-        tick()
-    return list(client.gather(futures))
+    if n_jobs == 1:
+        yield from map(numbered, range(len(calls)))
+        return
+    pool = Parallel(n_jobs, "threading", return_as="generator_unordered", batch_size=1)
+    yield from pool(map(delayed(numbered), range(len(calls))))

@@ -1,52 +1,77 @@
 """Keep predictions on disk, under a key of all that they depend on."""
 
+import pickle
 import sys
+from collections.abc import Hashable
 from os import PathLike
 from pathlib import Path
 
 import sktime
-from joblib import Memory
 from sktime.detection.base import BaseDetector
 
 from sktime_segmetrics.model.errors import warn
+from sktime_segmetrics.runs.files import write_whole
 from sktime_segmetrics.runs.fingerprint import fingerprint
-from sktime_segmetrics.runs.folds import Detector, Fold, Prediction
+from sktime_segmetrics.runs.folds import Fold
+from sktime_segmetrics.runs.running import Detector, Prediction
+from sktime_segmetrics.runs.sources import (
+    SITE_FOLDERS,
+    Versions,
+    are_current,
+    versions,
+    watch,
+)
+
+FOLDER = "sktime-segmetrics-cache"
 
 
 class Cache:
-    """Predictions in a folder. joblib writes each in one step, so a kill is safe."""
+    """A file per prediction, with the versions of the user's files that made it."""
 
-    def __init__(self, folder: str | PathLike[str]) -> None:
-        memory = Memory(Path(folder).expanduser().resolve(), verbose=0)
-        self._predict = memory.cache(_predict, ignore=["detector", "fold"])
-        # joblib's first look writes a file that workers must not race to write.
-        self._predict.check_call_in_cache("", None, None)
+    def __init__(self, parent: str | PathLike[str]) -> None:
+        self.folder = Path(parent).expanduser().resolve() / FOLDER
+        self.folder.mkdir(parents=True, exist_ok=True)
+        write_whole(self.folder / ".gitignore", b"*\n")
+        watch()
 
-    def predict(self, key: str, detector: Detector, fold: Fold) -> Prediction:
-        """Return the stored prediction, or make and store it. Errors store nothing."""
-        prediction: Prediction = self._predict(key, detector, fold)
-        return prediction
+    def get(self, key: str) -> Prediction | None:
+        """Return a prediction, unless a file has been edited since it was made."""
+        try:
+            files, prediction = pickle.loads((self.folder / f"{key}.pkl").read_bytes())
+        except Exception:  # absent or damaged: either way it is made again
+            return None
+        return prediction if are_current(files) else None
+
+    def put(self, key: str, prediction: Prediction, worker_files: Versions) -> None:
+        """Store a prediction, unless it is a failure."""
+        if prediction.error is None:
+            entry = versions() | worker_files, prediction
+            write_whole(self.folder / f"{key}.pkl", pickle.dumps(entry))
 
 
-def _predict(key: str, detector: Detector, fold: Fold) -> Prediction:
-    return fold.predict(detector)
-
-
-def detector_key(name: str, detector: Detector) -> str | None:
+def detector_key(name: Hashable, detector: Detector) -> str | None:
     """Return the detector's part of a key, or None if it cannot have one."""
-    versions = sktime.__version__, sys.modules["sktime_segmetrics"].__version__
+    ours = sys.modules["sktime_segmetrics"].__version__
+    # The names of these folders hold the version of every installed package.
+    installed = sorted(
+        each.name for site in SITE_FOLDERS for each in Path(site).glob("*.dist-info")
+    )
     try:
         fresh = detector.clone() if isinstance(detector, BaseDetector) else detector
-        return fingerprint((versions, name, fresh))
+        return fingerprint((sktime.__version__, ours, installed, name, fresh))
     except Exception as error:
         warn(
             f"Detector {name!r} is not cached: it refers to something that cannot be "
-            f"hashed, so a change to it would go unseen. {error!r}",
+            f"hashed, so a change to it would go unseen. {error!r}"
         )
         return None
 
 
-def fold_keys(folds: list[Fold]) -> list[str]:
-    """Return the data's part of a key, for each fold of one series."""
-    series = fingerprint(folds[0].X)
-    return [fingerprint((series, f.train, f.test, f.training_truths)) for f in folds]
+def fold_keys(folds: list[Fold]) -> dict[Fold, str]:
+    """Return the data's part of a key, for each fold."""
+    series = {fold.series: fold.X for fold in folds}
+    hashes = {name: fingerprint(X) for name, X in series.items()}
+    return {
+        f: fingerprint((f.series, hashes[f.series], f.train, f.test, f.train_truths))
+        for f in folds
+    }

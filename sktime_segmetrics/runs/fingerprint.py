@@ -1,20 +1,16 @@
-"""A hash of a detector that changes whenever its behaviour can.
+"""A hash of a detector as it is in memory.
 
 Pickle stores functions and classes by name, so it misses an edit to their code.
 Here the user's own are hashed by content, with all that they refer to, and those
-of installed libraries by name, version and the file that defines them.
+of installed libraries by name, version and the file that defines them. What a
+detector imports only as it runs is left to ``sources``.
 """
 
 import dis
-import os
-import site
 import sys
-import sysconfig
 from contextlib import suppress
 from functools import cached_property
 from hashlib import sha256
-from importlib import import_module
-from importlib.util import resolve_name
 from pathlib import Path
 from types import CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
 from typing import Any
@@ -22,13 +18,8 @@ from typing import Any
 import numpy as np
 from joblib.hashing import NumpyHasher
 
-_FOLDERS = (
-    *site.getsitepackages(),
-    site.getusersitepackages(),
-    sysconfig.get_path("stdlib"),
-    Path(__file__).parents[1],
-)
-_LIBRARIES = (*(f"{folder}{os.sep}" for folder in _FOLDERS), "<frozen")
+from sktime_segmetrics.runs.sources import is_library, is_own
+
 # What Python adds to a class as it is used, or cannot pickle.
 _BOOKKEEPING = {
     "__annotations__",
@@ -101,7 +92,7 @@ def _function(function: FunctionType) -> Any:
         with suppress(ValueError):  # not assigned yet
             cells.append(cell.cell_contents)
     code = function.__code__
-    if code.co_filename.startswith(_LIBRARIES):
+    if is_library(code.co_filename):
         module = function.__globals__.get("__name__", "")
         return module, code.co_qualname, _version(module), cells
     codes = [code]
@@ -109,21 +100,15 @@ def _function(function: FunctionType) -> Any:
         codes.extend(c for c in each.co_consts if isinstance(c, CodeType))
     used = {}
     for each in codes:
-        steps = list(dis.get_instructions(each))
-        for i, step in enumerate(steps):
+        for step in dis.get_instructions(each):
             if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
                 used[step.argval] = function.__globals__.get(step.argval)
-            elif step.opname == "IMPORT_NAME":
-                name = "." * steps[i - 2].argval + step.argval
-                with suppress(ImportError):
-                    name = resolve_name(name, function.__globals__.get("__package__"))
-                    used[f"import {name}"] = import_module(name)
     defaults = function.__defaults__, function.__kwdefaults__
     return code, defaults, cells, vars(function), used
 
 
 def _module(module: ModuleType) -> Any:
-    if not _is_own(module):
+    if not is_own(module):
         return module.__name__, _version(module.__name__)
     members = vars(module).items()
     return module.__name__, {k: v for k, v in members if not k.startswith("__")}
@@ -131,19 +116,10 @@ def _module(module: ModuleType) -> Any:
 
 def _class(cls: type) -> Any:
     module = sys.modules.get(cls.__module__)
-    if module is not None and not _is_own(module):
+    if module is not None and not is_own(module):
         return cls.__module__, cls.__qualname__, _version(cls.__module__)
     members = {k: v for k, v in vars(cls).items() if k not in _BOOKKEEPING}
     return cls.__qualname__, type(cls), cls.__bases__, members
-
-
-def _is_own(module: ModuleType) -> bool:
-    if module.__name__ == "__main__":
-        return True
-    path = getattr(module, "__file__", None) or next(
-        iter(getattr(module, "__path__", ())), None
-    )
-    return path is not None and not path.startswith(_LIBRARIES)
 
 
 def _version(name: str) -> tuple[str, str]:

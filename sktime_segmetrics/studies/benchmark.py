@@ -1,66 +1,78 @@
 """Score many detectors on many series."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from os import PathLike
-from typing import Any
-
-import pandas as pd
+from typing import Any, TypeAlias
 
 from sktime_segmetrics.datasets.series import LabelledSeries
 from sktime_segmetrics.metrics.scoring import Scoring
-from sktime_segmetrics.model.segmentation import Segmentation
-from sktime_segmetrics.runs.backends import run_all
-from sktime_segmetrics.runs.cache import Cache, detector_key, fold_keys
-from sktime_segmetrics.runs.folds import (
-    Detector,
-    Fold,
-    check_detector,
-    make_folds,
-)
-from sktime_segmetrics.runs.jobs import Job
-from sktime_segmetrics.studies.evaluate import choose_metrics
+from sktime_segmetrics.runs.backends import Backend
+from sktime_segmetrics.runs.cache import Cache
+from sktime_segmetrics.runs.folds import Fold, Splitter, make_folds
+from sktime_segmetrics.runs.predicting import predict_all
+from sktime_segmetrics.runs.running import Detector, check_detector
+from sktime_segmetrics.runs.storage import StoredPredictions
+from sktime_segmetrics.studies.baselines import choose_baselines, score_baseline
+from sktime_segmetrics.studies.grids import Params, candidates
 from sktime_segmetrics.studies.results import BenchmarkResult
+from sktime_segmetrics.studies.scores import Entry, choose_metrics, score_run
+from sktime_segmetrics.studies.tuned import GridPoint, Tuned, tuned_entry
 
-BASELINE = "no change"
-_RESERVED = {"detector", "series", "fold", "fit_time", "pred_time", "error", "failures"}
+DetectorLike: TypeAlias = Detector | Mapping[Any, Any] | Tuned
+_RESERVED = {
+    "detector", "series", "fold", "fit_time", "pred_time", "error", "params",
+    "failures", "time", "saw_truth",
+}  # fmt: skip
 
 
 def benchmark(
-    detectors: Mapping[str, Detector],
+    detectors: Mapping[Any, DetectorLike],
     series: Iterable[LabelledSeries],
     scoring: Scoring | None = None,
-    cv: Any = None,
+    cv: Splitter | None = None,
     backend: str | None = None,
     backend_params: dict[str, Any] | None = None,
     cache: str | PathLike[str] | None = None,
-    baseline: bool = True,
+    baseline: bool | Sequence[str] = True,
+    timeout: float | None = None,
 ) -> BenchmarkResult:
     """Run every detector on every series, as :func:`evaluate` does for one.
 
-    A detector that raises, or returns something invalid, costs only its own row.
-    An invalid truth is refused before any detector runs.
+    A run that fails costs only its own row. An invalid truth, or a metric that a
+    series does not allow, is refused before any detector runs.
 
     Parameters
     ----------
-    detectors : mapping from name to sktime detector or function
-        The competitors.
+    detectors : mapping from name to detector
+        Each is an sktime detector, a function from ``X`` to a segmentation, a
+        :class:`Tuned`, or stored predictions: a mapping from series name to
+        segmentation.
     series : iterable of LabelledSeries
         The data, with distinct names.
-    scoring, cv : optional
-        As in :func:`evaluate`. The first metric orders the leaderboard.
+    scoring : metric, or list or mapping of metrics, optional
+        As in :func:`evaluate`. The first orders the leaderboard.
+    cv : sktime splitter, optional
+        As in :func:`evaluate`.
     backend : {None, "loky", "threading", "dask"}, optional
-        Where to run: here, in processes, in threads, or with dask.
+        Where to run: here, in processes, in threads, or on a dask cluster.
     backend_params : dict, optional
-        For joblib, such as ``{"n_jobs": 2}``, or for dask, such as
-        ``{"scheduler": client}``.
-    cache : path, optional
-        A folder that keeps predictions, so that finished work is not redone.
-    baseline : bool, default=True
-        Add the detector "no change", which finds nothing.
+        Such as ``{"n_jobs": 2}`` or, for dask, ``{"scheduler": client}``.
+    cache : str or path, optional
+        Where to keep predictions, so that finished work is not redone.
+    baseline : bool or list of str, default=True
+        Which of "no change", "random cuts", "even cuts" and "annotators" to add.
+        True is the first.
+    timeout : float, optional
+        The seconds that one run may take, start-up and imports aside. Runs then
+        leave the calling process.
 
     Returns
     -------
     BenchmarkResult
+
+    See Also
+    --------
+    load_predictions : Bring back the predictions of an earlier call.
 
     Examples
     --------
@@ -72,63 +84,75 @@ def benchmark(
     """
     if not isinstance(detectors, Mapping):
         raise TypeError(f"detectors must map names to detectors, but is {detectors!r}.")
-    detectors = dict(detectors)
-    if baseline:
-        detectors.setdefault(BASELINE, _no_change)
-    if not detectors:
+    where_to_run = Backend(backend, backend_params, timeout)
+    by_series = _split(series, cv)
+    folds = [fold for each in by_series for fold in each]
+    baselines = {
+        name: each
+        for name, each in choose_baselines(baseline, folds).items()
+        # A saved one may lack some of these series. The user's own detector stays.
+        if name not in detectors or getattr(detectors[name], "baseline", False) is True
+    }
+    detectors = {name: d for name, d in detectors.items() if name not in baselines}
+    if not detectors and not baselines:
         raise ValueError("detectors is empty, and there is no baseline to run.")
-    for name, detector in detectors.items():
-        check_detector(detector, f"detectors[{name!r}]")
-    folds = _split(series, cv)
-    unlabelled = (f"y of series {k!r}" for k, f in folds.items() if not f[0].truths)
-    metrics = choose_metrics(scoring, next(unlabelled, None))
+    runners, grids = _runners(detectors, len(by_series), with_folds=cv is not None)
+    metrics = choose_metrics(scoring, folds)
     if taken := sorted(_RESERVED & metrics.keys()):
         raise ValueError(
             f"scoring uses the name {taken[0]!r}, which is another column's."
         )
 
-    cached = {} if cache is None else _cache_entries(Cache(cache), detectors, folds)
-    threaded = backend in ("threading", "dask")
-    jobs = {
-        (name, key, i): Job(
-            detector, fold, metrics, cached.get((name, key, i)), threaded
+    store = None if cache is None else Cache(cache)
+    predictions = predict_all(runners, folds, where_to_run, store, progress=True)
+    entries: dict[Hashable, Entry] = {}
+    for name, detector in detectors.items():
+        if isinstance(detector, Tuned):
+            entries[name] = tuned_entry(
+                detector, grids[name], predictions, by_series, metrics
+            )
+        else:
+            rows = {f: score_run(metrics, f, predictions[name, f]) for f in folds}
+            entries[name] = Entry(rows)
+            if isinstance(detector, StoredPredictions):
+                entries[name] = Entry(rows, detector.baseline, detector.saw_truth)
+    for name, each in baselines.items():
+        rows = {fold: score_baseline(metrics, fold, each) for fold in folds}
+        entries[name] = Entry(
+            rows, True, each.saw_truth, None if each.predicts else each.cases
         )
-        for name, detector in detectors.items()
-        for key, series_folds in folds.items()
-        for i, fold in enumerate(series_folds)
-    }
-    outcomes = dict(
-        zip(jobs, run_all([*jobs.values()], backend, backend_params), strict=True)
-    )
-    scores = pd.DataFrame(
-        [
-            (*run, *o.scores, o.fit_time, o.pred_time, o.error)
-            for run, o in outcomes.items()
-        ],
-        columns=[
-            "detector",
-            "series",
-            "fold",
-            *metrics,
-            "fit_time",
-            "pred_time",
-            "error",
-        ],
-    )
-    predictions: dict[tuple[Hashable, ...], Segmentation] = {
-        run[:2] if cv is None else run: outcome.prediction
-        for run, outcome in outcomes.items()
-        if outcome.prediction is not None
-    }
-    scores = scores.drop(columns="fold") if cv is None else scores
-    return BenchmarkResult(scores, metrics, predictions)
+    return BenchmarkResult.of(entries, metrics)
 
 
-def _no_change(X: Any) -> list[int]:
-    return []
+def _runners(
+    detectors: Mapping[Hashable, DetectorLike], n_series: int, with_folds: bool
+) -> tuple[dict[Hashable, Any], dict[Hashable, dict[GridPoint, Params]]]:
+    """Return all that has to run, with a ``Tuned``'s candidates in place of it."""
+    runners: dict[Hashable, Any] = {}
+    grids: dict[Hashable, dict[GridPoint, Params]] = {}
+    for name, detector in detectors.items():
+        what = f"detectors[{name!r}]"
+        if not isinstance(detector, Tuned):
+            if not isinstance(detector, Mapping):
+                check_detector(detector, what, with_folds)
+            runners[name] = detector
+            continue
+        check_detector(detector.detector, what, with_folds)
+        if detector.select == "leave-one-out" and n_series < 2:
+            raise ValueError(
+                f"{what} is tuned on the other series, and there are none. For one "
+                "series, use DetectorGridSearch."
+            )
+        grids[name] = {}
+        for i, (params, runner) in enumerate(
+            candidates(detector.detector, detector.param_grid)
+        ):
+            grids[name][GridPoint(name, i)] = params
+            runners[GridPoint(name, i)] = runner
+    return runners, grids
 
 
-def _split(series: Iterable[LabelledSeries], cv: Any) -> dict[Hashable, list[Fold]]:
+def _split(series: Iterable[LabelledSeries], cv: Splitter | None) -> list[list[Fold]]:
     folds = {}
     for one in series if isinstance(series, Iterable) else [series]:
         if not isinstance(one, LabelledSeries):
@@ -139,24 +163,10 @@ def _split(series: Iterable[LabelledSeries], cv: Any) -> dict[Hashable, list[Fol
         if one.name in folds:
             raise ValueError(f"Two series have the name {one.name!r}. Rename one.")
         try:
-            folds[one.name] = make_folds(one.X, one.y, cv)
+            folds[one.name] = make_folds(one.name, one.X, one.y, cv)
         except (TypeError, ValueError) as error:
             kind = TypeError if isinstance(error, TypeError) else ValueError
             raise kind(f"In series {one.name!r}: {error}") from error
     if not folds:
         raise ValueError("series is empty, so there is nothing to run on.")
-    return folds
-
-
-def _cache_entries(
-    cache: Cache, detectors: dict[str, Detector], folds: dict[Hashable, list[Fold]]
-) -> dict[tuple[str, Hashable, int], tuple[Cache, str]]:
-    # Keys are made here and once, before any run can change a detector's state.
-    data = {series: fold_keys(each) for series, each in folds.items()}
-    entries = {}
-    for name, detector in detectors.items():
-        if own := detector_key(name, detector):
-            for series, keys in data.items():
-                for i, key in enumerate(keys):
-                    entries[name, series, i] = cache, own + key
-    return entries
+    return list(folds.values())

@@ -1,34 +1,29 @@
 """Score one detector on one series."""
 
-import math
 from numbers import Real
-from typing import Any, Literal
+from typing import Literal
 
 import pandas as pd
 from sktime.detection.base import BaseDetector
 from sktime.exceptions import FitFailedWarning
 
-from sktime_segmetrics.metrics.base import score_case
-from sktime_segmetrics.metrics.boundary import BoundaryF1
-from sktime_segmetrics.metrics.overlap import Covering
-from sktime_segmetrics.metrics.partition import AdjustedRandIndex, RandIndex
-from sktime_segmetrics.metrics.scoring import Metrics, Scoring, named_metrics
-from sktime_segmetrics.metrics.unsupervised import BIC, RSquaredIndex
+from sktime_segmetrics.inputs.forms import TruthLike
+from sktime_segmetrics.inputs.series import SeriesLike
+from sktime_segmetrics.metrics.scoring import Scoring
 from sktime_segmetrics.model.errors import warn
-from sktime_segmetrics.runs.folds import (
-    Detector,
-    check_detector,
-    make_folds,
-    truth_for,
-)
+from sktime_segmetrics.runs.backends import Backend
+from sktime_segmetrics.runs.folds import Splitter, make_folds
+from sktime_segmetrics.runs.predicting import predict_all, predict_or_raise
+from sktime_segmetrics.runs.running import Detector, check_detector, truth_for
+from sktime_segmetrics.studies.scores import choose_metrics, score_run
 
 
 def evaluate(
     detector: Detector,
-    X: Any,
-    y: Any = None,
+    X: SeriesLike,
+    y: "TruthLike | None" = None,
     scoring: Scoring | None = None,
-    cv: Any = None,
+    cv: Splitter | None = None,
     error_score: float | Literal["raise"] = "raise",
 ) -> pd.DataFrame:
     """Fit a clone of a detector, and score what it predicts.
@@ -46,11 +41,14 @@ def evaluate(
     scoring : metric, list of metrics, or mapping from name to metric, optional
         In a list, a second ``RandIndex`` is named ``RandIndex_2``. The default is
         ``Covering``, ``BoundaryF1``, ``AdjustedRandIndex``, ``RandIndex`` and
-        ``RSquaredIndex`` or, without ``y``, ``BIC`` and ``RSquaredIndex``.
+        ``RSquaredIndex`` or, without ``y``, ``BIC`` and ``RSquaredIndex``: those of
+        them that apply to the series. A metric may also be one of sktime's for
+        detection, or a function ``(y_true, y_pred, X)`` of two segmentations.
     cv : sktime splitter, optional
-        The detector is fitted on each training window, with the truth there, and
-        scored on the test window. Without ``cv`` it is fitted without ``y`` and
-        scored on the whole series, so a supervised detector needs one.
+        The detector is fitted on each training window, with the truth there if
+        it learns from one, and scored on the test window. Without ``cv`` it is
+        fitted without ``y`` and scored on the whole series, so a supervised detector
+        needs one.
     error_score : "raise" or float, default="raise"
         A number is the score of a fold that fails, with a ``FitFailedWarning``.
 
@@ -59,6 +57,10 @@ def evaluate(
     pd.DataFrame
         A row per fold, with ``test_<metric name>``, ``fit_time`` and ``pred_time``.
 
+    See Also
+    --------
+    benchmark : Many detectors on many series.
+
     Examples
     --------
     >>> from sktime_segmetrics import Covering, evaluate
@@ -66,48 +68,28 @@ def evaluate(
        test_Covering  fit_time  pred_time
     0       0.816667       0.0   ...
     """
-    check_detector(detector)
+    check_detector(detector, "detector", with_folds=cv is not None)
     if error_score != "raise" and not isinstance(error_score, Real):
         raise ValueError(f"error_score must be 'raise' or a number: {error_score!r}.")
-    metrics = choose_metrics(scoring, unlabelled="y" if y is None else None)
-    folds = make_folds(X, y, cv)
+    folds = make_folds(None, X, y, cv)
+    metrics = choose_metrics(scoring, folds)
     if isinstance(detector, BaseDetector):
         # A missing cv is the caller's mistake, which error_score must not hide.
-        truth_for(detector, folds[0].training_truths)
-    rows = []
-    for number, fold in enumerate(folds):
-        try:
-            prediction = fold.predict(detector)
-            case = fold.case(prediction)
-            scores = score_case(metrics, case).values.values()
-            rows.append([*scores, prediction.fit_time, prediction.pred_time])
-        except Exception as error:
-            if error_score == "raise":
-                raise
-            message = f"Fold {number} failed, and scores {error_score}. {error!r}"
-            warn(message, FitFailedWarning)
-            rows.append([*[float(error_score)] * len(metrics), math.nan, math.nan])
-    columns = [*(f"test_{name}" for name in metrics), "fit_time", "pred_time"]
-    return pd.DataFrame(rows, columns=columns)
-
-
-def choose_metrics(scoring: Scoring | None, unlabelled: str | None) -> Metrics:
-    """Return the metrics to use. ``unlabelled`` names a truth that is missing."""
-    if scoring is None and unlabelled:
-        scoring = [BIC(), RSquaredIndex()]
-    elif scoring is None:
-        scoring = [
-            Covering(),
-            BoundaryF1(),
-            AdjustedRandIndex(),
-            RandIndex(),
-            RSquaredIndex(),
-        ]
-    metrics = named_metrics(scoring)
-    for name, metric in metrics.items():
-        if unlabelled and metric.get_tag("requires_y_true"):
-            raise TypeError(
-                f"{name} needs the truth, but {unlabelled} is None. Pass it, or use "
-                "unsupervised metrics such as BIC."
+        truth_for(detector, folds[0].train_truths)
+    if error_score == "raise":
+        pairs = zip(folds, predict_or_raise(detector, folds), strict=True)
+        rows = [score_run(metrics, *pair, tolerate=()) for pair in pairs]
+    else:
+        predictions = predict_all({"detector": detector}, folds, Backend())
+        rows = [score_run(metrics, f, predictions["detector", f]) for f in folds]
+    table = []
+    for number, (scores, prediction, error) in enumerate(rows):
+        if error is not None:
+            warn(
+                f"Fold {number} failed, and scores {error_score}. {error}",
+                FitFailedWarning,
             )
-    return metrics
+            scores = [float(error_score)] * len(metrics)
+        table.append([*scores, prediction.fit_time, prediction.pred_time])
+    columns = [*(f"test_{name}" for name in metrics), "fit_time", "pred_time"]
+    return pd.DataFrame(table, columns=columns)

@@ -2,13 +2,19 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from os import PathLike
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from sktime_segmetrics.metrics.base import worst_score
 from sktime_segmetrics.metrics.scoring import Metrics
 from sktime_segmetrics.model.segmentation import Segmentation
+from sktime_segmetrics.numerics.arrays import Array
+from sktime_segmetrics.runs.saving import save_predictions
+from sktime_segmetrics.runs.storage import StoredPredictions, StoredRun
+from sktime_segmetrics.studies.scores import Entry
 
 _RESAMPLES = 2000
 
@@ -24,7 +30,8 @@ class BenchmarkResult:
     ----------
     scores : pd.DataFrame
         A row per run: ``detector``, ``series``, with ``cv`` also ``fold``, a column
-        per metric, ``fit_time``, ``pred_time`` and ``error``.
+        per metric, ``fit_time``, ``pred_time``, ``error`` and, if a detector is
+        :class:`Tuned`, the ``params`` chosen.
     metrics : dict
         The metrics, by name.
     predictions : dict
@@ -35,12 +42,36 @@ class BenchmarkResult:
     scores: pd.DataFrame
     metrics: Metrics
     predictions: dict[tuple[Hashable, ...], Segmentation]
+    _entries: dict[Hashable, Entry]
+
+    @staticmethod
+    def of(entries: dict[Hashable, Entry], metrics: Metrics) -> "BenchmarkResult":
+        """Lay out a study as a long table."""
+        records, predictions = [], {}
+        for name, entry in entries.items():
+            for fold, (scores, prediction, error) in entry.rows.items():
+                run: dict[str, Any] = {"detector": name, "series": fold.series}
+                if fold.test is not None:
+                    run["fold"] = fold.number
+                if prediction.segmentation is not None:
+                    predictions[tuple(run.values())] = prediction.segmentation
+                run |= dict(zip(metrics, scores, strict=True))
+                run |= {
+                    "fit_time": prediction.fit_time,
+                    "pred_time": prediction.pred_time,
+                }
+                records.append(
+                    run | {"error": error, "params": entry.params.get(fold.series)}
+                )
+        table = pd.DataFrame(records)
+        if not any(entry.params for entry in entries.values()):
+            del table["params"]
+        return BenchmarkResult(table, metrics, predictions, entries)
 
     def per_series(self, metric: str | None = None) -> pd.DataFrame:
         """Return a metric's scores as series by detectors; by default the first's."""
         name = self._name(metric)
-        low, high = self.metrics[name].value_range
-        worst = low if self.metrics[name].greater_is_better else high
+        worst = worst_score(self.metrics[name])
         rows, series = pd.factorize(self.scores["series"], use_na_sentinel=False)
         columns, detectors = pd.factorize(self.scores["detector"])
         sums, counts = np.zeros((2, len(series), len(detectors)))
@@ -66,16 +97,27 @@ class BenchmarkResult:
             mean rank, with 1 the best; ``<metric>_low`` and ``<metric>_high``, the
             mean's 95% interval; and ``failures``, the runs with an error.
         """
-        means, details = {}, {}
-        for name, metric in self.metrics.items():
-            table = self.per_series(name)
-            means[name] = table.mean()
-            ranks = table.rank(axis=1, ascending=not metric.greater_is_better)
-            details[f"{name}_rank"] = ranks.mean()
-            details[f"{name}_low"], details[f"{name}_high"] = _interval(table, seed)
-        board = pd.DataFrame(means | details)
-        failed = self.scores["error"].notna()
-        board["failures"] = failed.groupby(self.scores["detector"], sort=False).sum()
+        tables = {name: self.per_series(name) for name in self.metrics}
+        board = self._ranking(tables)
+        ends = _intervals(np.array([t[board.index].T for t in tables.values()]), seed)
+        columns = list(tables)
+        for name, low, high in zip(tables, *ends, strict=True):
+            board[f"{name}_low"], board[f"{name}_high"] = low, high
+            columns += [f"{name}_{part}" for part in ("rank", "low", "high")]
+        return board[[*columns, "failures"]]
+
+    def _ranking(self, tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
+        """Return the leaderboard without its intervals, which take time to draw."""
+        board = pd.DataFrame({name: table.mean() for name, table in tables.items()})
+        for name, table in tables.items():
+            ranks = table.rank(
+                axis=1, ascending=not self.metrics[name].greater_is_better
+            )
+            board[f"{name}_rank"] = ranks.mean()
+        entries = self._entries.values()
+        board["failures"] = [
+            sum(bool(r.error) for r in e.rows.values()) for e in entries
+        ]
         first = self._name(None)
         ascending = [not self.metrics[first].greater_is_better, True, True]
         return board.sort_values(
@@ -101,6 +143,47 @@ class BenchmarkResult:
         table = table.rename_axis(index="validation_id", columns="model_id")
         return table.melt(value_name=f"{name}_mean", ignore_index=False).reset_index()
 
+    def best_params(self, name: Hashable) -> dict[str, Any]:
+        """Return the candidate that is best over all series, for use on new data.
+
+        Parameters
+        ----------
+        name : str
+            The name of a :class:`Tuned` detector.
+        """
+        if (params := self._entry(name).best_params) is None:
+            raise ValueError(f"{name!r} is not a Tuned detector.")
+        return dict(params)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write every prediction, with its times or its error, to one JSON file.
+
+        :func:`load_predictions` reads it. "random cuts" and "annotators" are means
+        over many predictions, and are left out: ask for them again.
+
+        Parameters
+        ----------
+        path : str or path
+            The file, which is replaced in one step.
+        """
+        detectors = {}
+        for name, entry in self._entries.items():
+            if entry.cases is None:
+                runs: dict[Hashable, list[StoredRun]] = {}
+                for fold, row in entry.rows.items():
+                    runs.setdefault(fold.series, []).append(
+                        StoredRun.of(row.prediction, fold)
+                    )
+                detectors[name] = StoredPredictions(
+                    runs, entry.is_baseline, entry.saw_truth
+                )
+        save_predictions(path, detectors)
+
+    def _entry(self, name: Hashable) -> Entry:
+        if name not in self._entries:
+            raise ValueError(f"The detectors are {[*self._entries]}, and not {name!r}.")
+        return self._entries[name]
+
     def _name(self, metric: str | None) -> str:
         if metric is not None and metric not in self.metrics:
             raise ValueError(
@@ -109,13 +192,14 @@ class BenchmarkResult:
         return next(iter(self.metrics)) if metric is None else metric
 
     def __repr__(self) -> str:
-        return str(self.leaderboard()[[*self.metrics, "failures"]].round(3))
+        board = self._ranking({name: self.per_series(name) for name in self.metrics})
+        return str(board[[*self.metrics, "failures"]].round(3))
 
 
-def _interval(table: pd.DataFrame, seed: int) -> "list[pd.Series[Any]]":
-    rng, values = np.random.default_rng(seed), table.to_numpy().T
-    draws = (rng.integers(len(table), size=len(table)) for _ in range(_RESAMPLES))
-    means = [values.take(draw, axis=1).mean(axis=1) for draw in draws]
+def _intervals(scores: Array, seed: int) -> Array:
+    """Return both ends of the 95% interval of each mean along the last axis."""
+    rng, n = np.random.default_rng(seed), scores.shape[-1]
+    draws = (rng.integers(n, size=n) for _ in range(_RESAMPLES))
+    means = [scores.take(draw, axis=-1).mean(axis=-1) for draw in draws]
     # Without interpolation, which would turn an infinite mean into NaN.
-    ends = np.quantile(means, [0.025, 0.975], axis=0, method="nearest")
-    return [pd.Series(end, table.columns) for end in ends]
+    return np.quantile(means, [0.025, 0.975], axis=0, method="nearest")

@@ -1,21 +1,22 @@
 """Choose a detector's parameters by a metric."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
-from sklearn.model_selection import ParameterGrid
 from sktime.detection.base import BaseDetector
 
+from sktime_segmetrics.inputs.series import is_panel
 from sktime_segmetrics.metrics.overlap import Covering
 from sktime_segmetrics.metrics.scoring import Metrics, Scoring, named_metrics
 from sktime_segmetrics.metrics.unsupervised import BIC
-from sktime_segmetrics.runs.backends import run_all
-from sktime_segmetrics.runs.folds import make_folds, truth_for
-from sktime_segmetrics.runs.jobs import Job, Outcome
-from sktime_segmetrics.studies.evaluate import choose_metrics
+from sktime_segmetrics.model.columns import as_pandas
+from sktime_segmetrics.runs.backends import Backend
+from sktime_segmetrics.runs.folds import Splitter, make_folds
+from sktime_segmetrics.runs.predicting import predict_all
+from sktime_segmetrics.runs.running import truth_for
+from sktime_segmetrics.studies.grids import Grid, Params, candidates
+from sktime_segmetrics.studies.scores import Row, choose_metrics, score_run
 
 
 class DetectorGridSearch(BaseDetector):
@@ -27,7 +28,7 @@ class DetectorGridSearch(BaseDetector):
     Parameters
     ----------
     detector : sktime detector
-        The detector to tune.
+        The detector to tune. Its pretraining is kept.
     param_grid : dict, or list of dict
         The values to try, by parameter name, as scikit-learn takes them.
     scoring : metric, or list or mapping of metrics, optional
@@ -46,9 +47,15 @@ class DetectorGridSearch(BaseDetector):
         Its score, with the metric's own sign.
     best_estimator_ : sktime detector
         That candidate, fitted to all of ``X``.
+    tuned_on_truth_ : bool
+        Whether a supervised metric chose it.
     cv_results_ : pd.DataFrame
         A row per candidate: ``params``, ``mean_test_<metric>``,
         ``rank_test_<metric>``, ``mean_fit_time``, ``mean_pred_time`` and ``error``.
+
+    See Also
+    --------
+    Tuned : Tune across many series.
 
     Examples
     --------
@@ -69,16 +76,16 @@ class DetectorGridSearch(BaseDetector):
         "X_inner_mtype": ["pd.DataFrame", "pd.Series"],
     }
     # Frames of change points would lose the states, which a metric may ask about.
-    _takes_segmentations = True
+    fits_on_segmentations = True
 
     def __init__(
         self,
         detector: BaseDetector,
-        param_grid: dict[str, Any] | list[dict[str, Any]],
+        param_grid: Grid,
         scoring: Scoring | None = None,
         backend: str | None = None,
         backend_params: dict[str, Any] | None = None,
-        cv: Any = None,
+        cv: Splitter | None = None,
     ) -> None:
         self.detector = detector
         self.param_grid = param_grid
@@ -93,24 +100,51 @@ class DetectorGridSearch(BaseDetector):
             )
         shared = ["task", "learning_type", "distribution_type", "property:randomness"]
         shared += ["capability:multivariate", "capability:missing_values"]
+        shared += ["capability:pretrain"]
         self.clone_tags(detector, shared)
         metrics = {} if scoring is None else named_metrics(scoring)
         if any(metric.get_tag("requires_y_true") for metric in metrics.values()):
             self.set_tags(learning_type="supervised")
 
+    def _pretrain(self, X: Any, y: Any = None) -> "DetectorGridSearch":
+        self.pretrained_detector_ = self._base().clone().pretrain(X, y)
+        return self
+
+    def _base(self) -> Any:
+        return getattr(self, "pretrained_detector_", self.detector)
+
+    def fit(self, X: Any, y: Any = None) -> "DetectorGridSearch":
+        """Try each candidate on one series, and fit the best to it.
+
+        Parameters
+        ----------
+        X : frame, Series or array
+            The series.
+        y : segmentation, or mapping from annotator to segmentation, optional
+            The truth.
+        """
+        if is_panel(X):
+            raise ValueError(
+                "X holds several series, and DetectorGridSearch tunes on one. Give "
+                "benchmark a Tuned(detector, param_grid), with datasets.from_panel."
+            )
+        super().fit(as_pandas(X), y)  # type: ignore[no-untyped-call]
+        return self
+
     def _fit(self, X: Any, y: Any = None) -> "DetectorGridSearch":
-        scoring = self.scoring
-        if scoring is None:
-            scoring = BIC() if y is None else Covering()
-        metrics = choose_metrics(scoring, unlabelled="y" if y is None else None)
-        grid = list(ParameterGrid(self.param_grid))
-        if not grid:
-            raise ValueError("param_grid is empty, so there is nothing to choose from.")
-        candidates = [self._candidate(params) for params in grid]
-        folds = make_folds(X, y, self.cv)
-        jobs = [Job(each, fold, metrics) for each in candidates for fold in folds]
-        outcomes = run_all(jobs, self.backend, self.backend_params, progress=False)
-        self.cv_results_ = results = _tabulate(grid, outcomes, metrics)
+        default = BIC() if y is None else Covering()
+        folds = make_folds(None, X, y, self.cv)
+        metrics = choose_metrics(
+            default if self.scoring is None else self.scoring, folds
+        )
+        grid, detectors = zip(*candidates(self._base(), self.param_grid), strict=True)
+        backend = Backend(self.backend, self.backend_params)
+        predictions = predict_all(dict(enumerate(detectors)), folds, backend)
+        rows = [
+            [score_run(metrics, fold, predictions[i, fold]) for fold in folds]
+            for i in range(len(grid))
+        ]
+        self.cv_results_ = results = _tabulate(list(grid), rows, metrics)
 
         first = next(iter(metrics))
         if results[f"mean_test_{first}"].isna().all():
@@ -121,18 +155,11 @@ class DetectorGridSearch(BaseDetector):
         best = int(results[f"rank_test_{first}"].argmin())
         self.best_params_ = grid[best]
         self.best_score_ = float(results[f"mean_test_{first}"].iloc[best])
+        self.tuned_on_truth_ = bool(metrics[first].get_tag("requires_y_true"))
         # It is fitted as it was scored: with the truth only if there were folds.
-        seen = truth_for(candidates[best], {} if self.cv is None else folds[0].truths)
-        self.best_estimator_ = candidates[best].fit(X, seen)
+        seen = truth_for(detectors[best], {} if self.cv is None else folds[0].truths)
+        self.best_estimator_ = detectors[best].fit(X.copy(), seen)
         return self
-
-    def _candidate(self, params: dict[str, Any]) -> Any:
-        """Return the detector with these parameters, or one that fails as it does."""
-        try:
-            # The values are cloned too, so that fitting changes no object of the grid.
-            return self.detector.clone().set_params(**clone(params, safe=False))
-        except Exception as error:
-            return partial(_fail, error)
 
     def _predict(self, X: Any) -> Any:
         return self.best_estimator_.predict(X)
@@ -156,17 +183,18 @@ class DetectorGridSearch(BaseDetector):
         ]
 
 
-def _fail(error: Exception, X: Any) -> None:
-    raise error
-
-
 def _tabulate(
-    grid: list[dict[str, Any]], outcomes: list[Outcome], metrics: Metrics
+    grid: list[Params], rows: list[list[Row]], metrics: Metrics
 ) -> pd.DataFrame:
     """Average each candidate's folds. One NaN among them makes the mean NaN."""
-    folds = len(outcomes) // len(grid)
-    values = np.array([[*o.scores, o.fit_time, o.pred_time] for o in outcomes])
-    *scores, fit_time, pred_time = values.reshape(len(grid), folds, -1).mean(axis=1).T
+    values = [
+        [
+            [*row.scores, row.prediction.fit_time, row.prediction.pred_time]
+            for row in each
+        ]
+        for each in rows
+    ]
+    *scores, fit_time, pred_time = np.mean(values, axis=1).T
     results = pd.DataFrame({"params": grid})
     for (name, metric), means in zip(metrics.items(), scores, strict=True):
         results[f"mean_test_{name}"] = means
@@ -174,10 +202,7 @@ def _tabulate(
             method="min", ascending=not metric.greater_is_better, na_option="bottom"
         )
         results[f"rank_test_{name}"] = ranks.astype(int)
-    errors = [
-        next((o.error for o in outcomes[i : i + folds] if o.error), None)
-        for i in range(0, len(outcomes), folds)
-    ]
+    errors = [next((row.error for row in each if row.error), None) for each in rows]
     return results.assign(
         mean_fit_time=fit_time, mean_pred_time=pred_time, error=pd.Series(errors)
     )

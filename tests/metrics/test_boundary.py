@@ -16,6 +16,7 @@ from sktime_segmetrics import (
     Pk,
     RandIndex,
     WindowDiff,
+    score_all,
 )
 from tests.forms import random_points, start_end
 
@@ -113,3 +114,13 @@ def test_bad_parameters_are_named(metric, message):
     for true in [20], []:
         with pytest.raises(ValueError, match=message):
             metric(true, [], 100)
+
+
+def test_two_margins_in_one_call():
+    scores = score_all([20], [23], 100, [BoundaryF1(2), BoundaryF1(3), Pk(2), Pk(5)])
+    assert scores.tolist() == pytest.approx([0, 1, 4 / 98, 6 / 95])
+
+
+def test_tcpd_gives_a_tie_to_the_earlier_prediction():
+    # 20 takes 18, which leaves 22 for 24. The other way, 24 would find none.
+    assert BoundaryF1(2, "tcpd")([20, 24], [18, 22], 100) == 1

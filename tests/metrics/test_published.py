@@ -1,11 +1,10 @@
 """Recompute the scores that papers publish, from their published predictions."""
 
-import json
-
 import numpy as np
 import pytest
 
 from sktime_segmetrics import AdjustedMutualInfo, BoundaryF1, Covering, Segmentation
+from tests.published import load
 
 THREE_DECIMALS = 0.0005 + 1e-9
 # The published F1 of these depends on the order in which CPython walks a set.
@@ -14,10 +13,6 @@ SET_ORDER = {
     ("occupancy", "bocpd"),
     ("scanline_126007", "rfpop"),
 }
-
-
-def load(data, name):
-    return json.loads((data / "published" / f"{name}.json").read_text())
 
 
 @pytest.fixture(scope="module")

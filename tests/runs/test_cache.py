@@ -14,7 +14,7 @@ import sktime
 from sktime.split import SingleWindowSplitter
 
 from sktime_segmetrics import Covering, LabelledSeries, RandIndex, benchmark
-from sktime_segmetrics.runs import fingerprint
+from sktime_segmetrics.runs import sources
 from tests.detectors import Fixed, note, runs
 
 X = pd.Series(np.arange(20.0))
@@ -57,6 +57,8 @@ def test_what_a_prediction_depends_on(run, log, monkeypatch):
         lambda: run(Fixed([6], log), X.set_axis(range(1, 21))),
         lambda: run(Fixed([6], log), cv=cv),
         lambda: run(Fixed([6], log), y=[3], cv=cv),
+        # The same training window as the last, and another test window.
+        lambda: run(Fixed([6], log), y=[3], cv=SingleWindowSplitter(fh=range(2, 9))),
     ]
     for count, change in enumerate(changes, 1):
         change()
@@ -98,13 +100,11 @@ def test_an_edited_detector_is_run_again(source, run, tmp_path):
         scope = {"__name__": "__main__", "Fixed": Fixed, "np": np}
         exec("import dataclasses, functools\n" + source.format(point), scope)
         assert found(run(scope["detect"])) == [point]
-    assert len(list(tmp_path.rglob("output.pkl"))) == 2
+    assert len(list(tmp_path.rglob("*.pkl"))) == 2
 
 
 def test_an_edit_to_an_installed_module_is_seen(run, tmp_path, monkeypatch):
-    monkeypatch.setattr(
-        fingerprint, "_LIBRARIES", (*fingerprint._LIBRARIES, str(tmp_path))
-    )
+    monkeypatch.setattr(sources, "_LIBRARIES", (*sources._LIBRARIES, str(tmp_path)))
     monkeypatch.syspath_prepend(tmp_path)
     for point in 5, 16:
         (tmp_path / "installed.py").write_text(f"def detect(X): return [{point}]")
@@ -173,3 +173,60 @@ def test_a_killed_run_resumes_and_an_edited_module_does_not(tmp_path):
     assert runs(tmp_path / "log") == 6
     (tmp_path / "helpers.py").write_text("def point(): return 7")
     assert subprocess.check_output(**options, text=True).strip() == "{7}"
+
+
+LOADS = {
+    "inside": "from mypkg import algo; point = algo.POINT",
+    "by name": "point = __import__('importlib').import_module('mypkg.algo').POINT",
+    "by path": "point = __import__('runpy').run_path('mypkg/algo.py')['POINT']",
+}
+LAZY_SCRIPT = """
+import sys
+from sktime_segmetrics import LabelledSeries, benchmark
+
+def detect(X):
+    {}
+    open("log", "a").write(".")
+    return [point]
+
+series, timeout = [LabelledSeries("s", [0] * 20, [10])], eval(sys.argv[1])
+result = benchmark({{"d": detect}}, series, cache=".", timeout=timeout)
+print(result.predictions["d", "s"].change_points)
+"""
+
+
+@pytest.mark.parametrize(
+    ("how", "timeout"), [("inside", None), ("by name", 60), ("by path", None)]
+)
+def test_an_edit_to_what_a_run_imports_is_seen(how, timeout, tmp_path):
+    (tmp_path / "script.py").write_text(LAZY_SCRIPT.format(LOADS[how]))
+    (tmp_path / "mypkg").mkdir()
+    for point, count in (5, 1), (5, 1), (17, 2):
+        (tmp_path / "mypkg" / "algo.py").write_text(f"POINT = {point}")
+        command = [sys.executable, "script.py", str(timeout)]
+        assert subprocess.check_output(command, cwd=tmp_path).strip() == b"[%d]" % point
+        assert runs(tmp_path / "log") == count
+
+
+def test_old_code_is_not_kept_under_the_name_of_a_new_file(run, tmp_path, monkeypatch):
+    def detect(X):
+        import edited
+
+        return [edited.POINT]
+
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "edited.py").write_text("POINT = 5")
+    assert found(run(detect)) == [5]
+    (tmp_path / "edited.py").write_text("POINT = 16")
+    assert found(run(detect)) == [5]  # Python has not read the file again
+    del sys.modules["edited"]
+    import_module("edited")
+    assert found(run(detect)) == [16]
+
+
+def test_it_writes_only_inside_a_folder_of_its_own(run, tmp_path):
+    (tree := tmp_path / "cache").mkdir()
+    (tree / ".gitignore").write_text("mine")
+    run(Fixed([5]))
+    assert (tree / ".gitignore").read_text() == "mine"
+    assert {p.name for p in tree.iterdir()} == {".gitignore", "sktime-segmetrics-cache"}

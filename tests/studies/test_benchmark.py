@@ -1,14 +1,10 @@
-import io
-import sys
-import time
-
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import bootstrap, friedmanchisquare
 from sktime.benchmarking.analysis import CriticalDifferenceDiagram, FriedmanTest
-from sktime.detection.moving_window import MovingWindow
+from sktime.performance_metrics.detection import MeanDetectionOffset
 from sktime.split import SlidingWindowSplitter
 
 from sktime_segmetrics import (
@@ -18,10 +14,11 @@ from sktime_segmetrics import (
     Covering,
     HausdorffDistance,
     LabelledSeries,
+    Pk,
     benchmark,
 )
 from tests import reference
-from tests.detectors import Fixed, spy
+from tests.detectors import Fixed, runs, spy
 
 CUTS = range(40, 48)
 SERIES = [
@@ -120,11 +117,56 @@ def test_failing_costs_one_row_and_never_helps(metric):
     assert result.to_analysis().notna().all(axis=None)
 
 
-def test_a_metric_that_refuses_costs_only_its_own_score():
-    row = benchmark({}, SERIES[:1], [BoundaryF1("5min"), Covering()]).scores.iloc[0]
-    assert np.isnan(row["BoundaryF1"])
+def test_a_metric_that_raises_costs_only_its_own_score():
+    def broken(y_true, y_pred, X):
+        raise RuntimeError("no luck")
+
+    row = benchmark({"d": Fixed()}, SERIES[:1], [broken, Covering()]).scores.iloc[0]
+    assert np.isnan(row["broken"])
     assert row["Covering"] == pytest.approx(coverings(0)[0])
-    assert "time index" in row["error"]
+    assert row["error"] == "broken: no luck"
+
+
+def test_a_named_metric_that_a_series_refuses_stops_all_runs(tmp_path):
+    for metric in BoundaryF1("5min"), Pk(100), MeanDetectionOffset(max_offset="1h"):
+        with pytest.raises(ValueError, match=r"series 's40'.*does not apply"):
+            benchmark({"d": Fixed(log=tmp_path / "log")}, SERIES, metric)
+    assert runs(tmp_path / "log") == 0
+
+
+AUTUMN = pd.date_range("2024-10-27", periods=20, freq="15min", tz="CET")
+
+
+@pytest.mark.parametrize(
+    ("X", "left_out"),
+    [
+        (pd.Series(list("ab" * 10)), "RSquaredIndex"),
+        (pd.Series(np.arange(20.0), AUTUMN.tz_localize(None)), "RandIndex"),
+    ],
+)
+def test_a_default_metric_that_a_series_refuses_is_left_out(X, left_out):
+    series = [
+        LabelledSeries("odd", X, [5]),
+        LabelledSeries("plain", np.arange(20), [5]),
+    ]
+    result = benchmark({"perfect": lambda X: [5]}, series)
+    assert left_out not in result.metrics
+    assert len(result.metrics) == 4
+    assert result.leaderboard().loc["perfect", ["Covering", "failures"]].tolist() == [
+        1,
+        0,
+    ]
+
+
+def test_one_series_without_a_truth():
+    with pytest.raises(TypeError, match="'bare'"):
+        benchmark({}, [*SERIES, LabelledSeries("bare", SERIES[0].X)])
+
+
+def test_showing_a_result_draws_no_bootstrap(monkeypatch):
+    result = benchmark({"near": Fixed([44])}, SERIES, Covering())
+    monkeypatch.delattr(np.random, "default_rng")
+    assert f"{np.mean(coverings(44)):.3f}" in repr(result)
 
 
 def test_folds_and_the_hidden_truth():
@@ -172,81 +214,6 @@ def test_sktime_analysis_ranks_in_the_right_direction(metric):
     plt.close("all")
 
 
-class Terminal(io.StringIO):
-    def isatty(self):
-        return True
-
-
-def run_on(monkeypatch, backend=None, **params):
-    point = 44
-    detectors = {
-        "window": MovingWindow(),
-        "closure": lambda X: [point],
-        "fails": lambda X: 1 / 0,
-    }
-    with monkeypatch.context() as patch:
-        patch.setattr(sys, "stderr", terminal := Terminal())
-        result = benchmark(
-            detectors, SERIES[:3], backend=backend, backend_params=params
-        )
-    assert "/12" in terminal.getvalue()
-    return result.scores.drop(columns=TIMES)
-
-
-@pytest.mark.parametrize(
-    ("backend", "params"),
-    [("loky", {"n_jobs": 2}), ("threading", {"n_jobs": 2}), ("dask", {})],
-)
-def test_back_ends_agree_and_show_progress(backend, params, monkeypatch):
-    assert run_on(monkeypatch, backend, **params).equals(run_on(monkeypatch))
-
-
-@pytest.mark.parametrize("backend", ["threading", "dask"])
-def test_threads_do_not_share_a_model_that_a_function_holds(backend):
-    model = {}
-
-    def detect(X):
-        model["cut"] = int(X.diff().argmax())
-        time.sleep(0.01)  # lets another thread in
-        return [model["cut"]]
-
-    result = benchmark(
-        {"d": detect}, SERIES, Covering(), backend=backend, baseline=False
-    )
-    assert result.scores["Covering"].tolist() == [1] * 8
-
-
-def test_a_dask_cluster(monkeypatch, tmp_path):
-    from distributed import Client, LocalCluster
-
-    on_loopback = {
-        "host": "127.0.0.1",
-        "dashboard_address": "127.0.0.1:0",
-        "worker_dashboard_address": "127.0.0.1:0",
-    }
-    with (
-        LocalCluster(
-            n_workers=2, threads_per_worker=1, processes=True, **on_loopback
-        ) as cluster,
-        Client(cluster, set_as_default=False) as client,
-    ):
-        assert run_on(monkeypatch, "dask", scheduler=client).equals(run_on(monkeypatch))
-
-        def where(X):
-            from distributed import get_worker
-
-            return [10 + get_worker().name]
-
-        result = benchmark(
-            {"where": where},
-            SERIES,
-            backend="dask",
-            backend_params={"scheduler": client},
-            cache=tmp_path,
-        )
-    assert result.scores["error"].isna().all()
-
-
 @pytest.mark.parametrize(
     ("arguments", "error", "message"),
     [
@@ -264,6 +231,14 @@ def test_a_dask_cluster(monkeypatch, tmp_path):
         ({"scoring": {"error": Covering()}}, ValueError, "'error'"),
         ({"scoring": BoundaryF1(-1)}, ValueError, "margin"),
         ({"backend": "spark"}, ValueError, "backend"),
+        ({"backend": "threading", "timeout": 5}, ValueError, "cannot be stopped"),
+        ({"timeout": 0}, ValueError, "timeout"),
+        ({"baseline": ["none"]}, ValueError, "no change"),
+        (
+            {"detectors": {"d": Fixed()}, "series": [LabelledSeries("n", 9, [5])]},
+            TypeError,
+            "'n'.*values",
+        ),
     ],
 )
 def test_bad_arguments(arguments, error, message):

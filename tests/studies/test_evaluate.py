@@ -1,16 +1,29 @@
+import tracemalloc
+
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 import ruptures
+from sktime.detection.compose import DetectorPipeline
 from sktime.detection.moving_window import MovingWindow
 from sktime.exceptions import FitFailedWarning
 from sktime.split import (
+    ExpandingWindowSplitter,
     SingleWindowSplitter,
     SlidingWindowSplitter,
 )
 from sktime.split import TestPlusTrainSplitter as PlusTrain
+from sktime.transformations.detrend import Detrender
 
-from sktime_segmetrics import Covering, RandIndex, RSquaredIndex, evaluate, score_all
+from sktime_segmetrics import (
+    Covering,
+    DetectorGridSearch,
+    RandIndex,
+    RSquaredIndex,
+    evaluate,
+    score_all,
+)
 from sktime_segmetrics.model import overlay
 from tests import reference
 from tests.detectors import Fixed, spy
@@ -71,7 +84,11 @@ def test_a_segmenter_is_given_segments_and_a_window_may_have_holes():
     seen, labels = [], list("aabbaabbac")
     cv = SingleWindowSplitter(fh=[1, 4, 5], window_length=5)
     result = evaluate(
-        spy(seen, task="segmentation"), X[:10], labels, RandIndex(use_loc=False), cv
+        spy(seen, task="segmentation", learning_type="supervised"),
+        X[:10],
+        labels,
+        RandIndex(use_loc=False),
+        cv,
     )
     assert seen[0][1].equals(intervals([(0, 2), (2, 4), (4, 5)], labels=list("aba")))
     assert result["test_RandIndex"].tolist() == pytest.approx([5 / 9])
@@ -125,6 +142,61 @@ def test_several_metrics_share_one_merge(monkeypatch):
         overlay.Pieces, "__init__", lambda *a: merges.append(original(*a))
     )
     dated = X.set_axis(pd.date_range("2024", periods=90))
-    evaluate(Fixed([20]), dated, [30])
     score_all([30], [20], dated)
-    assert len(merges) == 2
+    assert len(merges) == 1
+
+
+def test_fit_gets_a_copy():
+    class Spoils(Fixed):
+        def _fit(self, X, y=None):
+            X.iloc[:] = 0
+            return self
+
+    values = pd.DataFrame({"x": [1.0, 3, 7, 9]})
+    assert evaluate(Spoils([2]), values, scoring=RSquaredIndex()).iloc[0, 0] == 0.9
+    DetectorGridSearch(Spoils(), {"points": [[2]]}).fit(values)
+    assert values["x"].tolist() == [1, 3, 7, 9]
+
+
+@pytest.mark.parametrize(
+    ("task", "events", "expected"),
+    [
+        (
+            "segmentation",
+            [(5, 9), (20, 30)],
+            [pd.Interval(5, 9, "left"), pd.Interval(20, 30, "left")],
+        ),
+        ("anomaly_detection", [(5, 6), (20, 21)], [5, 20]),
+        ("change_point_detection", [(5, 9), (20, 30)], [5, 9, 20, 30]),
+    ],
+)
+def test_fit_gets_a_row_per_event(task, events, expected):
+    seen = []
+    evaluate(
+        spy(seen, task=task, learning_type="supervised"), X, intervals(events), cv=CV
+    )
+    assert [y["ilocs"].tolist() for _, y in seen] == [expected, []]
+
+
+def test_an_unsupervised_pipeline_gets_no_truth():
+    pipeline = DetectorPipeline([Detrender(), Fixed([20])])
+    cv = SingleWindowSplitter(fh=range(1, 51))
+    assert evaluate(pipeline, X, [30, 60], Covering(), cv).iloc[0, 0] == 1
+
+
+def test_a_polars_series_reaches_a_detector_with_its_columns():
+    frame = pl.DataFrame({"level": X.tolist()})
+    result = evaluate(lambda X: [X["level"].diff().idxmax()], frame, [30])
+    assert result["test_Covering"].tolist() == [1]
+
+
+def test_expanding_windows_take_no_array_each():
+    values = pd.Series(np.zeros(100_000))
+    cv = ExpandingWindowSplitter(
+        fh=range(1, 101), initial_window=1000, step_length=1000
+    )
+    tracemalloc.start()
+    assert len(evaluate(lambda X: [], values, [], Covering(), cv)) == 99
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 10 * values.nbytes

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sktime.detection.costs import GaussianCost, L2Cost
+from sktime.detection.dummy import DummyPretrainedAnomalies
 from sktime.detection.moving_window import MovingWindow
 from sktime.split import SlidingWindowSplitter
 from sktime.utils import check_estimator
@@ -15,9 +16,11 @@ from sktime_segmetrics import (
     LabelledSeries,
     RandIndex,
     benchmark,
+    evaluate,
 )
 from tests import reference
-from tests.detectors import Fixed, spy
+from tests.detectors import Fixed, runs, spy
+from tests.forms import ilocs
 
 X = pd.Series(np.repeat([0.0, 9, 4], 30) + np.random.default_rng(0).normal(size=90))
 GRID = {"points": [[], [500], [10], [30, 60], [15, 30, 45, 60, 75]]}
@@ -98,3 +101,45 @@ def test_a_supervised_detector_is_tuned_by_folds():
     )
     assert search.best_params_ == {"points": [10]}
     assert seen[-1][1]["ilocs"].tolist() == [40, 70]
+
+
+def test_folds_are_averaged():
+    cv = SlidingWindowSplitter(fh=range(1, 31), window_length=30, step_length=30)
+    grid = {"points": [[10], [14]]}
+    search = DetectorGridSearch(Fixed(), grid, HausdorffDistance(), cv=cv).fit(
+        X, [40, 80]
+    )
+    assert search.cv_results_["mean_test_HausdorffDistance"].tolist() == [5, 5]
+
+
+def test_a_misspelt_parameter_in_one_dict_stops_all_runs(tmp_path):
+    grid = [{"points": [[30]]}, {"pointz": [[60]]}]
+    with pytest.raises(ValueError, match="pointz"):
+        DetectorGridSearch(Fixed(log=tmp_path / "log"), grid).fit(X)
+    assert runs(tmp_path / "log") == 0
+
+
+def test_a_search_that_has_seen_a_truth_is_not_tuned_again():
+    search = DetectorGridSearch(Fixed(), GRID).fit(X, [10])
+    with pytest.raises(ValueError, match="best_estimator_"):
+        evaluate(search, X, [10])
+    assert evaluate(search.best_estimator_, X, [10]).iloc[0, 0] == 1
+
+
+def test_a_panel_points_to_tuned():
+    for panel in np.zeros((3, 1, 20)), pd.concat({"a": X, "b": X}), [X.to_frame()] * 2:
+        with pytest.raises(ValueError, match="Tuned"):
+            DetectorGridSearch(Fixed(), GRID).fit(panel)
+
+
+@pytest.mark.parametrize("pretrain_the_search", [False, True])
+def test_pretraining_is_kept(pretrain_the_search):
+    panel = pd.concat({"a": X.to_frame(), "b": X.to_frame()})
+    events = ilocs([9] * 6).set_index(
+        [np.array(["a", "b"] * 3), np.arange(6)]
+    )  # one in 30 samples
+    detector = DummyPretrainedAnomalies()
+    cv = SlidingWindowSplitter(fh=range(1, 46), window_length=45)
+    search = DetectorGridSearch(detector, {"random_state": [0, 1]}, cv=cv)
+    (search if pretrain_the_search else detector).pretrain(panel, events)
+    assert search.clone().fit(X, [50]).predict(X)["ilocs"].tolist() == [29, 59, 89]

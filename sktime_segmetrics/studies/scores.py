@@ -1,0 +1,106 @@
+"""The second stage of a study: from predictions to scores."""
+
+import math
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from sktime_segmetrics.metrics.base import (
+    BaseSegmentationMetric,
+    check_series,
+    score_case,
+)
+from sktime_segmetrics.metrics.boundary import BoundaryF1
+from sktime_segmetrics.metrics.overlap import Covering
+from sktime_segmetrics.metrics.partition import AdjustedRandIndex, RandIndex
+from sktime_segmetrics.metrics.scoring import Metrics, Scoring, named_metrics
+from sktime_segmetrics.metrics.unsupervised import BIC, RSquaredIndex
+from sktime_segmetrics.model.case import Case
+from sktime_segmetrics.model.errors import NotApplicableError
+from sktime_segmetrics.runs.folds import Fold
+from sktime_segmetrics.runs.predicting import where
+from sktime_segmetrics.runs.running import Prediction
+
+
+class Row(NamedTuple):
+    """One run's scores. NaN and a message stand for what failed."""
+
+    scores: list[float]
+    prediction: Prediction
+    error: str | None
+
+
+def choose_metrics(scoring: Scoring | None, folds: list[Fold]) -> Metrics:
+    """Return the metrics to use, and refuse those that a series does not allow."""
+    unlabelled = [fold for fold in folds if not fold.truths]
+    if scoring is not None:
+        metrics = named_metrics(scoring)
+    elif len(unlabelled) == len(folds):
+        metrics = named_metrics([BIC(), RSquaredIndex()])
+    else:
+        metrics = named_metrics(
+            [
+                Covering(),
+                BoundaryF1(),
+                AdjustedRandIndex(),
+                RandIndex(),
+                RSquaredIndex(),
+            ]
+        )
+    usable, refusals = {}, []
+    for name, metric in metrics.items():
+        if unlabelled and metric.get_tag("requires_y_true"):
+            raise TypeError(
+                f"{where(unlabelled[0])}{name} needs the truth, but y is None. Pass "
+                "it, or name unsupervised metrics, such as scoring=BIC()."
+            )
+        if refusal := _refusal(name, metric, folds):
+            refusals.append(refusal)
+        else:
+            usable[name] = metric
+    if refusals and (scoring is not None or not usable):
+        raise refusals[0]
+    return usable
+
+
+def _refusal(
+    name: str, metric: BaseSegmentationMetric, folds: list[Fold]
+) -> Exception | None:
+    for fold in folds:
+        try:
+            check_series(metric, fold.test_truths, fold.axis, fold.test_X)
+        except NotApplicableError as error:
+            return type(error)(f"{where(fold)}{name} does not apply. {error}")
+    return None
+
+
+def score_run(
+    metrics: Metrics,
+    fold: Fold,
+    prediction: Prediction,
+    tolerate: type[Exception] | tuple[()] = Exception,
+) -> Row:
+    """Score one prediction. A metric that raises costs only its own score."""
+    if prediction.segmentation is None:
+        return Row([math.nan] * len(metrics), prediction, prediction.error)
+    scores, errors = score_case(metrics, fold.case(prediction.segmentation), tolerate)
+    return Row([*scores.values()], prediction, error_text(errors))
+
+
+def error_text(errors: Mapping[str, Exception]) -> str | None:
+    """Return the errors of a row's metrics as one message."""
+    return " ".join(f"{name}: {error}" for name, error in errors.items()) or None
+
+
+@dataclass(frozen=True)
+class Entry:
+    """All that a study knows about one row of its leaderboard."""
+
+    rows: dict[Fold, Row]
+    is_baseline: bool = False
+    saw_truth: bool = False
+    # If it has no one prediction per fold: the cases that its scores are means of.
+    cases: Callable[[Fold], list[Case]] | None = None
+    # If it was tuned: the parameters for each series, and the best over all.
+    params: dict[Hashable, dict[str, Any]] = field(default_factory=dict)
+    best_params: dict[str, Any] | None = None

@@ -1,0 +1,66 @@
+"""``scoring=`` with sktime's own metrics, functions, and overridden ``evaluate``."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pytest
+from sktime.performance_metrics import detection
+
+from sktime_segmetrics import Covering, LabelledSeries, benchmark, evaluate, score_all
+from tests.detectors import Fixed
+from tests.forms import intervals
+
+HOURS = pd.date_range("2024", periods=97, freq="h")
+
+
+@pytest.mark.parametrize("X", [HOURS, pd.Series(0.0, HOURS)], ids=["index", "series"])
+def test_delay_and_false_alarms(X):
+    scoring = [
+        detection.MeanDetectionOffset(max_offset="6h", time_unit="h"),
+        detection.FalseAlarmRate(max_offset="6h", time_unit="D"),
+        detection.EventTPR(max_offset="6h"),
+    ]
+    stored = {"late": {"s": [24, 40, 62, 90]}, "prompt": {"s": [20, 61]}}
+    result = benchmark(stored, [LabelledSeries("s", X, [20, 60])], scoring)
+    board = result.leaderboard()
+    assert board.index.tolist() == ["prompt", "late", "no change"]
+    assert board.loc["late", list(result.metrics)].tolist() == [3, 2 / 4, 1]
+
+
+def test_a_metric_of_segments_gets_segments():
+    true, pred = intervals([(0, 5), (5, 10)]), intervals([(0, 4), (4, 10)])
+    expected = detection.RandIndex()(true, pred, pd.Series(np.zeros(10)))
+    assert score_all([5], [4], np.zeros(10), detection.RandIndex()).item() == expected
+
+
+def surplus(y_true, y_pred, X):
+    return (y_pred.n_segments - y_true.n_segments) / len(X)
+
+
+@pytest.mark.parametrize(("greater", "best"), [(True, "many"), (False, "few")])
+def test_a_function(greater, best):
+    function = partial(surplus)
+    if not greater:
+        function.greater_is_better = False
+    series = [LabelledSeries("s", np.zeros(10), {"a": [5], "b": []})]
+    stored = {"few": {"s": []}, "many": {"s": [2, 4, 6]}}
+    board = benchmark(stored, series, function, baseline=False).leaderboard()
+    assert board.index[0] == best
+    assert board.loc["many", "surplus"] == pytest.approx(2.5 / 10)
+
+
+def test_an_overridden_evaluate_is_used():
+    class Percent(Covering):
+        def evaluate(self, y_true=None, y_pred=None, X=None):
+            return 100 * super().evaluate(y_true, y_pred, X)
+
+    expected = pytest.approx(100 * 49 / 60)
+    assert Percent()([5], [4], 10) == expected
+    assert score_all([5], [4], 10, Percent())["Percent"] == expected
+    assert evaluate(Fixed([4]), np.zeros(10), [5], Percent()).iloc[0, 0] == expected
+
+
+def test_a_function_of_two_arguments_is_refused():
+    with pytest.raises(TypeError, match="y_true, y_pred, X"):
+        score_all([5], [4], 10, lambda y_true, y_pred: 1)

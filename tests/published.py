@@ -1,0 +1,34 @@
+"""The published predictions, as series and stored predictions."""
+
+import json
+from collections import defaultdict
+
+from sktime_segmetrics import LabelledSeries
+
+
+def load(data, name):
+    return json.loads((data / "published" / f"{name}.json").read_text())
+
+
+def by_method(records):
+    stored = defaultdict(dict)
+    for record in records:
+        stored[record["method"]][record["series"]] = record["predicted"]
+    return dict(stored)
+
+
+def tssb(data, *names):
+    records = [record for name in names or ["tssb"] for record in load(data, name)]
+    series = {
+        r["series"]: LabelledSeries(r["series"], r["n"], r["true"]) for r in records
+    }
+    return by_method(records), list(series.values())
+
+
+def tcpd(data):
+    published = load(data, "tcpd")
+    series = [
+        LabelledSeries(name, each["n"], dict(enumerate(each["annotators"])))
+        for name, each in published["annotations"].items()
+    ]
+    return by_method(published["records"]), series

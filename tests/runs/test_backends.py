@@ -1,0 +1,207 @@
+"""Real hangs and real crashes, here, in processes and on a cluster."""
+
+import io
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import psutil
+import pytest
+from distributed import Client, LocalCluster
+from sklearn.mixture import GaussianMixture
+from sktime.detection.moving_window import MovingWindow
+
+from sktime_segmetrics import LabelledSeries, benchmark
+from sktime_segmetrics.runs import cluster
+from tests import reference
+
+NOISE = np.random.default_rng(0).normal(size=100)
+SERIES = [
+    LabelledSeries(
+        cut, pd.DataFrame({"x": (np.arange(100) >= cut) * cut / 5 + NOISE}), [cut]
+    )
+    for cut in (20, 40, 60, 80)
+]
+LOOPBACK = {
+    "host": "127.0.0.1",
+    "dashboard_address": "127.0.0.1:0",
+    "worker_dashboard_address": "127.0.0.1:0",
+}
+CALLS = []
+
+
+def counts_in_a_global(X):
+    CALLS.append(1)
+    return [10 * len(CALLS)]
+
+
+def two_workers():
+    return LocalCluster(n_workers=2, threads_per_worker=1, **LOOPBACK)
+
+
+@pytest.fixture(scope="module")
+def client():
+    with two_workers() as workers, Client(workers, set_as_default=False) as client:
+        yield client
+
+
+@pytest.fixture
+def backend(request):
+    if request.param == "cluster":
+        params = {"scheduler": request.getfixturevalue("client")}
+        return {"backend": "dask", "backend_params": params}
+    return {"backend": request.param, "backend_params": {"n_jobs": 2}}
+
+
+def on(*backends):
+    return pytest.mark.parametrize("backend", backends, indirect=True)
+
+
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
+@on(None, "threading", "loky", "dask", "cluster")
+def test_every_run_starts_from_the_detector_as_it_was_passed(backend, monkeypatch):
+    def mixture():
+        return GaussianMixture(2, warm_start=True, random_state=0)
+
+    serial = backend["backend"] is None
+    generator = np.random.default_rng(1)
+    detectors = {
+        "window": MovingWindow(),
+        "mixture": mixture().fit_predict,
+        "closure": lambda X: [generator.integers(1, 99)],
+        "global": counts_in_a_global,
+        "by text": lambda X: [eval("len(SERIES)")] if serial else [4],
+    }
+    monkeypatch.setattr(sys, "stderr", terminal := Terminal())
+    result = benchmark(detectors, SERIES, **backend)
+    assert "/20" in terminal.getvalue()
+    for one in SERIES:
+        expected = {
+            "window": MovingWindow().fit_predict(one.X)["ilocs"].tolist(),
+            "mixture": reference.change_points(mixture().fit_predict(one.X)),
+            "closure": [np.random.default_rng(1).integers(1, 99)],
+            "global": [10],
+            "by text": [4],
+        }
+        for name, points in expected.items():
+            assert result.predictions[name, one.name].change_points.tolist() == points
+
+
+def on_the_second_series(mishap):
+    def detect(X):
+        if X["x"].equals(SERIES[1].X["x"]):
+            mishap()
+        return [40]
+
+    return detect
+
+
+def errors(result):
+    failed = result.scores.dropna(subset="error")
+    assert set(failed["series"]) == {40}
+    assert result.scores["Covering"].isna().sum() == len(failed)
+    return dict(zip(failed["detector"], failed["error"], strict=True))
+
+
+@on(None, "loky", "cluster")
+def test_a_hang_or_a_crash_costs_one_row(backend):
+    mishaps = {
+        # This one holds the interpreter's lock, so no thread or signal could end it.
+        "hangs": lambda: sum(range(10**15)),
+        "exits": lambda: sys.exit(0),
+        "dies": lambda: os._exit(1),
+    }
+    detectors = {name: on_the_second_series(f) for name, f in mishaps.items()}
+    found = errors(benchmark(detectors, SERIES, timeout=1, **backend))
+    assert "timeout of 1 s" in found["hangs"]
+    assert "sys.exit(0)" in found["exits"]
+    assert found["dies"].startswith("Crashed")
+
+
+@on("loky", "dask", "cluster")
+def test_processes_survive_a_crash_without_a_timeout(backend):
+    crashes = on_the_second_series(lambda: signal.raise_signal(signal.SIGSEGV))
+    assert errors(benchmark({"d": crashes}, SERIES, **backend))["d"].startswith(
+        "Crashed"
+    )
+
+
+@on(None, "threading")
+def test_an_exit_costs_one_row_in_this_process_too(backend):
+    exits = on_the_second_series(lambda: sys.exit(0))
+    assert "sys.exit" in errors(benchmark({"d": exits}, SERIES, **backend))["d"]
+
+
+def test_imports_do_not_count_and_an_edit_reaches_a_kept_process(tmp_path, monkeypatch):
+    def detect(X):
+        import slow_to_import
+
+        return [slow_to_import.POINT]
+
+    monkeypatch.syspath_prepend(tmp_path)
+    for point in 5, 16:
+        source = f"import time\ntime.sleep(1.5)\nPOINT = {point}"
+        (tmp_path / "slow_to_import.py").write_text(source)
+        result = benchmark({"d": detect}, SERIES[:1], timeout=1)
+        assert result.predictions["d", 20].change_points.tolist() == [point]
+
+
+def test_a_timeout_stops_what_the_run_has_started(tmp_path):
+    def detect(X):
+        child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"])
+        (tmp_path / "pid").write_text(str(child.pid))
+        child.wait()
+
+    benchmark({"d": detect}, SERIES[:1], timeout=1)
+    with suppress(psutil.NoSuchProcess):
+        assert psutil.Process(int((tmp_path / "pid").read_text())).status() == "zombie"
+
+
+def test_what_cannot_leave_this_process_is_named():
+    holds_a_lock = partial(lambda lock, X: [5], threading.Lock())
+    with pytest.raises(TypeError, match="'d' cannot be sent"):
+        benchmark({"d": holds_a_lock}, SERIES, timeout=5)
+    points = (point for point in [5])
+    with pytest.warns(UserWarning, match="'d' cannot be copied"):
+        benchmark({"d": lambda X: [next(points)]}, SERIES[:1])
+
+
+def test_a_cluster_that_loses_its_workers(tmp_path, monkeypatch):
+    def kills_its_worker_once(X):
+        with suppress(FileExistsError):
+            (tmp_path / "killed").touch(exist_ok=False)
+            psutil.Process().parent().kill()
+            time.sleep(60)
+        return [40]
+
+    def waits(X):
+        (tmp_path / "waiting").touch()
+        time.sleep(60)
+
+    def scale_down():
+        while not (tmp_path / "waiting").exists():
+            time.sleep(0.05)
+        workers.scale(0)
+
+    with two_workers() as workers, Client(workers, set_as_default=False) as client:
+        options = {"backend": "dask", "backend_params": {"scheduler": client}}
+        result = benchmark({"d": kills_its_worker_once}, SERIES, **options)
+        assert (tmp_path / "killed").exists()
+        assert result.scores["error"].isna().all()
+
+        monkeypatch.setattr(cluster, "NO_WORKER_LIMIT", 1)
+        threading.Thread(target=scale_down, daemon=True).start()
+        for _ in "during a study", "before one":
+            with pytest.raises(RuntimeError, match="no workers"):
+                benchmark({"d": waits}, SERIES, **options)

@@ -1,0 +1,124 @@
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from sktime.split import SlidingWindowSplitter
+
+from sktime_segmetrics import (
+    LabelledSeries,
+    Segmentation,
+    as_segmentation,
+    benchmark,
+    load_predictions,
+)
+from tests.forms import intervals
+
+SAMPLE = Path(__file__).with_name("predictions-v1.json")
+SERIES = [LabelledSeries(name, 10, [5]) for name in ("text", 7, ("a", 1.5))]
+CV = SlidingWindowSplitter(fh=range(1, 5), window_length=2, step_length=4)
+
+
+def test_a_mapping_is_a_detector_and_a_series_may_be_its_length():
+    stored = {"text": [4], 7: [99], "unused": [1]}
+    scores = benchmark({"paper": stored}, SERIES, baseline=False).scores
+    assert scores["RandIndex"][0] == pytest.approx(41 / 50)
+    assert "RSquaredIndex" not in scores
+    assert "beyond" in scores["error"][1]
+    assert "no stored prediction" in scores["error"][2]
+
+
+def test_under_cv_a_mapping_is_cut_to_each_window():
+    result = benchmark({"d": {"text": [4, 9]}}, SERIES[:1], cv=CV, baseline=False)
+    assert [p.change_points.tolist() for p in result.predictions.values()] == [[2], [3]]
+
+
+def test_the_sample_of_version_1_opens():
+    loaded = load_predictions(SAMPLE)
+    assert list(loaded) == ["labels", "events", "folds", "even cuts"]
+    assert loaded["labels"]["text"].to_labels().tolist() == [
+        *"aaaa",
+        None,
+        None,
+        *[("b", 2)] * 4,
+    ]
+    assert loaded["labels"][7].labels.tolist() == [2**60 + 1, 2**60 + 2]
+    assert loaded["labels"][7].ignore == {2**60 + 2}
+    assert loaded["events"]["text"] == as_segmentation([(2, 4)], 10)
+    assert loaded["folds"]["text"][1].change_points.tolist() == [3]
+    folds = loaded.pop("folds")
+    assert benchmark({"d": folds}, SERIES[:1], cv=CV).scores["error"].isna().all()
+    scores = benchmark(loaded, SERIES).scores.set_index(["detector", "series"])
+    assert scores["pred_time"].iloc[0] == 0.25
+    assert scores["error"].iloc[2] == "RuntimeError: no luck"
+
+
+@pytest.mark.parametrize("cv", [None, CV])
+def test_all_comes_back_as_it_was(cv, tmp_path):
+    def labelled(X):
+        names = [np.int64(2**60 + 1), "1", 1.5, None, ("a", (1, 2)), True]
+        return pd.Series(names[: len(X) - 1] + ["z"] * max(len(X) - 6, 1))
+
+    detectors = {
+        "labels": lambda X: Segmentation.from_labels(labelled(X)),
+        ("events", 1): lambda X: intervals([(1, 2)]),
+        "fails": lambda X: 1 / 0,
+    }
+    series = [LabelledSeries(one.name, np.arange(10.0), [5]) for one in SERIES]
+    first = benchmark(detectors, series, cv=cv)
+    first.save(tmp_path / "saved.json")
+    second = benchmark(load_predictions(tmp_path / "saved.json"), series, cv=cv)
+    assert second.predictions == first.predictions
+    pd.testing.assert_frame_equal(second.scores, first.scores)
+    assert [file.name for file in tmp_path.iterdir()] == ["saved.json"]
+
+
+def test_a_saved_baseline_is_made_again_for_new_series(tmp_path):
+    benchmark({}, SERIES[:1]).save(tmp_path / "saved.json")
+    result = benchmark(load_predictions(tmp_path / "saved.json"), SERIES)
+    assert result.scores["Covering"].tolist() == [0.5] * 3
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"version": 1', '"version": 2', "newer format version 2"),
+        ('"version": 1', '"version": "1"', "damaged"),
+        ('"format"', '"form"', "damaged"),
+        ("[0, 4, 6, 10]", "[0, 6, 4, 10]", "damaged"),
+        ("[0, 4, 6, 10]", "[0, 4, 6, 9]", "damaged"),
+        ("[0, 4, 6, 10]", "[0, 4, 10]", "damaged"),
+        ('"edges"', '"edge"', "damaged.*edges"),
+        ("]}\n]}", "", "damaged"),
+    ],
+)
+def test_a_file_that_cannot_be_read(old, new, message, tmp_path):
+    (tmp_path / "file.json").write_text(SAMPLE.read_text().replace(old, new))
+    with pytest.raises(ValueError, match=message):
+        load_predictions(tmp_path / "file.json")
+
+
+@pytest.mark.parametrize(
+    ("name", "n", "cv", "message"),
+    [
+        ("labels", 12, None, "another length"),
+        ("labels", 10, CV, "other folds"),
+        ("folds", 10, None, "other folds"),
+        ("folds", 10, CV.clone().set_params(fh=range(1, 4)), "other folds"),
+    ],
+)
+def test_predictions_for_something_else(name, n, cv, message):
+    with pytest.raises(ValueError, match=message):
+        benchmark(
+            {"d": load_predictions(SAMPLE)[name]},
+            [LabelledSeries("text", n, [5])],
+            cv=cv,
+        )
+
+
+def test_a_name_that_cannot_be_saved_leaves_the_old_file(tmp_path):
+    (tmp_path / "saved.json").write_text("old")
+    result = benchmark({}, [LabelledSeries(pd.Timestamp("2024"), 10, [5])])
+    with pytest.raises(TypeError, match=r"2024.*cannot be saved"):
+        result.save(tmp_path / "saved.json")
+    assert (tmp_path / "saved.json").read_text() == "old"

@@ -1,0 +1,93 @@
+import numpy as np
+import pytest
+import ruptures
+
+from sktime_segmetrics import (
+    Covering,
+    HausdorffDistance,
+    LabelledSeries,
+    Tuned,
+    benchmark,
+)
+from tests import reference
+from tests.detectors import Fixed, runs
+
+CUTS = [20, 22, 70, 71, 72]
+SERIES = [LabelledSeries(f"s{cut}", np.arange(100.0) >= cut, [cut]) for cut in CUTS]
+POINTS = [21, 50, 71]
+
+
+def at(X, point):
+    return [point]
+
+
+@pytest.mark.parametrize("select", ["leave-one-out", "oracle"])
+@pytest.mark.parametrize("metric", [HausdorffDistance(), Covering()])
+def test_each_series_gets_the_candidate_of_the_definition(select, metric, rng):
+    def loss(cut, point):
+        if isinstance(metric, HausdorffDistance):
+            return abs(cut - point)
+        sides = ([0] * c + [1] * (100 - c) for c in (cut, point))
+        return -reference.covering(*sides, [1] * 100)
+
+    for _ in range(5):
+        cuts, points = (
+            rng.choice(range(1, 100), 4, replace=False).tolist() for _ in "ab"
+        )
+        series = [LabelledSeries(cut, np.zeros(100), [cut]) for cut in cuts]
+        result = benchmark(
+            {"t": Tuned(at, {"point": points}, select)}, series, metric, baseline=False
+        )
+        for cut, params, score in result.scores[
+            ["series", "params", metric.name]
+        ].to_numpy():
+            others = [c for c in cuts if (c == cut) == (select == "oracle")]
+            best = min(
+                points, key=lambda p, others=others: sum(loss(c, p) for c in others)
+            )
+            assert params == {"point": best}
+            assert score == pytest.approx(abs(loss(cut, best)))
+        overall = min(points, key=lambda p, cuts=cuts: sum(loss(c, p) for c in cuts))
+        assert result.best_params("t") == {"point": overall}
+
+
+def test_each_candidate_runs_once_on_each_series(tmp_path):
+    tuned = Tuned(Fixed(log=tmp_path / "log"), {"points": [[500], [21], [71]]})
+    for _ in range(2):
+        result = benchmark({"t": tuned}, SERIES, cache=tmp_path)
+    assert runs(tmp_path / "log") == 15 + 5  # the one that fails is not cached
+    assert result.leaderboard().index.tolist() == ["t", "no change"]
+    assert result.best_params("t") == {"points": [71]}
+    with pytest.raises(ValueError, match="not a Tuned"):
+        result.best_params("no change")
+
+
+def test_a_series_on_which_all_fail_decides_nothing():
+    def fussy(X, point):
+        return [point] if not X[20] else None
+
+    tuned = Tuned(fussy, {"point": POINTS})
+    assert benchmark({"t": tuned}, SERIES, HausdorffDistance()).best_params("t") == {
+        "point": 71
+    }
+
+
+def test_a_ruptures_function():
+    def binseg(X, count):
+        return ruptures.Binseg(jump=1).fit_predict(X * 1.0, n_bkps=count)
+
+    result = benchmark({"t": Tuned(binseg, {"count": [3, 1]})}, SERIES, Covering())
+    assert result.per_series()["t"].tolist() == [1] * 5
+
+
+@pytest.mark.parametrize(
+    ("detector", "grid", "series", "message"),
+    [
+        (at, [{"point": [5]}, {"pont": [5]}], SERIES, "param_grid"),
+        (Fixed(), {"pointz": [[5]]}, SERIES, "pointz"),
+        (at, {"point": [5]}, SERIES[:1], "DetectorGridSearch"),
+    ],
+)
+def test_refusals(detector, grid, series, message):
+    with pytest.raises(ValueError, match=message):
+        benchmark({"t": Tuned(detector, grid)}, series)
