@@ -1,6 +1,6 @@
-"""The detectors that ``python -m sktime_segmetrics`` compares.
+"""The detectors that the command compares, and the series it has without a checkout.
 
-Their settings follow each series' length and scale, and never its truth.
+The detectors' settings follow each series' length and scale, and never its truth.
 """
 
 import math
@@ -10,17 +10,20 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sktime.datasets import (
+    load_electric_devices_segmentation,
+    load_gun_point_segmentation,
+)
 from sktime.detection.base import BaseDetector
-from sktime.detection.bs import BinarySegmentation
-from sktime.detection.costs import GaussianCost
+from sktime.detection.costs import GaussianCost, L2Cost
 from sktime.detection.ggs import GreedyGaussianSegmentation
 from sktime.detection.moving_window import MovingWindow
 from sktime.detection.seeded_binseg import SeededBinarySegmentation
 
-from sktime_segmetrics.inputs.reading import read_on
-from sktime_segmetrics.inputs.series import axis_of
+from sktime_segmetrics.datasets.series import LabelledSeries
+from sktime_segmetrics.inputs.public import as_segmentation
 from sktime_segmetrics.numerics.arrays import Array
-from sktime_segmetrics.runs.folds import Detector
+from sktime_segmetrics.runs.running import Detector
 
 _LONG = 700
 _BLOCKS = 200
@@ -28,28 +31,29 @@ _BLOCKS = 200
 
 def lineup() -> dict[str, Detector]:
     """Return four sktime detectors, each as a function of ``X``."""
-    makers: dict[str, Callable[[int, int], BaseDetector]] = {
-        "MovingWindow": lambda n, d: MovingWindow(
-            GaussianCost(), bandwidth=max(n // 10, 3), penalty=4 * d * math.log(n)
+    makers: dict[str, Callable[[int, float], BaseDetector]] = {
+        "MovingWindow": lambda n, price: MovingWindow(
+            GaussianCost(), bandwidth=max(n // 10, 3), penalty=4 * price
         ),
-        "SeededBinarySegmentation": lambda n, d: SeededBinarySegmentation(
-            GaussianCost(), penalty=8 * d * math.log(n), max_interval_length=n
+        "MovingWindow, level only": lambda n, price: MovingWindow(
+            L2Cost(), bandwidth=max(n // 10, 3), penalty=price
         ),
-        "BinarySegmentation": lambda n, d: BinarySegmentation(
-            threshold=math.sqrt(2 * math.log(n)), min_cp_distance=n // 20
+        "SeededBinarySegmentation": lambda n, price: SeededBinarySegmentation(
+            GaussianCost(), penalty=8 * price, max_interval_length=n
         ),
-        "GreedyGaussianSegmentation": lambda n, d: GreedyGaussianSegmentation(
+        "GreedyGaussianSegmentation": lambda n, price: GreedyGaussianSegmentation(
             k_max=3, max_shuffles=5, random_state=0
         ),
     }
     return {name: partial(_detect, make) for name, make in makers.items()}
 
 
-def _detect(make: Callable[[int, int], BaseDetector], X: Any) -> Array:
+def _detect(make: Callable[[int, float], BaseDetector], X: Any) -> Array:
     """Run a detector on standardised values or, for a long series, on block features.
 
     The detectors look for a change of level or spread. A change of shape becomes
-    one in the roughness and mean of blocks, which are also fewer to search.
+    one in the roughness and mean of blocks, which are also fewer to search. All of
+    them take several columns, whatever their tag ``capability:multivariate`` says.
     """
     frame = pd.DataFrame(X).reset_index(drop=True).interpolate(limit_direction="both")
     size = len(frame) // _BLOCKS if len(frame) > _LONG else 1
@@ -60,7 +64,24 @@ def _detect(make: Callable[[int, int], BaseDetector], X: Any) -> Array:
             [roughness, frame.groupby(blocks).mean()], axis=1, ignore_index=True
         )
     frame = ((frame - frame.mean()) / frame.std()).fillna(0)
-    detector = make(*frame.shape)
-    data = frame if detector.get_tag("capability:multivariate") else frame.iloc[:, 0]
-    y_pred = read_on(detector.fit_predict(data), axis_of(data), "y_pred")
-    return y_pred.change_points * size
+    n, d = frame.shape
+    y_pred = make(n, d * math.log(n)).fit_predict(frame)
+    return as_segmentation(y_pred, n).change_points * size
+
+
+def bundled_series() -> list[LabelledSeries]:
+    """Return sktime's two series, which change in shape, and one of changing level."""
+    series = [
+        LabelledSeries(name, X.rename(name), change_points)
+        for name, (X, _, change_points) in (
+            ("GunPoint", load_gun_point_segmentation()),
+            ("ElectricDevices", load_electric_devices_segmentation()),
+        )
+    ]
+    lengths = np.array([600, 1400, 800, 1200])
+    values = np.random.default_rng(0).normal(np.repeat([0, 2, -1, 1], lengths))
+    name = "Levels (generated)"
+    return [
+        *series,
+        LabelledSeries(name, pd.Series(values, name=name), lengths.cumsum()),
+    ]

@@ -4,12 +4,7 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from sktime.datasets import (
-    load_electric_devices_segmentation,
-    load_gun_point_segmentation,
-)
-
-from sktime_segmetrics.cli.lineup import lineup
+from sktime_segmetrics.cli.lineup import bundled_series, lineup
 from sktime_segmetrics.datasets import load_tcpd, load_tssb
 from sktime_segmetrics.datasets.series import LabelledSeries
 from sktime_segmetrics.studies.benchmark import benchmark
@@ -26,7 +21,12 @@ def main(argv: Sequence[str] | None = None) -> None:
         series = _load(args.tcpd, args.tssb)
         backend = None if args.jobs == 1 else "loky"
         result = benchmark(
-            lineup(), series, backend=backend, backend_params={"n_jobs": args.jobs}
+            lineup(),
+            series,
+            backend=backend,
+            backend_params={"n_jobs": args.jobs},
+            cache=args.cache,
+            timeout=args.timeout,
         )
         print(f"Means over {len(series)} series; higher is better.\n")
         board = result.leaderboard()[[*result.metrics, "failures"]]
@@ -34,7 +34,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         for run in result.scores.dropna(subset="error").to_dict("records"):
             print(f"{run['detector']} failed on {run['series']}: {run['error']}")
         if args.output:
-            result.scores.to_csv(args.output, index=False)
+            result.scores.map(_as_text).to_csv(args.output, index=False)
         if args.plot:
             _plot(result, board.index[0], series, args.plot)
     except (ImportError, OSError, ValueError) as error:
@@ -45,7 +45,8 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="python -m sktime_segmetrics",
         description="Compare four sktime detectors and a no-change baseline. Without "
-        "--tcpd or --tssb, they run on the two labelled series that sktime ships.",
+        "--tcpd or --tssb, they run on the two labelled series that sktime ships and "
+        "a generated one.",
     )
     add = parser.add_argument
     add("--tcpd", metavar="DIR", help="a checkout of the Turing Change Point Dataset")
@@ -61,6 +62,8 @@ def _parser() -> argparse.ArgumentParser:
         default=1,
         help="processes to use, or -1 for one per core (default: 1)",
     )
+    add("--timeout", metavar="SECONDS", type=float, help="stop a run that takes longer")
+    add("--cache", metavar="DIR", help="keep predictions there, and reuse them")
     add("--output", metavar="FILE", type=_new_file, help="save every score as CSV")
     add(
         "--plot",
@@ -91,13 +94,13 @@ def _load(tcpd: str | None, tssb: str | None) -> list[LabelledSeries]:
     for folder, load in (tcpd, load_tcpd), (tssb, load_tssb):
         if folder is not None:
             series += load(folder)
-    if not series:
-        for name, (X, _, change_points) in (
-            ("GunPoint", load_gun_point_segmentation()),
-            ("ElectricDevices", load_electric_devices_segmentation()),
-        ):
-            series.append(LabelledSeries(name, X.rename(name), change_points))
-    return series
+    return series or bundled_series()
+
+
+def _as_text(cell: object) -> object:
+    """Keep a spreadsheet from taking a name or a message for a formula."""
+    risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{cell}" if risky else cell
 
 
 def _check_picture(path: Path) -> None:
