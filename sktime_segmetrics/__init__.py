@@ -2,6 +2,7 @@
 
 from sktime_segmetrics.datasets.series import LabelledSeries
 from sktime_segmetrics.explaining.explanation import Explanation, explain
+from sktime_segmetrics.explaining.tables import class_report, confusion_matrix
 from sktime_segmetrics.inputs.public import as_segmentation
 from sktime_segmetrics.metrics.base import (
     BaseSegmentationMetric,
@@ -17,6 +18,7 @@ from sktime_segmetrics.metrics.boundary import (
     Pk,
     WindowDiff,
 )
+from sktime_segmetrics.metrics.classes import Accuracy, ClassF1, ClassIoU, CohenKappa
 from sktime_segmetrics.metrics.overlap import (
     Coverage,
     Covering,
@@ -53,6 +55,7 @@ __version__ = "0.1.0"
 
 __all__ = [
     "BIC",
+    "Accuracy",
     "AdjustedMutualInfo",
     "AdjustedRandIndex",
     "AnnotationError",
@@ -63,6 +66,9 @@ __all__ = [
     "BoundaryPrecision",
     "BoundaryRecall",
     "CalinskiHarabasz",
+    "ClassF1",
+    "ClassIoU",
+    "CohenKappa",
     "Coverage",
     "Covering",
     "DaviesBouldin",
@@ -89,6 +95,8 @@ __all__ = [
     "as_scorer",
     "as_segmentation",
     "benchmark",
+    "class_report",
+    "confusion_matrix",
     "evaluate",
     "explain",
     "load_predictions",

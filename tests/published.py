@@ -3,6 +3,8 @@
 import json
 from collections import defaultdict
 
+import numpy as np
+
 from sktime_segmetrics import LabelledSeries
 
 
@@ -32,3 +34,19 @@ def tcpd(data):
         for name, each in published["annotations"].items()
     ]
     return by_method(published["records"]), series
+
+
+def sleep(data):
+    """Return the nights, with a label per epoch."""
+
+    def epochs(runs):
+        return np.repeat(*zip(*runs, strict=True))
+
+    stored, series = defaultdict(dict), []
+    for night in load(data, "sleep")["records"]:
+        series.append(
+            LabelledSeries(night["series"], night["n"], epochs(night["true"]))
+        )
+        for method, runs in night["predicted"].items():
+            stored[method][night["series"]] = epochs(runs)
+    return dict(stored), series

@@ -123,4 +123,22 @@ def bic(rows, labels):
                 values = [v for v, s in zip(column, labels, strict=True) if s == state]
                 within += sum((v - sum(values) / len(values)) ** 2 for v in values)
             fit, d = fit + n * math.log(within / n), d + 1
-    return fit + math.log(n) * (len(states) * d + len(change_points(labels)) + d)
+    s, b = len(states), len(change_points(labels))
+    by_boundaries = b * math.log(n) + (2 * b * math.log(s - 1) if b >= s else 0)
+    entropy = -sum(labels.count(x) / n * math.log(labels.count(x) / n) for x in states)
+    by_samples = 2 * n * entropy + (s - 1) * math.log(n)
+    return fit + math.log(n) * (s * d + d) + min(by_boundaries, by_samples)
+
+
+def mstcn_counts(true, pred, threshold, background=None):
+    """Return the hits, and the segments of both sides, as action segmentation does."""
+    true, pred = ([s for s in segments(y) if s[0] != background] for y in (true, pred))
+    chosen = set()
+    for label, b in pred:
+        ious = [
+            Fraction(len(a & b), len(a) + len(b) - len(a & b)) if x == label else 0
+            for x, a in true
+        ]
+        if max(ious, default=0) >= threshold:
+            chosen.add(ious.index(max(ious)))
+    return len(chosen), len(true) + len(pred)

@@ -2,10 +2,21 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+
+from sktime_segmetrics.inputs.arguments import annotators, read_all
+from sktime_segmetrics.inputs.forms import Keywords, PointsOrLabels, TruthLike
+from sktime_segmetrics.inputs.normalise import normalise
+from sktime_segmetrics.inputs.panels import is_stacked, unstacked
+from sktime_segmetrics.inputs.sequences import could_be_points
+from sktime_segmetrics.inputs.series import SeriesLike
+from sktime_segmetrics.model.axis import ContinuousAxis
+from sktime_segmetrics.numerics.arrays import Array
+
+PanelLike: TypeAlias = "pd.DataFrame | pd.Series[Any] | Array | list[Any]"
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,21 +35,25 @@ class LabelledSeries:
     """
 
     name: Hashable
-    X: Any = field(repr=False)
-    y: Any = field(default=None, repr=False)
+    X: SeriesLike = field(repr=False)
+    y: "TruthLike | None" = field(default=None, repr=False)
 
 
-def from_panel(X: Any, y: Any = None) -> list[LabelledSeries]:
+def from_panel(
+    X: "PanelLike | None" = None, y: "PanelLike | Mapping[Any, TruthLike] | None" = None
+) -> list[LabelledSeries]:
     """Split an sktime panel into its series.
 
     Parameters
     ----------
-    X : frame or Series on a MultiIndex, list of series, or 3-D array
+    X : frame or Series on a MultiIndex, list of series, or 3-D array, optional
         The last level of a MultiIndex is time, and the others name the series. The
         series of a list, or of an array of series by columns by time, are numbered.
+        Without it, each series is only the index or the length that its truth gives.
     y : list, mapping, or frame or Series on a MultiIndex, optional
         The truths: in order, by name, or with the same outer levels as ``X``. In
-        the last form a series without rows has no change.
+        the last form a series without rows has no change, but is an error if the
+        others have a label per sample.
 
     Examples
     --------
@@ -48,8 +63,11 @@ def from_panel(X: Any, y: Any = None) -> list[LabelledSeries]:
     [LabelledSeries(name=0), LabelledSeries(name=1)]
     """
     series: dict[Hashable, Any]
-    if _is_stacked(X):
-        series = _unstack(X)
+    if X is None and y is not None:
+        truths = _truths_by_name(y, None)
+        series = {name: _axis_of_truth(name, one) for name, one in truths.items()}
+    elif is_stacked(X):
+        series = unstacked(X)
     elif isinstance(X, np.ndarray) and X.ndim == 3:
         series = {i: pd.DataFrame(values.T) for i, values in enumerate(X)}
     elif isinstance(X, list):
@@ -59,20 +77,8 @@ def from_panel(X: Any, y: Any = None) -> list[LabelledSeries]:
             "X must be a panel: a frame on a MultiIndex, a list of series or a 3-D "
             "array. sktime.datatypes.convert_to makes these from other forms."
         )
-
-    truths: Mapping[Any, Any]
-    if y is None:
-        truths = dict.fromkeys(series)
-    elif _is_stacked(y):
-        truths = {name: [] for name in series} | _unstack(y)
-    elif isinstance(y, Mapping):
-        truths = y
-    elif isinstance(y, (list, tuple, np.ndarray)):
-        if len(y) != len(series):
-            raise ValueError(f"y has {len(y)} truths, but X has {len(series)} series.")
-        truths = dict(zip(series, y, strict=True))
-    else:
-        raise TypeError("y must be a list, a mapping, or a frame on a MultiIndex.")
+    if X is not None:
+        truths = dict.fromkeys(series) if y is None else _truths_by_name(y, series)
     if odd := truths.keys() ^ series.keys():
         raise ValueError(f"Only one of X and y has the series {sorted(odd, key=str)}.")
     return [
@@ -80,12 +86,43 @@ def from_panel(X: Any, y: Any = None) -> list[LabelledSeries]:
     ]
 
 
-def _is_stacked(panel: Any) -> bool:
-    return isinstance(getattr(panel, "index", None), pd.MultiIndex)
+def _truths_by_name(y: Any, series: dict[Hashable, Any] | None) -> Mapping[Any, Any]:
+    if isinstance(y, Mapping):
+        return y
+    if is_stacked(y):
+        truths = unstacked(y)
+        if series is None:
+            return truths
+        per_sample = any(
+            len(truths.get(name, ())) == len(X) for name, X in series.items()
+        )
+        # In a table of events, a series without rows has had none.
+        nothing = y.iloc[:0].reset_index(drop=True)
+        return truths if per_sample else dict.fromkeys(series, nothing) | truths
+    if not isinstance(y, (list, tuple, np.ndarray)):
+        raise TypeError(
+            "y must be a list, a mapping, or a frame or Series on a MultiIndex, such "
+            'as frame.set_index(["subject", "time"])["label"].'
+        )
+    if series is not None and len(y) != len(series):
+        raise ValueError(f"y has {len(y)} truths, but X has {len(series)} series.")
+    return dict(zip(range(len(y)) if series is None else series, y, strict=True))
 
 
-def _unstack(panel: Any) -> dict[Hashable, Any]:
-    outer = list(range(panel.index.nlevels - 1))
-    level = outer if len(outer) > 1 else 0
-    groups = panel.groupby(level=level, sort=False, observed=True, dropna=False)
-    return {name: group.droplevel(outer) for name, group in groups}
+def _axis_of_truth(name: Hashable, y: Any) -> Any:
+    """Return the index, the length or the stretch that a truth gives by itself."""
+    try:
+        forms = {
+            key: normalise(one, key, False, Keywords())
+            for key, one in annotators(y).values()
+        }
+        first = next(iter(forms.values()))
+        if isinstance(first, PointsOrLabels) and not could_be_points(first):
+            return len(first.values) if first.index is None else first.index
+        _, axis = read_all(forms, None)
+        axis.check_known()
+    except ValueError as error:
+        raise ValueError(f"In series {name!r}: {error}") from error
+    if isinstance(axis, ContinuousAxis):
+        return pd.Interval(*axis.locate(np.array([axis.start, axis.end])))
+    return axis.end

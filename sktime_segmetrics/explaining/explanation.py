@@ -1,24 +1,29 @@
 """Say which stretches and which boundaries a score is lost on."""
 
 import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from html import escape
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from sktime_segmetrics.explaining.losses import (
+    Losses,
+    Matching,
+    losses_of,
+    match_boundaries,
+)
 from sktime_segmetrics.inputs.arguments import read_case
+from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike
+from sktime_segmetrics.inputs.series import SeriesLike
 from sktime_segmetrics.model.axis import Axis
+from sktime_segmetrics.model.case import Case
 from sktime_segmetrics.model.columns import as_column, with_missing
 from sktime_segmetrics.model.coordinates import as_index
-from sktime_segmetrics.model.margin import Margin, measure
-from sktime_segmetrics.model.overlay import Overlay
-from sktime_segmetrics.model.segmentation import show_label
-from sktime_segmetrics.numerics.arrays import Array, union
-from sktime_segmetrics.numerics.assignment import best_cells
-from sktime_segmetrics.numerics.matching import closest_pairs
+from sktime_segmetrics.model.margin import Margin
+from sktime_segmetrics.model.segmentation import Segmentation, show_label
+from sktime_segmetrics.model.timeline import holds_times
 
 KINDS = ("exact", "early", "late", "missed", "spurious")
 UNION = "(union)"
@@ -38,7 +43,8 @@ class Explanation:
         A row per stretch between boundaries of either side: ``start`` and ``end``,
         the same as index values in ``start_loc`` and ``end_loc``, ``length``,
         ``true_label``, ``pred_label``, ``correct`` under the best map of states,
-        and ``rand_loss``, which sums to one minus the Rand index.
+        and ``rand_loss``, which sums to one minus the Rand index. If the truth
+        ignores stretches, ``ignored`` marks them, and they lose nothing.
     boundaries : pd.DataFrame
         A row per matched pair or unmatched boundary: ``kind`` (exact, early, late,
         missed or spurious), the positions ``true`` and ``pred``, their ``offset``
@@ -51,17 +57,21 @@ class Explanation:
     pieces: pd.DataFrame
     boundaries: pd.DataFrame
     confusion: pd.DataFrame
+    _notes: tuple[str, ...] = ()
 
     def _headline(self) -> list[str]:
         pieces, boundaries, against = self.pieces, self.boundaries, ""
         if "annotator" in boundaries:
             boundaries = boundaries[boundaries["annotator"] == UNION]
             against = ", against all annotators' together"
+        if "ignored" in pieces:
+            pieces = pieces[~pieces["ignored"]]
         right = pieces["length"][pieces["correct"]].sum() / pieces["length"].sum()
         counts = boundaries["kind"].value_counts()
         return [
             f"Rand index {1 - math.fsum(pieces['rand_loss']):.3f}; "
             f"{right:.1%} of the series is in the right state.",
+            *self._notes,
             f"Boundaries{against}: "
             + ", ".join(f"{counts.get(kind, 0)} {kind}" for kind in KINDS)
             + ".",
@@ -96,7 +106,11 @@ class Explanation:
 
 
 def explain(
-    y_true: Any, y_pred: Any, X: Any = None, margin: Margin = "1%", use_loc: bool = True
+    y_true: TruthLike,
+    y_pred: SegmentationLike,
+    X: "SeriesLike | None" = None,
+    margin: Margin = "1%",
+    use_loc: bool = True,
 ) -> Explanation:
     """Split the errors of a segmentation into stretches, boundaries and states.
 
@@ -114,6 +128,11 @@ def explain(
     -------
     Explanation
 
+    See Also
+    --------
+    chance : Whether the score is better than luck.
+    confusion_matrix : For labels that are names.
+
     Examples
     --------
     >>> from sktime_segmetrics import explain
@@ -123,53 +142,95 @@ def explain(
     if y_true is None:
         raise TypeError("explain compares with the truth, but y_true is None.")
     case = read_case(y_true, y_pred, X)
+    losses = losses_of(case, use_loc)
     pieces, confusion = {}, {}
-    for name, overlay in zip(case.truths, case.overlays(use_loc), strict=True):
-        pieces[name], confusion[name] = _states(overlay)
-        pieces[name]["rand_loss"] /= len(case.truths)
-    points = {name: true.change_points for name, true in case.truths.items()}
-    if list(points) != [None]:
-        if UNION in points:
+    for name, each in losses.items():
+        pieces[name] = _pieces(case, case.truths[name], each)
+        pieces[name]["rand_loss"] /= len(losses)
+        confusion[name] = _confusion(pieces[name], each)
+    against = {name: [name] for name in case.truths}
+    if list(against) != [None]:
+        if UNION in against:
             raise ValueError(f"The annotator name {UNION!r} is taken. Rename it.")
-        points[UNION] = union(points.values())
+        against[UNION] = list(case.truths)
     boundaries = {
-        name: _boundaries(true, case.pred.change_points, case.axis, margin)
-        for name, true in points.items()
+        name: _boundaries(match_boundaries(case, annotators, margin), case.axis)
+        for name, annotators in against.items()
     }
-    return Explanation(_stack(pieces), _stack(boundaries), _stack(confusion))
+    notes = (*_swaps(case, confusion), *_measure(case, next(iter(losses.values()))))
+    return Explanation(_stack(pieces), _stack(boundaries), _stack(confusion), notes)
 
 
-def _states(overlay: Overlay) -> tuple[pd.DataFrame, pd.DataFrame]:
-    table, cell = overlay.table, overlay.piece_cell
-    confusion = pd.DataFrame(
-        {
-            "true_label": overlay.true.label_of(table.true),
-            "pred_label": overlay.pred.label_of(table.pred),
-            "length": table.lengths,
-            "matched": best_cells(table),
-        }
-    )
-    edges = as_index(overlay.pieces.edges, overlay.axis.tz)
-    locs = overlay.axis.locate(overlay.pieces.edges)
+def _pieces(case: Case, true: Segmentation, losses: Losses) -> pd.DataFrame:
+    edges, locs = as_index(losses.edges, case.axis.tz), case.axis.locate(losses.edges)
+    ticks, per_unit = case.axis.ticks(losses.edges, losses.overlay.use_loc)
+    lengths = np.diff(ticks) / per_unit
     pieces = pd.DataFrame(
         {
             "start": edges[:-1],
             "end": edges[1:],
             "start_loc": locs[:-1],
             "end_loc": locs[1:],
-            "length": overlay.lengths,
-            "true_label": confusion["true_label"].array[cell],
-            "pred_label": confusion["pred_label"].array[cell],
-            "correct": confusion["matched"].array[cell],
-            "rand_loss": overlay.lengths * overlay.disagreement / overlay.total**2,
+            "length": lengths,
+            "true_label": true.label_of(losses.true_state),
+            "pred_label": case.pred.label_of(losses.pred_state),
+            "correct": losses.correct,
+            "rand_loss": lengths * losses.rate / losses.overlay.total,
         }
     )
-    order = np.lexsort((table.pred, table.true))
-    return pieces, confusion.iloc[order].reset_index(drop=True)
+    return pieces.assign(ignored=losses.ignored) if losses.ignored.any() else pieces
 
 
-def _boundaries(true: Array, pred: Array, axis: Axis, margin: Margin) -> pd.DataFrame:
-    hit_true, hit_pred = closest_pairs(*measure(margin, axis, true, pred))
+def _confusion(pieces: pd.DataFrame, losses: Losses) -> pd.DataFrame:
+    table = losses.overlay.table
+    example = np.empty(len(table.lengths), np.intp)  # a piece of each cell
+    example[losses.cell[~losses.ignored]] = (~losses.ignored).nonzero()[0]
+    confusion = pieces[["true_label", "pred_label"]].take(example)
+    confusion = confusion.assign(length=table.lengths, matched=losses.matched_cells)
+    return confusion.take(np.lexsort((table.pred, table.true))).reset_index(drop=True)
+
+
+def _swaps(case: Case, confusion: dict[Hashable, pd.DataFrame]) -> Iterator[str]:
+    """Say so if the best map pairs different names, one of which both sides use."""
+    for name, table in confusion.items():
+        if not (case.truths[name].has_labels and case.pred.has_labels):
+            continue
+        true, pred = (
+            table[f"{side}_label"].map(show_label) for side in ("true", "pred")
+        )
+        swapped = (
+            table["matched"]
+            & (table["true_label"] != table["pred_label"])
+            & (true != pred)
+        )
+        swapped &= true.isin(pred) | pred.isin(true)
+        if swapped.any():
+            pairs = [
+                f"{p} as {t}" for t, p in zip(true[swapped], pred[swapped], strict=True)
+            ]
+            yield (
+                "For that it has swapped names that both sides use, and counts "
+                f"predicted {', '.join(pairs[:4])}{', ...' * (len(pairs) > 4)}. "
+                "Accuracy does not."
+            )
+            return
+
+
+def _measure(case: Case, losses: Losses) -> Iterator[str]:
+    """Say what shares are of, where that is not plainly the samples."""
+    if losses.ignored.any():
+        yield "Ignored stretches are left out."
+    if not losses.overlay.use_loc:
+        return
+    per_sample = np.diff(case.axis.ticks(losses.edges, True)[0]) / np.diff(losses.edges)
+    if holds_times(case.axis.index):
+        yield "Shares are of elapsed time. With use_loc=False they count samples."
+    elif not np.allclose(per_sample, per_sample[0], atol=0):
+        yield "Shares are of lengths on X.index. With use_loc=False they count samples."
+
+
+def _boundaries(matching: Matching, axis: Axis) -> pd.DataFrame:
+    true, pred, hit_true, hit_pred = matching
     partner = np.full(len(true), -1)
     partner[hit_true] = hit_pred
     kinds = np.full(len(true), "missed", dtype=object)

@@ -1,15 +1,19 @@
 """Read the arguments of one call onto one axis."""
 
 from collections.abc import Hashable, Mapping
-from enum import Enum, auto
+from enum import IntEnum, auto
+from typing import Any
 
 import numpy as np
 
 from sktime_segmetrics.inputs.forms import Form, Keywords, PointsOrLabels
+from sktime_segmetrics.inputs.labels import unwrapped
 from sktime_segmetrics.inputs.normalise import normalise
+from sktime_segmetrics.inputs.panels import as_rows
 from sktime_segmetrics.inputs.reading import on_axis
-from sktime_segmetrics.inputs.sequences import could_be_points, per_sample
-from sktime_segmetrics.inputs.series import axis_of
+from sktime_segmetrics.inputs.sequences import as_labels, could_be_points, per_sample
+from sktime_segmetrics.inputs.series import axis_of, is_panel
+from sktime_segmetrics.inputs.shuffled import grouped
 from sktime_segmetrics.inputs.without_x import (
     check_indexes,
     joined_by_rounding,
@@ -22,18 +26,21 @@ from sktime_segmetrics.model.errors import first_caller_outside
 from sktime_segmetrics.model.segmentation import Segmentation
 
 
-class Labels(Enum):
-    """When two sequences of one length, without ``X``, are labels as they stand."""
+class Needs(IntEnum):
+    """What a metric asks of two sequences of one length, when there is no ``X``."""
 
-    BY_THE_RULES = auto()
-    # Order means nothing to the metric, so a fold may look like marks of changes.
-    UNLESS_POINTS = auto()
-    # The metric has no use for change points, or the caller only ever passes labels.
-    ALWAYS = auto()
+    ORDER = auto()  # so they are read by the rules
+    # Without order, a fold that looks like marks of changes is labels all the same.
+    GROUPS = auto()
+    NAMES = auto()  # and now not even change points are another reading
 
 
 def read_case(
-    y_true: object, y_pred: object, X: object, labels: Labels = Labels.BY_THE_RULES
+    y_true: object,
+    y_pred: object,
+    X: object,
+    needs: Needs = Needs.ORDER,
+    may_reorder: bool = False,
 ) -> Case:
     """Read the arguments of a metric. A lone truth gets the annotator name None."""
     X, named = as_pandas(X), annotators(y_true)
@@ -41,17 +48,43 @@ def read_case(
         name: normalise(y, name, X is not None, Keywords())
         for name, y in (*named.values(), ("y_pred", y_pred))
     }
-    if X is None and (pair := _label_pair(forms, y_pred, labels)):
+    if y_true is None and is_panel(X):
+        return _clustering(forms["y_pred"], as_rows(X))
+    if X is None and (pair := _label_pair(forms, y_pred, needs)):
         axis: Axis = SampleAxis(0, len(pair[0].values))
         check_indexes(forms, axis)
-        true, pred = (
-            per_sample(f.values, name, True)
-            for name, f in zip(forms, pair, strict=True)
+        columns = [unwrapped(side.values, "y") for side in pair]
+        sides = (may_reorder and needs > Needs.ORDER and grouped(*columns)) or map(
+            Segmentation.from_labels, columns
         )
-        return Case({None: true}, pred, axis, None)
+        true, pred = (
+            as_labels(s, name, True) for name, s in zip(forms, sides, strict=True)
+        )
+        return Case({None: true}, pred, axis, None, literal=True)
     read, axis = read_all(forms, X)
     *truths, pred = read
-    return Case(dict(zip(named, truths, strict=True)), pred, axis, X)
+    ilocs = all(isinstance(f, PointsOrLabels) and f.in_ilocs for f in forms.values())
+    return Case(
+        dict(zip(named, truths, strict=True)), pred, axis, X, must_give_float=ilocs
+    )
+
+
+def _clustering(form: Form, rows: Any) -> Case:
+    """Read one label per series of a panel."""
+    axis = axis_of(rows)
+    if isinstance(form, PointsOrLabels) and len(form.values) == axis.end:
+        check_indexes({"y_pred": form, "X": form._replace(index=axis.index)}, axis)
+        form = per_sample(form.values, "y_pred", literal=True)
+    if not (
+        isinstance(form, Segmentation)
+        and form.has_labels
+        and form.edges[-1] == axis.end
+    ):
+        raise ValueError(
+            f"X holds {axis.end} series, so y_pred needs one label for each. To score "
+            "the segments of each series, use benchmark, with datasets.from_panel."
+        )
+    return Case({}, on_axis(form, axis, "y_pred"), axis, rows)
 
 
 def annotators(y_true: object) -> dict[Hashable, tuple[str, object]]:
@@ -85,7 +118,7 @@ def read_all(forms: dict[str, Form], X: object) -> tuple[list[Segmentation], Axi
 
 
 def _label_pair(
-    forms: dict[str, Form], y_pred: object, labels: Labels
+    forms: dict[str, Form], y_pred: object, needs: Needs
 ) -> tuple[PointsOrLabels, PointsOrLabels] | None:
     """Return both sides, if this is the call that scikit-learn makes of a metric."""
     true, pred = forms.get("y_true"), forms["y_pred"]
@@ -99,13 +132,9 @@ def _label_pair(
     # change points. These two libraries' evaluators and searches pass nothing else.
     if first_caller_outside("sktime_segmetrics")[0] in ("sklearn", "sktime"):
         return true, pred
-    if labels is Labels.BY_THE_RULES or not isinstance(y_pred, (list, np.ndarray)):
+    if needs is Needs.ORDER or not isinstance(y_pred, (list, np.ndarray)):
         return None
-    if (
-        labels is Labels.UNLESS_POINTS
-        and could_be_points(true)
-        and could_be_points(pred)
-    ):
+    if needs is Needs.GROUPS and could_be_points(true) and could_be_points(pred):
         # With the same values on both sides, either reading gives the best score.
         return (true, pred) if set(true.values) == set(pred.values) else None
     return true, pred

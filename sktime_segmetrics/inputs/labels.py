@@ -115,6 +115,28 @@ def check_case(segmentation: Segmentation, name: str) -> None:
         )
 
 
+def check_named(
+    wanted: Iterable[Hashable], segmentation: Segmentation, parameter: str
+) -> None:
+    """Refuse a label that is absent but for its case, or for being text or a number.
+
+    One that is plainly absent is fine: not every series has every label.
+    """
+    if not segmentation.has_labels or segmentation.names is None:
+        return
+    names = segmentation.names.tolist()
+    for label in set(wanted) - {None, *names}:
+        for name in names:
+            if name is not None and _spelling(name) == _spelling(label):
+                raise ValueError(
+                    f"{parameter} has {label!r}, but the label is {name!r}. Use that."
+                )
+
+
+def _spelling(label: object) -> str:
+    return str(label).casefold().removesuffix(".0")
+
+
 def check_not_scores(segmentation: Segmentation, name: str) -> None:
     """Refuse fractional numbers as labels per sample."""
     names = segmentation.names

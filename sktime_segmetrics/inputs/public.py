@@ -1,10 +1,13 @@
 """The one public call that reads a segmentation."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Literal
+
+import pandas as pd
 
 from sktime_segmetrics.inputs.arguments import read_all
 from sktime_segmetrics.inputs.forms import TIME_UNITS, Keywords, Rows, SegmentationLike
+from sktime_segmetrics.inputs.labels import check_named, tidy_label, unread_column_error
 from sktime_segmetrics.inputs.normalise import normalise
 from sktime_segmetrics.inputs.series import SeriesLike
 from sktime_segmetrics.model.axis import OpenAxis
@@ -22,6 +25,7 @@ def as_segmentation(
     label: Hashable | None = "auto",
     closed: Literal["left", "both"] | None = None,
     unit: str | None = None,
+    ignore: Iterable[Hashable] = (),
 ) -> Segmentation:
     """Read a segmentation as the metrics do, and settle what is ambiguous.
 
@@ -43,6 +47,9 @@ def as_segmentation(
         What numbers are: positions, values of ``X.index``, or times from the first
         sample. An axis of numbers without samples is in seconds. A sequence with a
         unit is change points.
+    ignore : list of labels, optional
+        The labels whose stretches are not scored. None in it stands for the gaps.
+        They are deleted from both sides and from the axis, and the rest closes up.
 
     Returns
     -------
@@ -80,7 +87,19 @@ def as_segmentation(
         segmentation = form
     elif X is None and isinstance(form, Rows):
         segmentation = segmentation.as_part()  # the series may go on around a table
-    return segmentation
+    return _ignoring(segmentation, ignore)
+
+
+def _ignoring(segmentation: Segmentation, ignore: Iterable[Hashable]) -> Segmentation:
+    if isinstance(ignore, str) or not isinstance(ignore, Iterable):
+        raise TypeError(f"ignore takes a list of labels: ignore=[{ignore!r}].")
+    labels = {None if pd.isna([one]).all() else tidy_label(one) for one in ignore}
+    if not labels:
+        return segmentation
+    if segmentation.unread_column and labels != {None}:
+        raise unread_column_error("y", segmentation.unread_column)
+    check_named(labels, segmentation, "ignore")
+    return segmentation.noting(ignore=segmentation.ignore | labels)
 
 
 def _check(said: Keywords) -> None:

@@ -18,6 +18,7 @@ from sktime_segmetrics.inputs.labels import (
 from sktime_segmetrics.inputs.rulers import Ruler, rulers
 from sktime_segmetrics.inputs.series import check_same_index
 from sktime_segmetrics.model.axis import Axis, OpenAxis, SampleAxis
+from sktime_segmetrics.model.case import uncut
 from sktime_segmetrics.model.columns import Column, kind_of
 from sktime_segmetrics.model.coordinates import as_coordinates
 from sktime_segmetrics.model.segmentation import Segmentation, cut_at
@@ -46,7 +47,12 @@ def _has_repeats(values: Column) -> bool:
 
 def per_sample(values: Column, name: str, literal: bool = False) -> Segmentation:
     """Read labels per sample. ``literal`` ones are known to be labels."""
-    segmentation = tidy(Segmentation.from_labels(unwrapped(values, name)))
+    return as_labels(Segmentation.from_labels(unwrapped(values, name)), name, literal)
+
+
+def as_labels(runs: Segmentation, name: str, literal: bool) -> Segmentation:
+    """Tidy the runs of a value per sample, and refuse values that are no labels."""
+    segmentation = tidy(runs)
     check_not_scores(segmentation, name)
     if not literal:
         check_not_marks(segmentation, name)
@@ -109,8 +115,7 @@ def _wrong_length(name: str, count: int, n: int | None, more: str) -> ValueError
 def point_readings(form: Points, axis: Axis, name: str) -> list[Candidate]:
     """List the readings of change points."""
     if not len(form.values):
-        whole = Segmentation(np.array([axis.start, axis.end]), tz=axis.tz)
-        return [Reading(whole, "no change", {})]
+        return [Reading(uncut(axis), "no change", {})]
     return [point_reading(form, r) for r in rulers(form.values, form.unit, axis, name)]
 
 

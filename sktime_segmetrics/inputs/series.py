@@ -48,9 +48,14 @@ def axis_of(X: object) -> Axis:
 def is_panel(X: object) -> bool:
     """Say whether ``X`` holds several series, in one of sktime's forms."""
     if isinstance(X, (pd.DataFrame, pd.Series)):
-        return isinstance(X.index, pd.MultiIndex)
+        nested = (
+            isinstance(X, pd.DataFrame)
+            and X.size
+            and isinstance(X.iat[0, 0], pd.Series)
+        )
+        return bool(nested) or isinstance(X.index, pd.MultiIndex)
     if isinstance(X, (list, tuple)) and X:
-        return isinstance(X[0], pd.DataFrame) or np.ndim(X[0]) > 1
+        return isinstance(X[0], (pd.DataFrame, pd.Series)) or np.ndim(X[0]) > 1
     return isinstance(X, pd.MultiIndex) or getattr(X, "ndim", 1) > 2
 
 

@@ -1,21 +1,20 @@
 """The contract that every metric shares. The one importer of sktime's private base."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 from sklearn.exceptions import UndefinedMetricWarning
 from sktime.performance_metrics.detection._base import BaseDetectionMetric
 
-from sktime_segmetrics.inputs.arguments import Labels, read_case
+from sktime_segmetrics.inputs.arguments import Needs, read_case
 from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike
 from sktime_segmetrics.inputs.series import SeriesLike
 from sktime_segmetrics.model.axis import Axis
-from sktime_segmetrics.model.case import Case, Truths
+from sktime_segmetrics.model.case import Case, Truths, uncut
 from sktime_segmetrics.model.errors import NotApplicableError, UndefinedError, warn
 from sktime_segmetrics.model.overlay import Overlay
-from sktime_segmetrics.model.segmentation import Segmentation
 
 
 class BaseSegmentationMetric(BaseDetectionMetric):
@@ -25,6 +24,7 @@ class BaseSegmentationMetric(BaseDetectionMetric):
     scores are averaged; with the tag ``requires_y_true`` off it gets a
     :class:`Fit`. The tag ``lower_is_better`` gives the direction, and is True
     unless set. With the tag ``requires_X``, a call without ``X`` is refused.
+    Ignored stretches are gone before the formula sees anything.
 
     Parameters
     ----------
@@ -61,7 +61,7 @@ class BaseSegmentationMetric(BaseDetectionMetric):
     value_range: tuple[float, float] = (-math.inf, math.inf)
     symmetric = False
     compares_labels = False
-    _labels = Labels.BY_THE_RULES
+    _needs = Needs.ORDER
 
     def __init__(self, use_loc: bool = False) -> None:
         self.use_loc = use_loc
@@ -128,13 +128,14 @@ class BaseSegmentationMetric(BaseDetectionMetric):
         X = getattr(self, "X", None) if X is None else X
         if X is None and self.get_tag("requires_X"):
             raise TypeError(f"{self.name} needs the series: pass it as X=.")
-        case = read_case(y_true, y_pred, X, self._labels)
+        case = read_for([self], y_true, y_pred, X)
         return score_case({self.name: self}, case).values[self.name]
 
     def _score_case(self, case: Case) -> float:
         if not self.get_tag("requires_y_true"):
             score = self._score(case.fit)
         elif case.truths:
+            self._check_labels(case)
             score = self._score_annotators(case.overlays(self._on_index))
         else:
             raise TypeError(f"{self.name} is missing the argument y_true.")
@@ -152,11 +153,14 @@ class BaseSegmentationMetric(BaseDetectionMetric):
         """Compute the formula, from an ``Overlay`` or a ``Fit``."""
         raise NotImplementedError(f"{self.name} must define _score.")
 
+    def _check_labels(self, case: Case) -> None:
+        """Refuse labels that this metric would compare in vain."""
+
     def _check_series(self, case: Case) -> None:
         """Raise the refusal that any prediction would get. This one finds nothing."""
         try:
             with np.errstate(all="ignore"):
-                self._score_case(case)
+                self._score_case(seen_by(self, case))
         except NotApplicableError:
             raise
         except Exception:
@@ -180,7 +184,8 @@ class BaseUnsupervisedMetric(BaseSegmentationMetric):
     Parameters
     ----------
     X : frame, Series or array, optional
-        The series to use in calls that pass none.
+        The series to use in calls that pass none. A panel, with one label per
+        series, is scored as a clustering of whole series.
 
     Examples
     --------
@@ -207,6 +212,26 @@ class BaseUnsupervisedMetric(BaseSegmentationMetric):
         return [{"X": values}, {"X": np.column_stack((values, values**2))}]
 
 
+def read_for(
+    metrics: Collection[BaseSegmentationMetric],
+    y_true: object,
+    y_pred: object,
+    X: object,
+) -> Case:
+    """Read the arguments of a call once, in a way that suits all of these metrics."""
+    needs = min(metric._needs for metric in metrics)
+    # A user's subclass may look at the order that its parent has no use for.
+    ours = all(
+        type(metric).__module__.startswith("sktime_segmetrics.") for metric in metrics
+    )
+    return read_case(y_true, y_pred, X, needs, may_reorder=ours)
+
+
+def seen_by(metric: BaseSegmentationMetric, case: Case) -> Case:
+    """Return a case without the ignored stretches that this metric follows."""
+    return case.without_ignored(metric.get_tag("requires_y_true"))
+
+
 class Scores(NamedTuple):
     """Each metric's score by name, and the errors of those that have none."""
 
@@ -227,7 +252,7 @@ def score_case(
     scores = Scores(dict.fromkeys(metrics, math.nan), {})
     for name, metric in metrics.items():
         try:
-            scores.values[name] = metric._score_case(case)
+            scores.values[name] = metric._score_case(seen_by(metric, case))
         except UndefinedError as error:
             if tolerate and isinstance(error, NotApplicableError):
                 scores.errors[name] = error
@@ -253,13 +278,19 @@ def check_series(
     metric: BaseSegmentationMetric, truths: Truths, axis: Axis, X: object
 ) -> None:
     """Raise ``NotApplicableError`` if a metric can score no prediction on a series."""
-    nothing = Segmentation(np.array([axis.start, axis.end]), spans_series=True)
-    metric._check_series(Case(truths, nothing, axis, X))
+    metric._check_series(Case(truths, uncut(axis), axis, X))
 
 
 def worst_score(metric: BaseSegmentationMetric) -> float:
     """Return what a failure counts as."""
     return metric.value_range[not metric.greater_is_better]
+
+
+def check_choice(name: str, value: object, *choices: str) -> None:
+    """Refuse a parameter that is none of its choices."""
+    if value not in choices:
+        options = " or ".join(map(repr, choices))
+        raise ValueError(f"{name} must be {options}, but is {value!r}.")
 
 
 def check_flag(name: str, value: object) -> None:

@@ -1,11 +1,13 @@
 """Metrics that compare change points."""
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from sktime_segmetrics.metrics.base import BaseSegmentationMetric
+from sktime_segmetrics.metrics.base import BaseSegmentationMetric, check_choice
+from sktime_segmetrics.metrics.counting import CountingMetric, Counts
 from sktime_segmetrics.model.errors import NotApplicableError
 from sktime_segmetrics.model.margin import Margin, measure, parse_margin
 from sktime_segmetrics.model.overlay import Overlay
@@ -17,7 +19,7 @@ from sktime_segmetrics.numerics.matching import (
 )
 
 
-class _HitMetric(BaseSegmentationMetric):
+class _HitMetric(CountingMetric):
     _tags = {"scitype:y": "points", "lower_is_better": False}
     value_range = (0.0, 1.0)
 
@@ -28,31 +30,42 @@ class _HitMetric(BaseSegmentationMetric):
 
     def _check_params(self) -> None:
         parse_margin(self.margin)
-        if self.convention not in ("optimal", "tcpd"):
-            raise ValueError(
-                f"convention must be 'optimal' or 'tcpd', but is {self.convention!r}."
-            )
+        check_choice("convention", self.convention, "optimal", "tcpd")
 
-    def _precision_and_recall(self, overlays: list[Overlay]) -> tuple[float, float]:
-        first = overlays[0]
+    def _count_annotators(self, overlays: list[Overlay]) -> list[Counts]:
+        truths = [overlay.true.change_points for overlay in overlays]
+        each = [self._hits(true, overlays[0]) for true in truths]
+        anyone = self._hits(union(truths), overlays[0]) if len(truths) > 1 else each[0]
+        # Precision is taken against all annotators' boundaries together.
+        shared = {"right": anyone["hits"], "anyone's": anyone["true"]}
+        return [counts | shared for counts in each]
 
-        def compute() -> tuple[float, float]:
-            truths = [overlay.true.change_points for overlay in overlays]
-            rates = [self._rates(true, first) for true in truths]
-            pooled = self._rates(union(truths), first) if len(truths) > 1 else rates[0]
-            return pooled[0], math.fsum(recall for _, recall in rates) / len(rates)
-
-        return first.once(("hits", repr(self.margin), self.convention), compute)
-
-    def _rates(self, true: Array, overlay: Overlay) -> tuple[float, float]:
+    def _hits(self, true: Array, overlay: Overlay) -> Counts:
         pred, count = overlay.pred.change_points, most_hits
         if self.convention == "tcpd":
             start, count = overlay.pred.edges[:1], greedy_hits
             true, pred = np.concatenate((start, true)), np.concatenate((start, pred))
         hits = count(*measure(self.margin, overlay.axis, true, pred))
-        if not len(true) and not len(pred):
-            return 1.0, 1.0
-        return hits / max(len(pred), 1), hits / max(len(true), 1)
+        return {"hits": hits, "true": len(true), "pred": len(pred), "failed": 0}
+
+    def _count_missed(self, overlay: Overlay) -> Counts:
+        true = overlay.true.n_segments - (self.convention != "tcpd")
+        return dict.fromkeys(["hits", "right", "pred"], 0.0) | {
+            "true": true,
+            "anyone's": true,
+            "failed": 1,
+        }
+
+    def _precision_and_recall(self, counts: list[Counts]) -> tuple[float, float]:
+        def share(each: Counts, hits: str, own: str, other: str) -> float:
+            if each[own]:
+                return each[hits] / each[own]
+            return 0.0 if each[other] or each["failed"] else 1.0
+
+        recalls = [share(each, "hits", "true", "pred") for each in counts]
+        return share(counts[0], "right", "pred", "anyone's"), math.fsum(recalls) / len(
+            recalls
+        )
 
     @classmethod
     def get_test_params(cls, parameter_set: str = "default") -> list[dict[str, Any]]:
@@ -80,8 +93,8 @@ class BoundaryPrecision(_HitMetric):
     0.5
     """
 
-    def _score_annotators(self, overlays: list[Overlay]) -> float:
-        return self._precision_and_recall(overlays)[0]
+    def _score_all_counts(self, counts: list[Counts]) -> float:
+        return self._precision_and_recall(counts)[0]
 
 
 class BoundaryRecall(_HitMetric):
@@ -104,8 +117,8 @@ class BoundaryRecall(_HitMetric):
     0.5
     """
 
-    def _score_annotators(self, overlays: list[Overlay]) -> float:
-        return self._precision_and_recall(overlays)[1]
+    def _score_all_counts(self, counts: list[Counts]) -> float:
+        return self._precision_and_recall(counts)[1]
 
 
 class BoundaryF1(_HitMetric):
@@ -139,8 +152,8 @@ class BoundaryF1(_HitMetric):
 
     symmetric = True
 
-    def _score_annotators(self, overlays: list[Overlay]) -> float:
-        precision, recall = self._precision_and_recall(overlays)
+    def _score_all_counts(self, counts: list[Counts]) -> float:
+        precision, recall = self._precision_and_recall(counts)
         return 2 * precision * recall / (precision + recall) if precision else 0.0
 
 
@@ -149,26 +162,15 @@ class _DistanceMetric(BaseSegmentationMetric):
     value_range = (0.0, math.inf)
 
     def _score(self, overlay: Overlay) -> float:
-        has_boundaries = overlay.true.n_segments > 1, overlay.pred.n_segments > 1
-        if all(has_boundaries):
-            return self._distance(overlay)
-        return overlay.total if any(has_boundaries) else 0.0
+        ticks = partial(overlay.axis.ticks, use_loc=overlay.use_loc)
+        true, per_unit = ticks(overlay.true.change_points)
+        pred, _ = ticks(overlay.pred.change_points)
+        if len(true) and len(pred):
+            return self._distance(true, pred) / per_unit
+        return overlay.total if len(true) or len(pred) else 0.0
 
-    def _distance(self, overlay: Overlay) -> float:
+    def _distance(self, true: Array, pred: Array) -> float:
         raise NotImplementedError
-
-
-def _distances(overlay: Overlay, from_true: bool) -> Array:
-    """Return the distance from each boundary of one side to the other's nearest."""
-
-    def compute() -> Array:
-        true, per_unit = overlay.axis.ticks(overlay.true.change_points, overlay.use_loc)
-        pred, _ = overlay.axis.ticks(overlay.pred.change_points, overlay.use_loc)
-        return (
-            nearest_distances(*((true, pred) if from_true else (pred, true))) / per_unit
-        )
-
-    return overlay.once(("distances", from_true), compute)
 
 
 class HausdorffDistance(_DistanceMetric):
@@ -194,8 +196,12 @@ class HausdorffDistance(_DistanceMetric):
 
     symmetric = True
 
-    def _distance(self, overlay: Overlay) -> float:
-        return float(max(_distances(overlay, side).max() for side in (True, False)))
+    def _distance(self, true: Array, pred: Array) -> float:
+        return float(
+            max(
+                nearest_distances(true, pred).max(), nearest_distances(pred, true).max()
+            )
+        )
 
 
 class MeanBoundaryDistance(_DistanceMetric):
@@ -218,8 +224,8 @@ class MeanBoundaryDistance(_DistanceMetric):
     2.0
     """
 
-    def _distance(self, overlay: Overlay) -> float:
-        return float(_distances(overlay, from_true=False).mean())
+    def _distance(self, true: Array, pred: Array) -> float:
+        return float(nearest_distances(pred, true).mean())
 
 
 class AnnotationError(BaseSegmentationMetric):
@@ -268,7 +274,7 @@ class _WindowMetric(BaseSegmentationMetric):
                 f"window={self.window} must be shorter than the series' {n} samples."
             )
         w = int(self.window or max((n + k) // (2 * k), 1))
-        return overlay.once(("windows", w), lambda: _window_counts(overlay, w))
+        return _window_counts(overlay, w)
 
     @classmethod
     def get_test_params(cls, parameter_set: str = "default") -> list[dict[str, Any]]:

@@ -2,6 +2,7 @@
 
 import inspect
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -11,9 +12,10 @@ from sktime_segmetrics.metrics.base import (
     BaseSegmentationMetric,
     check_params,
     is_detection_metric,
+    seen_by,
 )
 from sktime_segmetrics.model.case import Case
-from sktime_segmetrics.model.errors import NotApplicableError
+from sktime_segmetrics.model.errors import NotApplicableError, UndefinedError
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.model.values import has_values
 
@@ -47,7 +49,7 @@ class _Foreign(BaseSegmentationMetric):
         return sum(scores) / len(scores)
 
     def _call(self, true: Segmentation | None, case: Case) -> Any:
-        return self.metric(true, case.pred, case.X)
+        return self.metric(true, case.pred, case.kept_X)
 
 
 class _Function(_Foreign):
@@ -60,14 +62,14 @@ class _Overriding(_Foreign):
 
     def _score_case(self, case: Case) -> float:
         y_true = case.truths.get(None, case.truths) or None
-        return float(self.metric.evaluate(y_true, case.pred, case.X))
+        return float(self.metric.evaluate(y_true, case.pred, case.kept_X))
 
 
 class _Sktime(_Foreign):
     def _call(self, true: Segmentation | None, case: Case) -> Any:
-        X = case.X
+        X = case.kept_X
         if not has_values(X):
-            index = case.axis.index
+            index = X if isinstance(X, pd.Index) else None
             X = pd.DataFrame(
                 index=pd.RangeIndex(case.axis.samples) if index is None else index
             )
@@ -78,11 +80,13 @@ class _Sktime(_Foreign):
         return self.metric(y_true, as_frame(case.pred), pd.DataFrame(X))
 
     def _check_series(self, case: Case) -> None:
+        with suppress(UndefinedError):
+            case = seen_by(self, case)
         # Some fail on a side without events, so the test is the truth against itself.
         for true in case.truths.values():
             if true.n_segments > 1:
                 try:
-                    self._call(true, Case(case.truths, true, case.axis, case.X))
+                    self._call(true, replace(case, pred=true))
                 except (TypeError, ValueError) as error:
                     raise NotApplicableError(str(error)) from error
                 return

@@ -1,5 +1,6 @@
 """Metrics that compare segments: a state that recurs counts each time."""
 
+from collections.abc import Hashable
 from numbers import Real
 from typing import Any
 
@@ -8,10 +9,19 @@ from rapidfuzz.distance import Levenshtein
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import maximum_bipartite_matching
 
-from sktime_segmetrics.metrics.base import BaseSegmentationMetric, check_flag
+from sktime_segmetrics.inputs.labels import check_named, tidy_label
+from sktime_segmetrics.inputs.names import check_comparable
+from sktime_segmetrics.metrics.base import (
+    BaseSegmentationMetric,
+    check_choice,
+    check_flag,
+)
+from sktime_segmetrics.metrics.counting import CountingMetric, Counts
+from sktime_segmetrics.model.case import Case
 from sktime_segmetrics.model.errors import NotApplicableError
 from sktime_segmetrics.model.overlay import Overlay
-from sktime_segmetrics.model.segmentation import shared_codes
+from sktime_segmetrics.model.segmentation import Segmentation, shared_codes
+from sktime_segmetrics.numerics.arrays import Array, distinct, run_starts
 
 MAX_EDIT_PAIRS = 2_500_000_000
 
@@ -99,23 +109,31 @@ class Purity(_OverlapMetric):
         )
 
 
-class SegmentalF1(_OverlapMetric):
+class SegmentalF1(CountingMetric, _OverlapMetric):
     r"""F1 score over segments, where a hit is a pair that overlaps enough.
 
     Segments are matched one to one, so that the hits :math:`h` are most:
 
     .. math:: \frac{2h}{|T| + |P|}
 
-    From 0 to 1; higher is better. Gaps count as segments.
+    From 0 to 1; higher is better. The background is no segment, and its neighbours
+    stay apart. No segments on both sides give 1.
 
     Parameters
     ----------
     iou : float, default=0.5
         The least intersection over union of a hit: above 0, and at most 1.
     match_labels : bool, default=False
-        Also ask a hit to have equal labels, as action segmentation does.
+        Also ask a hit to have equal labels.
     use_loc : bool, default=False
         Measure lengths on ``X.index``. Otherwise every sample has length 1.
+    background : label, optional
+        A label that is background, as the gaps are.
+    convention : {"optimal", "mstcn"}, default="optimal"
+        "mstcn" gives the figure that action segmentation publishes (Abu Farha and
+        Gall, 2019). Labels must be equal. Each predicted segment looks only at the
+        true one of its label that it overlaps best, the first on a tie, and the hits
+        are the distinct true segments so chosen.
 
     Examples
     --------
@@ -127,34 +145,74 @@ class SegmentalF1(_OverlapMetric):
     symmetric = True
 
     def __init__(
-        self, iou: float = 0.5, match_labels: bool = False, use_loc: bool = False
+        self,
+        iou: float = 0.5,
+        match_labels: bool = False,
+        use_loc: bool = False,
+        background: Hashable = None,
+        convention: str = "optimal",
     ) -> None:
         self.iou = iou
         self.match_labels = match_labels
+        self.background = background
+        self.convention = convention
         super().__init__(use_loc=use_loc)
 
     def _check_params(self) -> None:
         super()._check_params()
         check_flag("match_labels", self.match_labels)
+        check_choice("convention", self.convention, "optimal", "mstcn")
+        _check_background(self.background)
         iou: Any = self.iou
         if not (isinstance(iou, Real) and 0 < float(iou) <= 1):
             raise ValueError(f"iou must be above 0 and at most 1, but is {iou!r}.")
 
-    def _score(self, overlay: Overlay) -> float:
+    @property
+    def _by_label(self) -> bool:
+        return self.match_labels or self.convention == "mstcn"
+
+    def _check_labels(self, case: Case) -> None:
+        _check_names(case, self.background, compared=self._by_label)
+
+    def _count(self, overlay: Overlay) -> Counts:
+        is_true, is_pred = _foreground(overlay, self.background)
         true, pred = overlay.true_segment, overlay.pred_segment
-        hit = overlay.iou >= self.iou
-        if self.match_labels:
+        hit = (overlay.iou >= self.iou) & is_true[true] & is_pred[pred]
+        if self._by_label:
             true_codes, pred_codes = shared_codes(overlay.true, overlay.pred)
             hit &= true_codes[true] == pred_codes[pred]
         true, pred = true[hit], pred[hit]
-        hits = len(true)
-        # Above an iou of one half, no segment can be in two hits.
-        if (true[1:] == true[:-1]).any() or (pred[1:] == pred[:-1]).any():
-            where = true.astype(np.int32), pred.astype(np.int32)
-            graph = csr_array((np.ones(hits), where))
-            hits = int((maximum_bipartite_matching(graph) >= 0).sum())
-        sides = overlay.true_lengths, overlay.pred_lengths
-        return 2 * hits / sum(int(np.count_nonzero(lengths)) for lengths in sides)
+        if self.convention == "mstcn":
+            # Pieces are in time order, which a stable sort keeps among equals.
+            order = np.lexsort((-overlay.iou[hit], pred))
+            hits = len(distinct(true[order[run_starts(pred[order])]]))
+        else:
+            hits = _most_pairs(true, pred)
+        return {
+            "hits": hits,
+            "segments": int(is_true.sum() + is_pred.sum()),
+            "failed": 0,
+        }
+
+    def _count_missed(self, overlay: Overlay) -> Counts:
+        segments = _is_segment(overlay.true, overlay.true_lengths, self.background)
+        return {"hits": 0, "segments": int(segments.sum()), "failed": 1}
+
+    def _score_counts(self, counts: Counts) -> float:
+        if not counts["segments"]:
+            return 0.0 if counts["failed"] else 1.0
+        return 2 * counts["hits"] / counts["segments"]
+
+
+def _most_pairs(true: Array, pred: Array) -> int:
+    """Return how many of these pairs can be kept, with no segment in two."""
+    # Above an iou of one half, no segment can be in two hits.
+    if not ((true[1:] == true[:-1]).any() or (pred[1:] == pred[:-1]).any()):
+        return len(true)
+    graph = csr_array(
+        (np.ones(len(true)), (true.astype(np.int32), pred.astype(np.int32)))
+    )
+    return int((maximum_bipartite_matching(graph) >= 0).sum())
 
 
 class EditScore(_OverlapMetric):
@@ -165,13 +223,16 @@ class EditScore(_OverlapMetric):
     .. math:: 1 - \frac{D(T, P)}{\max(|T|, |P|)}
 
     From 0 to 1; higher is better. It compares the labels' values, so both sides
-    must name their states alike. Its cost is the number of true segments times
-    that of predicted ones, which must not exceed 2,500,000,000.
+    must name their states alike. The background is no segment, and no segments on
+    both sides give 1. Its cost is the number of true segments times that of
+    predicted ones, which must not exceed 2,500,000,000.
 
     Parameters
     ----------
     use_loc : bool, default=False
         Leave out segments that have no length on ``X.index``.
+    background : label, optional
+        A label that is background, as the gaps are.
 
     Examples
     --------
@@ -183,6 +244,17 @@ class EditScore(_OverlapMetric):
     symmetric = True
     compares_labels = True
 
+    def __init__(self, use_loc: bool = False, background: Hashable = None) -> None:
+        self.background = background
+        super().__init__(use_loc=use_loc)
+
+    def _check_params(self) -> None:
+        super()._check_params()
+        _check_background(self.background)
+
+    def _check_labels(self, case: Case) -> None:
+        _check_names(case, self.background, compared=True)
+
     def _score(self, overlay: Overlay) -> float:
         counts = overlay.true.n_segments, overlay.pred.n_segments
         if counts[0] * counts[1] > MAX_EDIT_PAIRS:
@@ -192,6 +264,40 @@ class EditScore(_OverlapMetric):
                 "SegmentalF1(match_labels=True)."
             )
         true, pred = shared_codes(overlay.true, overlay.pred)
-        if overlay.use_loc:
-            true, pred = true[overlay.true_lengths > 0], pred[overlay.pred_lengths > 0]
-        return Levenshtein.normalized_similarity(true.tolist(), pred.tolist())
+        is_true, is_pred = _foreground(overlay, self.background)
+        return Levenshtein.normalized_similarity(
+            true[is_true].tolist(), pred[is_pred].tolist()
+        )
+
+
+def _foreground(overlay: Overlay, background: Hashable) -> tuple[Array, Array]:
+    """Return which true and which predicted segments count as segments."""
+    sides = overlay.true, overlay.pred
+    if all(side.n_segments == 1 and not side.has_labels for side in sides):
+        # A table without rows and a list without change points both say "nothing".
+        return (np.ones(1, dtype=bool),) * 2
+    timed = overlay.use_loc  # only an index can give a segment no length
+    return (
+        _is_segment(overlay.true, overlay.true_lengths if timed else 1, background),
+        _is_segment(overlay.pred, overlay.pred_lengths if timed else 1, background),
+    )
+
+
+def _is_segment(
+    side: Segmentation, lengths: Array | int, background: Hashable
+) -> Array:
+    return np.asarray(~side.labelled({None, tidy_label(background)}) & (lengths > 0))
+
+
+def _check_background(background: object) -> None:
+    if not isinstance(background, Hashable):
+        raise TypeError(f"background must be one label, but is {background!r}.")
+
+
+def _check_names(case: Case, background: Hashable, compared: bool) -> None:
+    for true in case.truths.values():
+        if compared:
+            check_comparable(true, case.pred, case.literal)
+        if background is not None:
+            for side in true, case.pred:
+                check_named([tidy_label(background)], side, "background")

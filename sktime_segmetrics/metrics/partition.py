@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sktime_segmetrics.inputs.arguments import Labels
+from sktime_segmetrics.inputs.arguments import Needs
 from sktime_segmetrics.metrics.base import BaseSegmentationMetric, check_flag
 from sktime_segmetrics.model.axis import ContinuousAxis
 from sktime_segmetrics.model.errors import NotApplicableError
@@ -21,7 +21,7 @@ class _PartitionMetric(BaseSegmentationMetric):
     _tags = {"lower_is_better": False}
     value_range = (0.0, 1.0)
     symmetric = True
-    _labels = Labels.UNLESS_POINTS
+    _needs = Needs.GROUPS
 
 
 class RandIndex(_PartitionMetric):
@@ -80,13 +80,9 @@ class _PairMetric(_PartitionMetric):
         Each is summed on its own. Differences of sums would cancel on long series.
         """
         itself = 0 if self.use_loc or isinstance(overlay.axis, ContinuousAxis) else 1
-
-        def compute() -> list[float]:
-            m, (a, b) = overlay.overlaps, overlay.marginals
-            partners = m - itself, a - m, b - m, (overlay.total - a) - (b - m)
-            return [float((m * each).sum()) for each in partners]
-
-        return overlay.once(("pairs", itself), compute)
+        m, (a, b) = overlay.overlaps, overlay.marginals
+        partners = m - itself, a - m, b - m, (overlay.total - a) - (b - m)
+        return [float((m * each).sum()) for each in partners]
 
 
 class AdjustedRandIndex(_PairMetric):

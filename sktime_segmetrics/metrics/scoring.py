@@ -1,11 +1,10 @@
 """List metrics, name them, score with many at once, and wrap them as scorers."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, TypeAlias
 
-import numpy as np
 import pandas as pd
 from sklearn.base import clone
 from sktime.detection.base import BaseDetector
@@ -14,11 +13,18 @@ from sktime_segmetrics.inputs.arguments import read_case
 from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike
 from sktime_segmetrics.inputs.sequences import per_sample
 from sktime_segmetrics.inputs.series import SeriesLike
-from sktime_segmetrics.metrics import boundary, overlap, partition, unsupervised
-from sktime_segmetrics.metrics.base import BaseSegmentationMetric, score_case
+from sktime_segmetrics.metrics import (
+    boundary,
+    classes,
+    overlap,
+    partition,
+    unsupervised,
+)
+from sktime_segmetrics.metrics.base import BaseSegmentationMetric, read_for, score_case
 from sktime_segmetrics.metrics.foreign import as_metric
 from sktime_segmetrics.model.columns import as_column
 from sktime_segmetrics.model.errors import NotApplicableError
+from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.model.values import has_values
 
 Metrics: TypeAlias = dict[str, BaseSegmentationMetric]
@@ -54,12 +60,13 @@ def all_metrics(
         )
     return [
         member
-        for family in (partition, overlap, boundary, unsupervised)
+        for family in (partition, overlap, classes, boundary, unsupervised)
         for name, member in vars(family).items()
         if isinstance(member, type)
+        and issubclass(member, BaseSegmentationMetric)
         and member.__module__ == family.__name__
         and not name.startswith("_")
-        and all(member.get_class_tag(tag) == value for tag, value in wanted.items())  # type: ignore[attr-defined]
+        and all(member.get_class_tag(tag) == value for tag, value in wanted.items())
     ]
 
 
@@ -90,9 +97,10 @@ def score_all(
 ) -> "pd.Series[float]":
     """Score with every metric that applies, reading the input only once.
 
-    Left out are ``EditScore``, which compares the labels' values, and each metric
-    that lacks something: the truth, numeric values in ``X``, an index that gives
-    lengths, the series' length, samples to count, or room under its stated limit.
+    Left out are ``EditScore`` and the class metrics, which compare the labels'
+    values, and each metric that lacks something: the truth, numeric values in ``X``,
+    an index that gives lengths, the series' length, samples to count, or room under
+    its stated limit.
 
     Parameters
     ----------
@@ -117,9 +125,11 @@ def score_all(
     """
     if y_true is None and not has_values(X):
         raise TypeError("score_all needs y_true, or the values of the series as X.")
-    case = read_case(y_true, y_pred, X)
     if scoring is not None:
-        return _series(score_case(named_metrics(scoring), case).values)
+        metrics = named_metrics(scoring)
+        case = read_for(metrics.values(), y_true, y_pred, X)
+        return pd.Series(score_case(metrics, case).values)
+    case = read_case(y_true, y_pred, X)
     metrics = {
         metric.name: metric
         for metric in _default_metrics()
@@ -128,20 +138,10 @@ def score_all(
     scores, refusals = score_case(metrics, case, tolerate=NotApplicableError)
     if len(refusals) == len(scores):
         raise next(iter(refusals.values()))
-    return _series({name: s for name, s in scores.items() if name not in refusals})
+    return pd.Series({name: s for name, s in scores.items() if name not in refusals})
 
 
-def _series(scores: dict[str, float]) -> "pd.Series[float]":
-    values = np.fromiter(scores.values(), float, len(scores))
-    return pd.Series(values, _names(tuple(scores)).view(), copy=False)
-
-
-# Making an index of text, or an sktime object, takes longer than most scores do.
-@lru_cache
-def _names(names: tuple[str, ...]) -> "pd.Index[str]":
-    return pd.Index(names)
-
-
+# Making the sktime objects would take longer than most calls do.
 @lru_cache
 def _default_metrics() -> list[BaseSegmentationMetric]:
     return [metric() for metric in all_metrics() if not metric.compares_labels]
@@ -175,11 +175,19 @@ class _Scorer:
             y_pred = clone(estimator).fit_predict(X)
         # Other estimators give a label per row, and rows are often shuffled, so a
         # table's index is no time axis.
-        if not isinstance(estimator, BaseDetector):
-            y_pred = per_sample(as_column(y_pred, "y_pred"), "y_pred", literal=True)
+        if isinstance(estimator, BaseDetector):
+            score = self.metric(y, y_pred, X)
+        else:
+            pred = per_sample(as_column(y_pred, "y_pred"), "y_pred", literal=True)
             if self.metric.get_tag("requires_y_true"):
-                X = int(y_pred.edges[-1])
-                if y is not None and len(y) == X and not isinstance(y, Mapping):
+                X = int(pred.edges[-1])
+                if (
+                    not isinstance(y, (Mapping, Segmentation, type(None)))
+                    and len(y) == X
+                ):
                     y = per_sample(as_column(y, "y"), "y", literal=True)
-        score = self.metric(y, y_pred, X)
+            else:
+                y = None
+            case = replace(read_case(y, pred, X), literal=True)
+            [score] = score_case({"": self.metric}, case).values.values()
         return score if self.metric.greater_is_better else -score

@@ -8,7 +8,9 @@ from sktime_segmetrics.metrics.base import BaseUnsupervisedMetric
 from sktime_segmetrics.model.case import Case
 from sktime_segmetrics.model.errors import NotApplicableError, UndefinedError
 from sktime_segmetrics.model.fit import Fit
+from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.numerics.arrays import Array
+from sktime_segmetrics.numerics.information import entropy
 
 MAX_CENTRES = 20_000
 
@@ -25,8 +27,8 @@ class RSquaredIndex(BaseUnsupervisedMetric):
 
     Parameters
     ----------
-    X : frame, Series or array, optional
-        The series to use in calls that pass none.
+    X : frame, Series, array or panel, optional
+        The data to use in calls that pass none. A panel takes one label per series.
 
     Examples
     --------
@@ -49,14 +51,14 @@ class CalinskiHarabasz(BaseUnsupervisedMetric):
 
     .. math:: \frac{(\mathrm{TSS} - \mathrm{WGSS}) / (s - 1)}{\mathrm{WGSS} / (n - s)}
 
-    From 0 up; higher is better. A perfect fit gives infinity. One state, or a
-    constant ``X``, gives NaN. With missing values, :math:`s - 1` and :math:`n - s`
-    are counted per column and summed.
+    From 0 up; higher is better. A perfect fit gives infinity. One state, one state
+    per sample, or a constant ``X`` gives NaN. With missing values, :math:`s - 1` and
+    :math:`n - s` are counted per column and summed.
 
     Parameters
     ----------
-    X : frame, Series or array, optional
-        The series to use in calls that pass none.
+    X : frame, Series, array or panel, optional
+        The data to use in calls that pass none. A panel takes one label per series.
 
     Examples
     --------
@@ -84,13 +86,14 @@ class DaviesBouldin(BaseUnsupervisedMetric):
     .. math:: \frac{1}{s} \sum_i \max_{j \ne i} \frac{r_i + r_j}{\| c_i - c_j \|}
 
     From 0 up; lower is better. Two states with one centre give infinity, unless
-    both are constant. One state, or a constant ``X``, gives NaN. It reads ``X``
-    twice and compares all pairs of states, of which it takes at most 20,000.
+    both are constant. One state, one state per sample, or a constant ``X`` gives
+    NaN. It reads ``X`` twice and compares all pairs of states, of which it takes at
+    most 20,000.
 
     Parameters
     ----------
-    X : frame, Series or array, optional
-        The series to use in calls that pass none.
+    X : frame, Series, array or panel, optional
+        The data to use in calls that pass none. A panel takes one label per series.
 
     Examples
     --------
@@ -134,7 +137,12 @@ class BIC(BaseUnsupervisedMetric):
     For :math:`s` states, :math:`b` boundaries and :math:`d` columns, each with one
     variance:
 
-    .. math:: \sum_c n \ln \frac{\mathrm{WGSS}_c}{n} + (s d + b + d) \ln n
+    .. math:: \sum_c n \ln \frac{\mathrm{WGSS}_c}{n} + (s d + d) \ln n + P
+
+    :math:`P`, the price of the labels, is the lesser of two. By their boundaries it
+    is :math:`b \ln n`, plus :math:`2b \ln(s - 1)` if a state recurs. Sample by sample,
+    which suits rows in no order, it is :math:`2nH + (s - 1) \ln n`, with :math:`H`
+    the entropy of the states' shares.
 
     Any real number; lower is better, on one series. Constant columns are left out,
     and in the sum :math:`n` counts a column's values that are not missing. A perfect
@@ -144,8 +152,8 @@ class BIC(BaseUnsupervisedMetric):
 
     Parameters
     ----------
-    X : frame, Series or array, optional
-        The series to use in calls that pass none.
+    X : frame, Series, array or panel, optional
+        The data to use in calls that pass none. A panel takes one label per series.
 
     Examples
     --------
@@ -163,10 +171,17 @@ class BIC(BaseUnsupervisedMetric):
         unexplained = np.maximum(fit.within[varying] / total, np.finfo(float).eps ** 2)
         unexplained[counts.max(axis=1) == 1] = 1
         log_variance = np.log(unexplained / n) + log_total - 2 * math.log(fit.scale)
-        parameters = (fit.pred.n_states + 1) * len(n) + fit.pred.n_segments - 1
-        return float(
-            (n * log_variance).sum() + parameters * math.log(fit.pred.edges[-1])
-        )
+        parameters = (fit.pred.n_states + 1) * len(n) * math.log(fit.pred.edges[-1])
+        return float((n * log_variance).sum() + parameters + _price_of_labels(fit.pred))
+
+
+def _price_of_labels(pred: Segmentation) -> float:
+    n, s, b = int(pred.edges[-1]), pred.n_states, pred.n_segments - 1
+    if pred.states is None:
+        return b * math.log(n)  # the other price is this and more
+    sizes = np.bincount(pred.states, np.diff(pred.edges))
+    by_boundaries = b * (math.log(n) + 2 * math.log(s - 1))
+    return min(by_boundaries, 2 * entropy(sizes, n) + (s - 1) * math.log(n))
 
 
 def _states_per_column(fit: Fit) -> Array:
@@ -174,6 +189,10 @@ def _states_per_column(fit: Fit) -> Array:
     states: Array = np.count_nonzero(fit.counts, axis=1)
     if states.max() < 2:
         raise UndefinedError("It compares states, and y_pred has only one.")
+    if fit.counts.max() < 2:
+        raise UndefinedError(
+            "It needs a spread within states, and each has one sample."
+        )
     if not fit.total.any():
         raise UndefinedError("It divides by a spread, and X is constant.")
     return states

@@ -1,5 +1,6 @@
 """The kinds of axis that segmentations lie on, and the lengths along them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import tzinfo
 from typing import Any
@@ -14,8 +15,13 @@ from sktime_segmetrics.model.coordinates import (
     offsets,
     per_second,
 )
-from sktime_segmetrics.model.errors import NotApplicableError, UnknownLengthError
+from sktime_segmetrics.model.errors import (
+    NotApplicableError,
+    UndefinedError,
+    UnknownLengthError,
+)
 from sktime_segmetrics.model.lazy import lazy
+from sktime_segmetrics.model.stretches import Stretches
 from sktime_segmetrics.model.timeline import (
     Timeline,
     fault_of,
@@ -62,6 +68,10 @@ class Axis:
         """Return the index values at edges."""
         return as_index(edges, self.tz)
 
+    def closed_up(self, kept: Stretches) -> "Axis":
+        """Return the axis that is left of these stretches, laid end to end."""
+        return SampleAxis(0, kept.size)
+
 
 class SampleAxis(Axis):
     """Positions of samples, each of length 1."""
@@ -99,6 +109,9 @@ class ContinuousAxis(Axis):
         if edges.dtype.kind in "mM":
             return self.ticks(edges, use_loc=False)
         return super().elapsed(edges, purpose)
+
+    def closed_up(self, kept: Stretches) -> Axis:
+        return ContinuousAxis(*kept.closed_up(np.array([self.start, self.end])))
 
 
 class IndexedAxis(SampleAxis):
@@ -154,3 +167,59 @@ class IndexedAxis(SampleAxis):
             return self.timeline.locate(edges)
         found = self.index.take(np.minimum(edges, self.end - 1))
         return found.astype(object).where(edges < self.end)
+
+    def closed_up(self, kept: Stretches) -> Axis:
+        return ClosedUpAxis(self, kept)
+
+
+class ClosedUpAxis(SampleAxis):
+    """Some stretches of an index, end to end. Each sample keeps its own duration."""
+
+    whole: IndexedAxis
+    kept: Stretches
+
+    def __init__(self, whole: IndexedAxis, kept: Stretches) -> None:
+        super().__init__(0, kept.size)
+        vars(self).update(whole=whole, kept=kept)
+
+    def uses_index(self, use_loc: bool) -> bool:
+        return self.whole.uses_index(use_loc)
+
+    def ticks(self, edges: Array, use_loc: bool) -> tuple[Array, float]:
+        if not self.uses_index(use_loc):
+            return edges, 1
+        return self._closing_up(edges, lambda places: self.whole.ticks(places, True))
+
+    def elapsed(self, edges: Array, purpose: str) -> tuple[Array, float]:
+        return self._closing_up(
+            edges, lambda places: self.whole.elapsed(places, purpose)
+        )
+
+    def _closing_up(
+        self, edges: Array, measure: Callable[[Array], tuple[Array, float]]
+    ) -> tuple[Array, float]:
+        k = len(self.kept.starts)
+        ticks, per_unit = measure(
+            np.concatenate((*self.kept, self.kept.original(edges)))
+        )
+        kept = Stretches(ticks[:k], ticks[k : 2 * k])
+        if not (kept.ends > kept.starts).any():
+            raise UndefinedError("What is not ignored has no length on X.index.")
+        return kept.closed_up(ticks[2 * k :]), per_unit
+
+    @lazy
+    def closed_index(self) -> Any:
+        """The kept samples' index, each moved back by what was deleted before it."""
+        whole, (starts, ends) = self.whole, self.kept
+        index = self.kept.cut(whole.index)
+        if whole.fault:
+            return index
+        gaps = np.column_stack((np.append(0, ends[:-1]), starts)).ravel()
+        if isinstance(index, pd.PeriodIndex):
+            deleted = (
+                np.diff(whole.timeline.ticks(gaps))[::2] // whole.timeline.per_unit
+            )
+        else:
+            located = whole.locate(gaps)
+            deleted = np.asarray(located[1::2] - located[::2])
+        return index - deleted.cumsum().repeat(ends - starts)

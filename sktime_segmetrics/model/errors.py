@@ -12,6 +12,10 @@ class MissingValuesError(NotApplicableError, TypeError):
     """The metric needs the values of the series, and has only its axis."""
 
 
+class LabelsError(ValueError):
+    """The metric compares names, and those of the two sides cannot be compared."""
+
+
 class UndefinedError(ValueError):
     """The formula has no value here. A metric turns this into NaN and a warning."""
 

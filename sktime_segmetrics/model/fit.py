@@ -1,7 +1,6 @@
 """How well a segmentation describes the values: the source of unsupervised scores."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -34,9 +33,8 @@ class Fit:
     _values: Values
 
     @staticmethod
-    def of(X: Any, pred: Segmentation) -> "Fit":
+    def of(values: Values, pred: Segmentation) -> "Fit":
         """Sum the squares of ``X`` in the states of ``pred``."""
-        values = Values(X)
         with np.errstate(over="ignore", invalid="ignore"):
             fit = _fit(values, pred)
             if 1e-250 < fit.total.max() < 1e250:

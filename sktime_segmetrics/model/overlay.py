@@ -1,8 +1,7 @@
 """Two segmentations laid over each other: the source of every supervised score."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -71,14 +70,6 @@ class Overlay:
     pieces: Pieces
     axis: Axis
     use_loc: bool
-    _done: dict[Hashable, Any] = field(default_factory=dict)
-
-    def once(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """Compute something for the first metric of a call that asks by this key."""
-        if key not in self._done:
-            self._done[key] = compute()
-        result: T = self._done[key]
-        return result
 
     @property
     def true(self) -> Segmentation:

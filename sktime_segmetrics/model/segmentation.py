@@ -190,6 +190,10 @@ class Segmentation:
         """The label of each segment, with None for the background."""
         return self.label_of(self.state_of(np.arange(self.n_segments)))
 
+    def segment_at(self, places: Array) -> Array:
+        """Return the number of the segment that holds each place."""
+        return np.asarray(self.edges.searchsorted(places, side="right") - 1)
+
     def state_of(self, segments: Array) -> Array:
         """Return the state numbers of the segments with these numbers."""
         return segments if self.states is None else self.states[segments]

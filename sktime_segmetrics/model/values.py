@@ -7,6 +7,7 @@ import pandas as pd
 
 from sktime_segmetrics.model.columns import Column, as_column, kind_of
 from sktime_segmetrics.model.errors import MissingValuesError, NotApplicableError
+from sktime_segmetrics.model.stretches import Stretches
 from sktime_segmetrics.numerics.arrays import Array
 
 _CHUNK_VALUES = 2**16
@@ -21,16 +22,17 @@ class Values:
     """The numeric columns of a series, which are never copied whole.
 
     A column of integers may come shifted by a constant, which no metric sees.
+    With ``kept``, only those rows are read.
     """
 
-    def __init__(self, X: Any) -> None:
+    def __init__(self, X: Any, kept: Stretches | None = None) -> None:
         if not has_values(X):
             raise MissingValuesError(
                 "X must hold the values of the series for this metric, as a frame, "
                 "Series or array. Its index or its length is not enough."
             )
         if not isinstance(X, (pd.DataFrame, pd.Series, np.ma.MaskedArray)):
-            X = np.asarray(X)
+            X = _as_array(X)
         if isinstance(X, pd.Series):
             X = X.to_frame()
         elif isinstance(X, np.ma.MaskedArray) or (
@@ -47,7 +49,7 @@ class Values:
             self.columns = list(range(len(self._blocks[0])))
         if not self.columns:
             raise NotApplicableError("X has no columns, so there is nothing to score.")
-        self.n = len(X)
+        self.n, self._kept = len(X) if kept is None else kept.size, kept
         self.scale = 1.0
         self._origins = [_origin(block) for block in self._blocks]
         # BLAS threads longer rows, and its sums would then depend on the back end.
@@ -58,7 +60,9 @@ class Values:
     def chunk(self, start: int) -> Array:
         """Load up to ``step`` rows of X into the buffer, which has a row per column."""
         chunk, row = self._buffer[:, : self.n - start], 0
-        rows = slice(start, start + self.step)
+        rows: slice | Array = slice(start, start + self.step)
+        if self._kept is not None:
+            rows = self._kept.original(start + np.arange(chunk.shape[1]))
         for block, origin in zip(self._blocks, self._origins, strict=True):
             height = len(block) if block.ndim == 2 else 1
             _load(chunk[row : row + height], block, rows, origin)
@@ -74,6 +78,13 @@ class Values:
                 f"Column {self.columns[infinite.argmax()]!r} of X has an infinite "
                 "value. Replace it with NaN to have it skipped."
             )
+
+
+def _as_array(X: Any) -> Array:
+    try:
+        return np.asarray(X)
+    except ValueError:
+        raise ValueError("X has rows, or series, of unequal lengths.") from None
 
 
 def check_numeric(title: Any, series: "pd.Series[Any]") -> "pd.Series[Any]":
@@ -101,7 +112,7 @@ def _origin(block: Column) -> Array | None:
     return None if first is pd.NA else np.array(first, dtype=f"{block.dtype.kind}8")
 
 
-def _load(out: Array, block: Column, rows: slice, origin: Array | None) -> None:
+def _load(out: Array, block: Column, rows: slice | Array, origin: Array | None) -> None:
     missing = None
     if block.ndim == 2:
         part = block[:, rows]

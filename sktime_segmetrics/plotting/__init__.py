@@ -9,7 +9,8 @@ except ImportError as error:
         name="matplotlib",
     ) from error
 
+from sktime_segmetrics.plotting.confusion import plot_confusion
 from sktime_segmetrics.plotting.leaderboard import plot_leaderboard
 from sktime_segmetrics.plotting.segmentation import plot_segmentation
 
-__all__ = ["plot_leaderboard", "plot_segmentation"]
+__all__ = ["plot_confusion", "plot_leaderboard", "plot_segmentation"]

@@ -3,15 +3,12 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-import numpy as np
-
 from sktime_segmetrics.metrics.base import score_case
 from sktime_segmetrics.metrics.scoring import Metrics
-from sktime_segmetrics.model.case import Case
-from sktime_segmetrics.model.segmentation import Segmentation
+from sktime_segmetrics.model.case import Case, uncut
 from sktime_segmetrics.runs.folds import Fold
 from sktime_segmetrics.runs.running import Prediction
-from sktime_segmetrics.studies.scores import Row, error_text
+from sktime_segmetrics.studies.scores import Entry, Row
 
 _DRAWS = 100
 
@@ -26,8 +23,7 @@ class Baseline(NamedTuple):
 
 
 def _no_change(fold: Fold) -> list[Case]:
-    edges = np.array([fold.axis.start, fold.axis.end])
-    return [fold.case(Segmentation(edges, spans_series=True))]
+    return [fold.case(uncut(fold.axis))]
 
 
 BASELINES = {"no change": Baseline(_no_change, saw_truth=False)}
@@ -50,11 +46,18 @@ def choose_baselines(
     return {name: BASELINES[name] for name in names}
 
 
-def score_baseline(metrics: Metrics, fold: Fold, baseline: Baseline) -> Row:
-    """Score a baseline, as the mean over its cases."""
-    cases = baseline.cases(fold)
-    each = [score_case(metrics, case, Exception) for case in cases]
-    means = [sum(s.values[name] for s in each) / len(each) for name in metrics]
-    errors = {name: error for scores in each for name, error in scores.errors.items()}
-    prediction = Prediction(cases[0].pred if baseline.predicts else None, 0.0, 0.0)
-    return Row(means, prediction, error_text(errors))
+def baseline_entry(metrics: Metrics, folds: list[Fold], baseline: Baseline) -> Entry:
+    """Score a baseline on each fold, as the mean over its cases."""
+    rows = {}
+    for fold in folds:
+        cases = baseline.cases(fold)
+        each = [score_case(metrics, case, Exception) for case in cases]
+        means = [sum(s.values[name] for s in each) / len(each) for name in metrics]
+        errors = {
+            name: error for scores in each for name, error in scores.errors.items()
+        }
+        prediction = Prediction(cases[0].pred if baseline.predicts else None, 0.0, 0.0)
+        rows[fold] = Row(means, prediction, errors)
+    return Entry(
+        rows, True, baseline.saw_truth, None if baseline.predicts else baseline.cases
+    )

@@ -4,7 +4,10 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from os import PathLike
 from typing import Any, TypeAlias
 
+import pandas as pd
+
 from sktime_segmetrics.datasets.series import LabelledSeries
+from sktime_segmetrics.inputs.panels import is_stacked, unstacked
 from sktime_segmetrics.metrics.scoring import Scoring
 from sktime_segmetrics.runs.backends import Backend
 from sktime_segmetrics.runs.cache import Cache
@@ -12,13 +15,15 @@ from sktime_segmetrics.runs.folds import Fold, Splitter, make_folds
 from sktime_segmetrics.runs.predicting import predict_all
 from sktime_segmetrics.runs.running import Detector, check_detector
 from sktime_segmetrics.runs.storage import StoredPredictions
-from sktime_segmetrics.studies.baselines import choose_baselines, score_baseline
+from sktime_segmetrics.studies.baselines import baseline_entry, choose_baselines
 from sktime_segmetrics.studies.grids import Params, candidates
 from sktime_segmetrics.studies.results import BenchmarkResult
 from sktime_segmetrics.studies.scores import Entry, choose_metrics, score_run
 from sktime_segmetrics.studies.tuned import GridPoint, Tuned, tuned_entry
 
-DetectorLike: TypeAlias = Detector | Mapping[Any, Any] | Tuned
+DetectorLike: TypeAlias = (
+    "Detector | Tuned | Mapping[Any, Any] | pd.DataFrame | pd.Series[Any]"
+)
 _RESERVED = {
     "detector", "series", "fold", "fit_time", "pred_time", "error", "params",
     "failures", "time", "saw_truth",
@@ -46,7 +51,7 @@ def benchmark(
     detectors : mapping from name to detector
         Each is an sktime detector, a function from ``X`` to a segmentation, a
         :class:`Tuned`, or stored predictions: a mapping from series name to
-        segmentation.
+        segmentation, or a frame or Series on a MultiIndex.
     series : iterable of LabelledSeries
         The data, with distinct names.
     scoring : metric, or list or mapping of metrics, optional
@@ -84,6 +89,7 @@ def benchmark(
     """
     if not isinstance(detectors, Mapping):
         raise TypeError(f"detectors must map names to detectors, but is {detectors!r}.")
+    detectors = {n: unstacked(d) if is_stacked(d) else d for n, d in detectors.items()}
     where_to_run = Backend(backend, backend_params, timeout)
     by_series = _split(series, cv)
     folds = [fold for each in by_series for fold in each]
@@ -117,10 +123,7 @@ def benchmark(
             if isinstance(detector, StoredPredictions):
                 entries[name] = Entry(rows, detector.baseline, detector.saw_truth)
     for name, each in baselines.items():
-        rows = {fold: score_baseline(metrics, fold, each) for fold in folds}
-        entries[name] = Entry(
-            rows, True, each.saw_truth, None if each.predicts else each.cases
-        )
+        entries[name] = baseline_entry(metrics, folds, each)
     return BenchmarkResult.of(entries, metrics)
 
 

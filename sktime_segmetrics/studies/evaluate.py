@@ -83,7 +83,8 @@ def evaluate(
         predictions = predict_all({"detector": detector}, folds, Backend())
         rows = [score_run(metrics, f, predictions["detector", f]) for f in folds]
     table = []
-    for number, (scores, prediction, error) in enumerate(rows):
+    for number, row in enumerate(rows):
+        scores, prediction, error = row.scores, row.prediction, row.error
         if error is not None:
             warn(
                 f"Fold {number} failed, and scores {error_score}. {error}",

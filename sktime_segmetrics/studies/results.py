@@ -1,5 +1,6 @@
 """From a row per run to a ranking of detectors."""
 
+import math
 from collections.abc import Hashable
 from dataclasses import dataclass
 from os import PathLike
@@ -8,12 +9,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sktime_segmetrics.explaining.tables import matrix_of, report_of
 from sktime_segmetrics.metrics.base import worst_score
+from sktime_segmetrics.metrics.counting import CountingMetric, pooled_score
 from sktime_segmetrics.metrics.scoring import Metrics
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.numerics.arrays import Array
 from sktime_segmetrics.runs.saving import save_predictions
 from sktime_segmetrics.runs.storage import StoredPredictions, StoredRun
+from sktime_segmetrics.studies.pooling import class_counts, tallies
 from sktime_segmetrics.studies.scores import Entry
 
 _RESAMPLES = 2000
@@ -25,6 +29,7 @@ class BenchmarkResult:
 
     In every summary a failed or undefined score counts as the worst of the
     metric's range, which for a distance is infinite, and folds are averaged first.
+    A baseline without labels has no score, and no rank, under a metric of names.
 
     Attributes
     ----------
@@ -49,7 +54,8 @@ class BenchmarkResult:
         """Lay out a study as a long table."""
         records, predictions = [], {}
         for name, entry in entries.items():
-            for fold, (scores, prediction, error) in entry.rows.items():
+            for fold, row in entry.rows.items():
+                scores, prediction, error = row.scores, row.prediction, row.error
                 run: dict[str, Any] = {"detector": name, "series": fold.series}
                 if fold.test is not None:
                     run["fold"] = fold.number
@@ -78,6 +84,8 @@ class BenchmarkResult:
         np.add.at(sums, (rows, columns), self.scores[name].fillna(worst).to_numpy())
         np.add.at(counts, (rows, columns), 1)
         means = np.divide(sums, counts, out=np.full_like(sums, worst), where=counts > 0)
+        lacking = [name in self._entries[each].lacks for each in detectors]
+        means[:, lacking] = np.nan
         return pd.DataFrame(
             means, pd.Index(series, name="series"), pd.Index(detectors, name="detector")
         )
@@ -142,6 +150,58 @@ class BenchmarkResult:
             name, table = f"neg_{name}", -table
         table = table.rename_axis(index="validation_id", columns="model_id")
         return table.melt(value_name=f"{name}_mean", ignore_index=False).reset_index()
+
+    def pooled(self) -> pd.DataFrame:
+        """Return detectors by metrics, from counts that are summed over all series.
+
+        The class metrics, ``SegmentalF1``, and boundary precision, recall and F1 can
+        be pooled; other metrics are left out. A failed run has missed everything.
+        Series that all have the same annotators are pooled for each, and the scores
+        averaged. Otherwise each series gives the mean of its annotators' counts.
+        """
+        metrics = {
+            n: m for n, m in self.metrics.items() if isinstance(m, CountingMetric)
+        }
+        if not metrics:
+            raise ValueError(
+                f"None of {[*self.metrics]} can be pooled. Score with a class metric, "
+                "SegmentalF1, or boundary precision, recall or F1."
+            )
+        table = pd.DataFrame(math.nan, self._detectors, list(metrics))
+        for i, entry in enumerate(self._entries.values()):
+            for j, (name, metric) in enumerate(metrics.items()):
+                if name not in entry.lacks and (counts := tallies(metric, entry)):
+                    table.iloc[i, j] = pooled_score(metric, counts)
+        first = next(iter(metrics))
+        return table.sort_values(first, ascending=False, kind="stable")
+
+    def confusion_matrix(
+        self, detector: Hashable, use_loc: bool = False
+    ) -> pd.DataFrame:
+        """Return a detector's :func:`confusion_matrix` over all series.
+
+        Parameters
+        ----------
+        detector : str
+            Its name. What its failed runs have missed is under "(failed)".
+        use_loc : bool, default=False
+            Measure lengths on each ``X.index``. Otherwise count samples.
+        """
+        return matrix_of(*class_counts(self._entry(detector), use_loc))
+
+    def class_report(self, detector: Hashable, use_loc: bool = False) -> pd.DataFrame:
+        """Return a detector's :func:`class_report` over all series.
+
+        Parameters
+        ----------
+        detector, use_loc
+            As in :meth:`confusion_matrix`.
+        """
+        return report_of(*class_counts(self._entry(detector), use_loc))
+
+    @property
+    def _detectors(self) -> "pd.Index[Any]":
+        return pd.Index(list(self._entries), name="detector", tupleize_cols=False)
 
     def best_params(self, name: Hashable) -> dict[str, Any]:
         """Return the candidate that is best over all series, for use on new data.

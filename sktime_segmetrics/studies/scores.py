@@ -1,7 +1,7 @@
 """The second stage of a study: from predictions to scores."""
 
 import math
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -16,18 +16,24 @@ from sktime_segmetrics.metrics.partition import AdjustedRandIndex, RandIndex
 from sktime_segmetrics.metrics.scoring import Metrics, Scoring, named_metrics
 from sktime_segmetrics.metrics.unsupervised import BIC, RSquaredIndex
 from sktime_segmetrics.model.case import Case
-from sktime_segmetrics.model.errors import NotApplicableError
+from sktime_segmetrics.model.errors import LabelsError, NotApplicableError
 from sktime_segmetrics.runs.folds import Fold
 from sktime_segmetrics.runs.predicting import where
 from sktime_segmetrics.runs.running import Prediction
 
 
 class Row(NamedTuple):
-    """One run's scores. NaN and a message stand for what failed."""
+    """One run's scores, which are NaN where it failed or a metric raised."""
 
     scores: list[float]
     prediction: Prediction
-    error: str | None
+    metric_errors: dict[str, Exception]
+
+    @property
+    def error(self) -> str | None:
+        """All that went wrong, as one message."""
+        each = (f"{name}: {error}" for name, error in self.metric_errors.items())
+        return self.prediction.error or " ".join(each) or None
 
 
 def choose_metrics(scoring: Scoring | None, folds: list[Fold]) -> Metrics:
@@ -82,14 +88,9 @@ def score_run(
 ) -> Row:
     """Score one prediction. A metric that raises costs only its own score."""
     if prediction.segmentation is None:
-        return Row([math.nan] * len(metrics), prediction, prediction.error)
+        return Row([math.nan] * len(metrics), prediction, {})
     scores, errors = score_case(metrics, fold.case(prediction.segmentation), tolerate)
-    return Row([*scores.values()], prediction, error_text(errors))
-
-
-def error_text(errors: Mapping[str, Exception]) -> str | None:
-    """Return the errors of a row's metrics as one message."""
-    return " ".join(f"{name}: {error}" for name, error in errors.items()) or None
+    return Row([*scores.values()], prediction, errors)
 
 
 @dataclass(frozen=True)
@@ -104,3 +105,13 @@ class Entry:
     # If it was tuned: the parameters for each series, and the best over all.
     params: dict[Hashable, dict[str, Any]] = field(default_factory=dict)
     best_params: dict[str, Any] | None = None
+
+    # The metrics that do not apply to it: a baseline has no names for classes.
+    lacks: set[str] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        for row in self.rows.values() if self.is_baseline else ():
+            for name, error in list(row.metric_errors.items()):
+                if isinstance(error, LabelsError):
+                    self.lacks.add(name)
+                    del row.metric_errors[name]

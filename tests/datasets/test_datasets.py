@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from sktime_segmetrics.datasets import from_panel, load_tcpd, load_tssb
+from tests.forms import start_end
 
 
 def tcpd_file(time):
@@ -137,7 +138,7 @@ def test_from_panel():
         {"ilocs": [1, 3]}, pd.MultiIndex.from_product([["a"], [0, 1]])
     )
     b, a = from_panel(X, events)
-    assert (b.name, b.y, a.y["ilocs"].tolist()) == ("b", [], [1, 3])
+    assert (b.name, len(b.y), a.y["ilocs"].tolist()) == ("b", 0, [1, 3])
     assert a.X["v"].to_dict() == {5: 4, 6: 5, 7: 6, 8: 7}
     assert [one.y for one in from_panel(X, {"a": [1], "b": [2]})] == [[2], [1]]
     assert [one.name for one in from_panel(pd.concat({"x": X}))] == [
@@ -148,3 +149,17 @@ def test_from_panel():
     for y, message in ([[1]], "1 truths"), ({"a": [1], "c": [2]}, r"\['b', 'c'\]"):
         with pytest.raises(ValueError, match=message):
             from_panel(X, y)
+
+
+def test_truths_alone_and_a_subject_without_labels():
+    labels = pd.Series(
+        list("wwrrwr"), pd.MultiIndex.from_product([["b", "a"], [5, 6, 8]])
+    )
+    b, a = from_panel(y=labels)
+    assert (b.X.tolist(), a.y.tolist()) == ([5, 6, 8], list("rwr"))
+    rows = {"n": start_end([(0, 4), (4, 9)]), "s": start_end([(0.5, 2.5)])}
+    assert [one.X for one in from_panel(y=rows)] == [9, pd.Interval(0.5, 2.5)]
+    with pytest.raises(ValueError, match=r"series 0.*Pass X"):
+        from_panel(y=[[3, 7]])
+    with pytest.raises(ValueError, match="'a'"):
+        from_panel(labels.to_frame(), labels[:3])

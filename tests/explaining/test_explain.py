@@ -2,7 +2,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from sktime_segmetrics import BoundaryF1, MatchedAccuracy, RandIndex, explain
+from sktime_segmetrics import (
+    BoundaryF1,
+    MatchedAccuracy,
+    RandIndex,
+    as_segmentation,
+    explain,
+)
 from tests import reference
 from tests.forms import (
     ilocs,
@@ -123,3 +129,34 @@ def test_summaries():
     assert "&lt;b&gt;$x$" in html
     assert "<b>" not in html
     assert "Nothing is lost" in str(explain([5], [5], 10))
+
+
+def test_it_says_when_it_swaps_names():
+    assert "swapped names that both sides use, and counts predicted R as W" in str(
+        explain(list("WWRR"), list("RRWW"))
+    )
+    for pred in list("WWWR"), list("xxyy"), [2]:
+        assert "swapped" not in str(explain(list("WWRR"), pred, 4))
+
+
+def test_it_says_when_shares_are_of_elapsed_time():
+    days = pd.bdate_range("2024-01-01", periods=10)
+    assert "elapsed time" in str(explain([5], [4], days))
+    assert "elapsed" not in str(explain([5], [4], days, use_loc=False))
+    assert "X.index" in str(explain([2], [3], pd.Index([0, 1, 2, 10])))
+
+
+def test_ignored_stretches_stay_where_they_lie():
+    true = as_segmentation(list("aa???aabbb"), ignore=["?"])
+    explanation = explain(true, list("xxxyxxxxyy"), margin=1)
+    pieces = explanation.pieces
+    assert pieces["start"].tolist() == [0, 2, 3, 4, 5, 7, 8]
+    assert pieces["ignored"].tolist() == [0, 1, 1, 1, 0, 0, 0]
+    assert pieces["rand_loss"].sum() == pytest.approx(
+        1 - reference.rand("aaaabbb", "xxxxxyy")
+    )
+    assert explanation.boundaries[["kind", "true", "pred"]].to_numpy().tolist() == [
+        ["late", 7, 8]
+    ]
+    assert explanation.confusion["length"].tolist() == [4, 1, 2]
+    assert f"{6 / 7:.1%}" in str(explanation)

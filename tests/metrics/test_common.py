@@ -14,11 +14,19 @@ from sktime.utils import check_estimator
 
 import sktime_segmetrics
 from sktime_segmetrics import (
+    Accuracy,
     BaseSegmentationMetric,
+    ClassF1,
+    ClassIoU,
+    CohenKappa,
+    LabelledSeries,
     Segmentation,
     all_metrics,
+    as_segmentation,
+    benchmark,
     score_all,
 )
+from sktime_segmetrics.metrics.counting import CountingMetric
 from tests.forms import forms, ilocs, random_labels, random_points, uneven_index
 
 pytestmark = pytest.mark.filterwarnings(
@@ -30,6 +38,7 @@ def over(classes):
     return pytest.mark.parametrize("cls", classes, ids=lambda cls: cls.__name__)
 
 
+CLASSES = Accuracy, CohenKappa, ClassF1, ClassIoU
 every = over(all_metrics())
 supervised = over(all_metrics(requires_y_true=True))
 unsupervised = over(all_metrics(requires_y_true=False))
@@ -37,6 +46,11 @@ unsupervised = over(all_metrics(requires_y_true=False))
 
 def best(metric):
     return metric.value_range[metric.greater_is_better]
+
+
+def named(points, n):
+    """Return change points as labelled segments, which every metric takes."""
+    return Segmentation([0, *points, n], range(len(points) + 1))
 
 
 def variants(cls):
@@ -124,7 +138,10 @@ def test_range_and_type(cls, rng):
 def test_direction(cls, rng):
     X = np.repeat([0, 5, 10], 30) + rng.normal(size=90)
     metric = cls()
-    good, bad = (metric([30, 60], pred, X) for pred in ([30, 60], [3, 8, 14, 80]))
+    good, bad = (
+        metric(named([30, 60], 90), named(pred, 90), X)
+        for pred in ([30, 60], [3, 8, 14, 80])
+    )
     assert good != bad
     assert (good < bad) == metric.get_tag("lower_is_better") != metric.greater_is_better
 
@@ -154,6 +171,10 @@ def test_every_form_gives_one_value_and_is_left_alone(cls, labels, rng):
     before = copy.deepcopy(vars(metric)), X.tolist()
     expected = metric(other, labels, X), metric(labels, other, X)
     for name, form in forms(labels).items():
+        if cls in CLASSES and not as_segmentation(form, X).has_labels:
+            with pytest.raises(ValueError, match="y_pred has no labels"):
+                metric(other, form, X)
+            continue
         shown = repr(form)
         assert (metric(other, form, X), metric(form, other, X)) == expected, name
         assert repr(form) == shown
@@ -166,7 +187,10 @@ def test_no_detections_and_one_sample(cls):
     for true, X in ([5], np.arange(10.0)), ([], np.zeros(1)):
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
-            score = metric(true, [], X)
+            sides = (
+                named(side, len(X)) if cls in CLASSES else side for side in (true, [])
+            )
+            score = metric(*sides, X)
         assert [w.category for w in caught] == [UndefinedMetricWarning] * math.isnan(
             score
         )
@@ -178,14 +202,17 @@ def test_no_detections_and_one_sample(cls):
 @supervised
 def test_a_trillion_samples(cls):
     true, pred = np.array([30, 60]), np.array([10, 31, 60])
-    small, large = (cls()(true * f, pred * f, 100 * f) for f in (10**7, 10**10))
+    small, large = (
+        cls()(named(true * f, 100 * f), named(pred * f, 100 * f))
+        for f in (10**7, 10**10)
+    )
     scale = 1000 if cls.__name__.endswith("Distance") else 1
     assert large == pytest.approx(small * scale, rel=1e-6)
 
 
 @supervised
 def test_many_segments_take_little_memory_or_are_refused(cls, rng):
-    true, pred = (random_points(rng, 10**9, 100_000) for _ in range(2))
+    true, pred = (named(random_points(rng, 10**9, 100_000), 10**9) for _ in range(2))
     tracemalloc.start()
     try:
         if "must not exceed" in cls.__doc__:
@@ -214,7 +241,7 @@ def test_annotators_are_averaged(cls, rng):
 
 @every
 def test_clone_and_pickle(cls):
-    arguments = [2], [3], np.array([1.0, 3, 7, 9, 4, 2])
+    arguments = named([2], 6), named([3], 6), np.array([1.0, 3, 7, 9, 4, 2])
     for metric in cls.create_test_instances_and_names()[0]:
         for twin in metric.clone(), pickle.loads(pickle.dumps(metric)):
             assert twin(*arguments) == metric(*arguments)
@@ -224,8 +251,12 @@ def test_clone_and_pickle(cls):
 def test_score_all_equals_the_single_calls(rng):
     X = pd.Series(rng.normal(size=40), uneven_index(rng, 40)[0])
     true, pred = {"a": [9, 20], "b": random_labels(rng, 40)}, list("aabbbaccaa" * 4)
-    expected = {cls.__name__: cls()(true, pred, X) for cls in all_metrics()}
-    del expected["EditScore"]
+    expected = {
+        cls.__name__: cls()(true, pred, X)
+        for cls in all_metrics()
+        if not cls.compares_labels
+    }
+    assert len(expected) == 22
     assert score_all(true, pred, X).to_dict() == expected
 
 
@@ -252,3 +283,57 @@ def test_score_all_keeps_to_what_applies():
         score_all(None, [3], text)
     with pytest.raises(TypeError, match="y_true"):
         score_all(None, [4], 10)
+
+
+def ignoring_variants(cls):
+    timed = [cls(margin="3s")] if "margin" in cls.get_param_names() else []
+    return [*variants(cls), *timed]
+
+
+@every
+def test_ignoring_a_stretch_equals_deleting_its_samples(cls, rng):
+    for _ in range(15):
+        n = int(rng.integers(12, 30))
+        true, pred = (np.array(random_labels(rng, n)) + 2 for _ in range(2))
+        kept = np.array(random_labels(rng, n)) % 2 == 0
+        kept[rng.choice(n, 4, replace=False)] = True
+        steps = rng.integers(1, 6, n + 1)
+        steps[-1] = steps[-2]  # the last sample lasts as long as the one before
+        X = pd.Series(rng.normal(size=n), pd.to_timedelta(steps[:-1].cumsum(), "s"))
+        # An index cannot say how long its last sample lasts, so that one is kept with
+        # a neighbour of the same duration.
+        kept[-2:] = True
+        rest = np.append(0, steps[1:][kept][:-1]).cumsum()
+        short_X = X[kept].set_axis(pd.to_timedelta(rest, "s"))
+        for metric in ignoring_variants(cls):
+            expected = metric(true[kept], pred[kept], short_X)
+            sides = [true, pred]
+            marked = not metric.get_tag("requires_y_true")
+            sides[marked] = as_segmentation(
+                np.where(kept, sides[marked], -1), X, ignore=[-1]
+            )
+            assert metric(*sides, X) == pytest.approx(expected, abs=1e-12, nan_ok=True)
+
+
+@supervised
+def test_only_the_truth_can_ignore(cls):
+    true, pred = as_segmentation(list("aa??bb"), ignore=["?"]), list("aaabbb")
+    assert cls()(true, pred) == best(cls())
+    assert cls()({"ann": true, "bob": list("aababb")}, pred) == best(cls())
+    with pytest.raises(ValueError, match="y_pred has ignored"):
+        cls()(pred, true)
+    with pytest.warns(UndefinedMetricWarning, match="ignored"):
+        assert math.isnan(cls()(as_segmentation(pred, ignore=list("ab")), pred))
+
+
+@over([cls for cls in all_metrics() if issubclass(cls, CountingMetric)])
+def test_pooling_one_series_gives_its_own_score(cls, rng):
+    for trial in range(20):
+        X = uneven_index(rng, 20)[0]
+        y = {name: random_labels(rng, 20) for name in "abc"[: trial % 3 + 1]}
+        pred, series = random_labels(rng, 20), [LabelledSeries("s", X, y)]
+        for metric in variants(cls):
+            pooled = benchmark({"d": {"s": pred}}, series, metric).pooled()
+            assert pooled.loc["d"].item() == pytest.approx(
+                metric(y, pred, X), abs=1e-12
+            )

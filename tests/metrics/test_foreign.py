@@ -7,7 +7,14 @@ import pandas as pd
 import pytest
 from sktime.performance_metrics import detection
 
-from sktime_segmetrics import Covering, LabelledSeries, benchmark, evaluate, score_all
+from sktime_segmetrics import (
+    Covering,
+    LabelledSeries,
+    as_segmentation,
+    benchmark,
+    evaluate,
+    score_all,
+)
 from tests.detectors import Fixed
 from tests.forms import intervals
 
@@ -64,3 +71,23 @@ def test_an_overridden_evaluate_is_used():
 def test_a_function_of_two_arguments_is_refused():
     with pytest.raises(TypeError, match="y_true, y_pred, X"):
         score_all([5], [4], 10, lambda y_true, y_pred: 1)
+
+
+@pytest.mark.parametrize(
+    "index", [HOURS, HOURS.to_period(), pd.RangeIndex(97), pd.Index(np.arange(97.0))]
+)
+def test_ignored_stretches_are_gone_for_them_too(index):
+    def seen(y_true, y_pred, X):
+        assert X.index.equals(index[:49])
+        assert X.tolist() == [*range(24), *range(72, 97)]
+        return y_pred.change_points.sum()
+
+    true = as_segmentation(np.repeat(list("a?b"), [24, 48, 25]), ignore=["?"])
+    X = pd.Series(range(97), index)
+    assert score_all(true, [10, 80], X, seen).item() == 10 + 32
+
+
+def test_false_alarms_are_per_day_that_is_scored():
+    true = as_segmentation(np.repeat(list("a?b"), [24, 48, 25]), ignore=["?"])
+    rate = detection.FalseAlarmRate(time_unit="D")
+    assert score_all(true, [10, 72], HOURS, rate).item() == 1 / 2

@@ -4,8 +4,12 @@ import tracemalloc
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.cluster import KMeans
 from sklearn.exceptions import UndefinedMetricWarning
 from sklearn.metrics import calinski_harabasz_score, davies_bouldin_score
+from sktime.clustering.compose import SklearnClustererPipeline
+from sktime.datatypes import convert_to
+from sktime.transformations.compose import Id
 
 from sktime_segmetrics import (
     BIC,
@@ -13,6 +17,7 @@ from sktime_segmetrics import (
     DaviesBouldin,
     RSquaredIndex,
     all_metrics,
+    as_scorer,
 )
 from sktime_segmetrics.model import values
 from tests import reference
@@ -142,7 +147,7 @@ def test_missing_values_are_skipped():
 
 @pytest.mark.parametrize("cls", [CalinskiHarabasz, DaviesBouldin])
 def test_undefined(cls):
-    for labels, X in ([], FOUR), ([2], [0.1] * 4):
+    for labels, X in ([], FOUR), ([2], [0.1] * 4), ([0, 1, 2, 3], [1, 2, 8, 9]):
         with pytest.warns(UndefinedMetricWarning):
             assert math.isnan(cls()(labels, X=X))
 
@@ -186,3 +191,48 @@ def test_a_bad_column_is_named(column):
 def test_davies_bouldin_limit():
     with pytest.raises(ValueError, match="at most 20,000"):
         DaviesBouldin()(np.arange(20_001), X=np.zeros(20_001))
+
+
+@pytest.mark.parametrize("n", [300, 3000])
+def test_bic_finds_three_shuffled_blobs(n, rng):
+    X = rng.normal(size=(n, 2)) + rng.choice([[0, 0], [30, 0], [0, 30]], n)
+    fits = (KMeans(k, n_init=2, random_state=0).fit(X) for k in range(1, 21))
+    assert np.argmax([as_scorer(BIC())(fit, X) for fit in fits]) + 1 == 3
+
+
+def three_shapes(rng):
+    shapes = 9 * np.array([np.sin(range(12)), np.cos(range(12)), np.zeros(12)])
+    return rng.normal(size=(60, 2, 12)) + shapes[rng.integers(0, 3, 60), None]
+
+
+@pytest.mark.parametrize(
+    "mtype", ["numpy3D", "pd-multiindex", "df-list", "nested_univ"]
+)
+def test_a_panel_is_a_row_per_series(mtype, rng):
+    X = three_shapes(rng)
+    labels, rows = np.arange(60) % 7 == 3, X.reshape(60, -1)
+    panel = convert_to(X, mtype)
+    assert CalinskiHarabasz()(labels, X=panel) == pytest.approx(
+        calinski_harabasz_score(rows, labels)
+    )
+    assert DaviesBouldin()(labels, X=panel) == pytest.approx(
+        davies_bouldin_score(rows, labels)
+    )
+    with pytest.raises(ValueError, match="60 series"):
+        RSquaredIndex()([5], X=panel)
+
+
+def test_series_of_unequal_lengths():
+    for panel in [pd.Series([1, 2]), pd.Series([3])], [np.ones(2), np.ones(3)]:
+        with pytest.raises(ValueError, match="equal lengths"):
+            RSquaredIndex()([2, 3], X=panel)
+
+
+def test_choosing_the_clusters_of_an_sktime_clusterer(rng):
+    X = three_shapes(rng)
+    clusterers = [
+        SklearnClustererPipeline(KMeans(k, n_init=3, random_state=0), [Id()]).fit(X)
+        for k in range(2, 7)
+    ]
+    for metric in BIC(), CalinskiHarabasz(), DaviesBouldin():
+        assert np.argmax([as_scorer(metric)(each, X) for each in clusterers]) + 2 == 3

@@ -1,0 +1,72 @@
+"""Where on the series a score is lost: what ``explain`` and the plot both show.
+
+Scores are taken without the ignored stretches, and are shown where things lie.
+"""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+import numpy as np
+
+from sktime_segmetrics.model.case import Case
+from sktime_segmetrics.model.margin import Margin, measure
+from sktime_segmetrics.model.overlay import Overlay
+from sktime_segmetrics.model.segmentation import Segmentation
+from sktime_segmetrics.numerics.arrays import Array, union
+from sktime_segmetrics.numerics.assignment import best_cells
+from sktime_segmetrics.numerics.matching import closest_pairs
+
+
+class Losses:
+    """The pieces between all edges of one truth and the prediction, and their loss."""
+
+    def __init__(self, case: Case, true: Segmentation, overlay: Overlay) -> None:
+        kept = case.without_ignored(supervised=True).kept
+        self.overlay = overlay
+        self.edges = union((true.edges, case.pred.edges, *(kept or ())))
+        scored = self.edges if kept is None else kept.closed_up(self.edges)
+        self.ignored = scored[1:] == scored[:-1]
+        # Each piece's number in the overlay. An ignored one has some neighbour's.
+        piece = overlay.pieces.edges.searchsorted(scored[:-1], side="right") - 1
+        piece = np.minimum(piece, len(overlay.lengths) - 1)
+        self.cell = overlay.piece_cell[piece]
+        self.true_state = true.state_of(true.segment_at(self.edges[:-1]))
+        self.pred_state = case.pred.state_of(case.pred.segment_at(self.edges[:-1]))
+        self.matched_cells = best_cells(overlay.table)
+        self.correct = self.matched_cells[self.cell] & ~self.ignored
+        # The share of all times that a time in the piece is wrongly put with or
+        # without.
+        self.rate = np.where(
+            self.ignored, 0, overlay.disagreement[piece] / overlay.total
+        )
+
+
+def losses_of(case: Case, use_loc: bool) -> dict[Hashable, Losses]:
+    """Return the losses against each annotator."""
+    overlays = case.without_ignored(supervised=True).overlays(use_loc)
+    return {
+        name: Losses(case, true, overlay)
+        for (name, true), overlay in zip(case.truths.items(), overlays, strict=True)
+    }
+
+
+class Matching(NamedTuple):
+    """Both sides' scored boundaries, where they lie, and the numbers of the pairs."""
+
+    true: Array
+    pred: Array
+    true_hits: Array
+    pred_hits: Array
+
+
+def match_boundaries(
+    case: Case, annotators: list[Hashable], margin: Margin
+) -> Matching:
+    """Pair the prediction's boundaries with those that any of these annotators has."""
+    scored = case.without_ignored(supervised=True)
+    true = union(scored.truths[name].change_points for name in annotators)
+    pred = scored.pred.change_points
+    hits = closest_pairs(*measure(margin, scored.axis, true, pred))
+    if scored.kept is not None:
+        true, pred = scored.kept.original(true), scored.kept.original(pred)
+    return Matching(true, pred, *hits)

@@ -1,0 +1,219 @@
+"""Metrics that compare classes: labels that mean the same on both sides."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Mapping
+from enum import Enum
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from sktime_segmetrics.inputs.arguments import Needs
+from sktime_segmetrics.inputs.names import check_classes, check_same_spelling
+from sktime_segmetrics.metrics.base import check_choice
+from sktime_segmetrics.metrics.counting import CountingMetric, Counts
+from sktime_segmetrics.model.case import Case
+from sktime_segmetrics.model.overlay import Overlay
+from sktime_segmetrics.numerics.arrays import Array
+
+
+class _Mark(Enum):
+    FAILED = "(failed)"
+
+
+# What a failed run predicts, in pooled counts. It is never right, and is no class.
+FAILED = _Mark.FAILED
+
+
+class Marginals(NamedTuple):
+    """For each label of either side: its length on both sides, and on each."""
+
+    labels: list[Hashable]
+    both: Array
+    true: Array
+    pred: Array
+
+    @staticmethod
+    def of(counts: Counts) -> "Marginals":
+        """Sum up a table of lengths, which is keyed by true and predicted label."""
+        sums: dict[Hashable, list[float]] = defaultdict(lambda: [0.0, 0.0, 0.0])
+        for (true, pred), length in counts.items():
+            sums[true][0] += length if true == pred else 0
+            sums[true][1] += length
+            sums[pred][2] += length
+        sums.pop(FAILED, None)
+        return Marginals(list(sums), *np.array(list(sums.values())).T)
+
+    @property
+    def f1(self) -> Array:
+        """Each label's F1 score."""
+        return np.asarray(2 * self.both / (self.true + self.pred))
+
+    @property
+    def iou(self) -> Array:
+        """Each label's intersection over union."""
+        return np.asarray(self.both / (self.true + (self.pred - self.both)))
+
+
+class _ClassMetric(CountingMetric):
+    _tags = {"lower_is_better": False}
+    value_range = (0.0, 1.0)
+    symmetric = True
+    compares_labels = True
+    _needs = Needs.NAMES
+
+    def _check_labels(self, case: Case) -> None:
+        check_classes(case)
+
+    def _count(self, overlay: Overlay) -> Counts:
+        true, pred, lengths = overlay.table
+        labels = (
+            overlay.true.label_of(true).tolist(),
+            overlay.pred.label_of(pred).tolist(),
+        )
+        cells = zip(zip(*labels, strict=True), lengths.tolist(), strict=True)
+        return {pair: length for pair, length in cells if length}
+
+    def _count_missed(self, overlay: Overlay) -> Counts:
+        labels = overlay.true.label_of(np.arange(overlay.true.n_states)).tolist()
+        sizes = zip(labels, overlay.true_sizes.tolist(), strict=True)
+        return {(label, FAILED): size for label, size in sizes if size}
+
+    def _check_pooled(self, by_series: Mapping[str, Counts]) -> None:
+        check_same_spelling(
+            {
+                name: {*chain(*counts)} - {None, FAILED}
+                for name, counts in by_series.items()
+            }
+        )
+
+    def _score_counts(self, counts: Counts) -> float:
+        return float(self._formula(Marginals.of(counts)))
+
+    def _formula(self, sums: Marginals) -> float:
+        raise NotImplementedError
+
+
+class Accuracy(_ClassMetric):
+    r"""Share of the axis on which both sides have the same label.
+
+    With :math:`C` the table of lengths, true by predicted label:
+
+    .. math:: \frac{1}{L} \sum_a C_{aa}
+
+    From 0 to 1; higher is better. The background is a class like any other. A side
+    without labels is refused or, if both are ``ilocs`` change points, gives NaN.
+
+    Parameters
+    ----------
+    use_loc : bool, default=False
+        Measure lengths on ``X.index``. Otherwise every sample has length 1.
+
+    Examples
+    --------
+    >>> from sktime_segmetrics import Accuracy
+    >>> Accuracy()(["wake", "wake", "rem", "rem"], ["wake", "rem", "rem", "rem"])
+    0.75
+    """
+
+    def _formula(self, sums: Marginals) -> float:
+        return float(sums.both.sum() / sums.true.sum())
+
+
+class CohenKappa(_ClassMetric):
+    r"""Accuracy corrected for chance, after Cohen (1960).
+
+    With :math:`r_a` and :math:`c_a` a label's true and predicted length:
+
+    .. math:: \frac{\mathrm{accuracy} - e}{1 - e}, \quad
+        e = \frac{1}{L^2} \sum_a r_a c_a
+
+    From -1 to 1; higher is better. It is 1 if both sides are one and the same label.
+
+    Parameters
+    ----------
+    use_loc : bool, default=False
+        Measure lengths on ``X.index``. Otherwise every sample has length 1.
+
+    Examples
+    --------
+    >>> from sktime_segmetrics import CohenKappa
+    >>> CohenKappa()(["wake", "wake", "rem", "rem"], ["wake", "rem", "rem", "rem"])
+    0.5
+    """
+
+    value_range = (-1.0, 1.0)
+
+    def _formula(self, sums: Marginals) -> float:
+        # From the shares that are wrong, which do not cancel when a class is rare.
+        total, wrong = sums.true.sum(), (sums.true - sums.both).sum()
+        by_chance = (sums.true * (total - sums.pred)).sum() / total
+        return float(1 - wrong / by_chance) if wrong else 1.0
+
+
+class _MeanOverClasses(_ClassMetric):
+    def __init__(self, average: str = "macro", use_loc: bool = False) -> None:
+        self.average = average
+        super().__init__(use_loc=use_loc)
+
+    def _check_params(self) -> None:
+        super()._check_params()
+        check_choice("average", self.average, "macro", "weighted")
+
+    def _mean(self, scores: Array, sums: Marginals) -> float:
+        weights = sums.true if self.average == "weighted" else None
+        return float(np.average(scores, weights=weights))
+
+
+class ClassF1(_MeanOverClasses):
+    r"""The F1 score of each label of either side, averaged.
+
+    In the terms of :class:`Accuracy` and :class:`CohenKappa`, the mean of:
+
+    .. math:: \frac{2 C_{aa}}{r_a + c_a}
+
+    From 0 to 1; higher is better.
+
+    Parameters
+    ----------
+    average : {"macro", "weighted"}, default="macro"
+        Whether labels count equally, or by their true length.
+    use_loc : bool, default=False
+        Measure lengths on ``X.index``. Otherwise every sample has length 1.
+
+    Examples
+    --------
+    >>> from sktime_segmetrics import ClassF1
+    >>> round(ClassF1()(list("aabb"), list("abbb")), 3)
+    0.733
+    """
+
+    def _formula(self, sums: Marginals) -> float:
+        return self._mean(sums.f1, sums)
+
+
+class ClassIoU(_MeanOverClasses):
+    r"""The intersection over union of each label of either side, averaged.
+
+    In the terms of :class:`Accuracy` and :class:`CohenKappa`, the mean of:
+
+    .. math:: \frac{C_{aa}}{r_a + c_a - C_{aa}}
+
+    From 0 to 1; higher is better.
+
+    Parameters
+    ----------
+    average : {"macro", "weighted"}, default="macro"
+        Whether labels count equally, or by their true length.
+    use_loc : bool, default=False
+        Measure lengths on ``X.index``. Otherwise every sample has length 1.
+
+    Examples
+    --------
+    >>> from sktime_segmetrics import ClassIoU
+    >>> round(ClassIoU()(list("aabb"), list("abbb")), 3)
+    0.583
+    """
+
+    def _formula(self, sums: Marginals) -> float:
+        return self._mean(sums.iou, sums)

@@ -1,0 +1,143 @@
+from fractions import Fraction
+from functools import partial
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn import metrics
+
+from sktime_segmetrics import (
+    Accuracy,
+    BoundaryPrecision,
+    BoundaryRecall,
+    ClassF1,
+    ClassIoU,
+    CohenKappa,
+    Covering,
+    LabelledSeries,
+    SegmentalF1,
+    benchmark,
+)
+from sktime_segmetrics.datasets import from_panel
+from tests import published, reference
+
+PEERS = {
+    "Accuracy": metrics.accuracy_score,
+    "CohenKappa": metrics.cohen_kappa_score,
+    "ClassF1": partial(metrics.f1_score, average="macro"),
+    "ClassIoU": partial(metrics.jaccard_score, average="macro"),
+}
+CLASS_METRICS = [Accuracy(), CohenKappa(), ClassF1(), ClassIoU()]
+
+
+def test_sleep_stages(data):
+    stored, nights = published.sleep(data)
+    result = benchmark(stored, nights, CLASS_METRICS)
+    expected = published.load(data, "sleep")["confusion"]["SimpleNet"]
+    assert result.confusion_matrix("SimpleNet").to_numpy().tolist() == expected
+    assert (len(nights), len(stored)) == (55, 6)
+    pooled, true = result.pooled(), np.concatenate([night.y for night in nights])
+    for (method, preds), (name, peer) in product(stored.items(), PEERS.items()):
+        each = [peer(night.y, preds[night.name]) for night in nights]
+        assert result.per_series(name)[method].tolist() == pytest.approx(
+            each, abs=1e-12
+        )
+        pred = np.concatenate([*preds.values()])
+        assert pooled.loc[method, name] == pytest.approx(peer(true, pred), abs=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("iou", "background"), [("0.1", None), ("0.25", 0), ("0.5", None)]
+)
+def test_mstcn_on_sleep_stages(iou, background, data):
+    stored, nights = published.sleep(data)
+    metric = SegmentalF1(float(iou), background=background, convention="mstcn")
+    result = benchmark(stored, nights, metric, baseline=False)
+    for method, preds in stored.items():
+        hits, segments = np.transpose(
+            [
+                reference.mstcn_counts(
+                    n.y.tolist(), preds[n.name].tolist(), Fraction(iou), background
+                )
+                for n in nights
+            ]
+        )
+        assert result.per_series()[method].tolist() == pytest.approx(
+            2 * hits / segments
+        )
+        assert result.pooled().loc[method].item() == pytest.approx(
+            2 * hits.sum() / segments.sum()
+        )
+
+
+SUBJECTS = [
+    LabelledSeries("ann", 6, list("aaabbb")),
+    LabelledSeries("bob", 4, list("abbc")),
+]
+
+
+def test_a_failed_run_has_missed_everything():
+    scoring = [
+        Accuracy(),
+        ClassF1(),
+        BoundaryRecall(0),
+        BoundaryPrecision(0),
+        SegmentalF1(),
+        Covering(),
+    ]
+    result = benchmark({"d": {"ann": list("aaabbb")}}, SUBJECTS, scoring)
+    f1 = (6 / 7 + 6 / 8 + 0) / 3
+    assert result.pooled().loc["d"].tolist() == pytest.approx(
+        [0.6, f1, 1 / 3, 1, 4 / 7]
+    )
+    assert result.confusion_matrix("d")["(failed)"].tolist() == [1, 2, 1, 0]
+    assert result.class_report("d")["recall"].to_dict() == {
+        "a": 3 / 4,
+        "b": 3 / 5,
+        "c": 0,
+    }
+
+
+def test_a_baseline_has_no_classes_and_has_not_failed():
+    result = benchmark(
+        {"d": {s.name: s.y for s in SUBJECTS}}, SUBJECTS, [Accuracy(), Covering()]
+    )
+    row = result.leaderboard().loc["no change"]
+    assert row[["Accuracy", "Accuracy_rank"]].isna().all()
+    assert row[["Covering", "failures"]].tolist() == [(1 / 2 + 3 / 8) / 2, 0]
+    assert np.isnan(result.pooled().loc["no change", "Accuracy"])
+    with pytest.raises(ValueError, match="no labels"):
+        result.confusion_matrix("no change")
+
+
+def test_different_annotators_are_averaged_within_each_series():
+    series = [
+        LabelledSeries(1, 4, {"x": list("aabb"), "y": list("abbb")}),
+        LabelledSeries(2, 2, list("ab")),
+    ]
+    result = benchmark({"d": {1: list("aabb"), 2: list("bb")}}, series, Accuracy())
+    assert result.pooled().loc["d"].item() == (3.5 + 1) / 6
+
+
+def test_names_must_agree_across_series():
+    series = [
+        LabelledSeries(1, 2, ["Walk", "sit"]),
+        LabelledSeries(2, 2, ["walk", "sit"]),
+    ]
+    result = benchmark({"d": {s.name: s.y for s in series}}, series, ClassF1())
+    with pytest.raises(ValueError, match="only in case"):
+        result.pooled()
+
+
+def test_a_frame_of_subjects_needs_no_loop():
+    frame = pd.DataFrame(
+        {
+            "subject": list("xxxyyy"),
+            "epoch": [0, 1, 2] * 2,
+            "true": list("aabbba"),
+            "pred": list("abbbba"),
+        }
+    ).set_index(["subject", "epoch"])
+    result = benchmark({"d": frame["pred"]}, from_panel(y=frame["true"]), Accuracy())
+    assert result.pooled().loc["d"].item() == 5 / 6
