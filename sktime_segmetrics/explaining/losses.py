@@ -13,7 +13,6 @@ from sktime_segmetrics.model.margin import Margin, measure
 from sktime_segmetrics.model.overlay import Overlay
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.numerics.arrays import Array, union
-from sktime_segmetrics.numerics.assignment import best_cells
 from sktime_segmetrics.numerics.matching import closest_pairs
 
 
@@ -32,7 +31,7 @@ class Losses:
         self.cell = overlay.piece_cell[piece]
         self.true_state = true.state_of(true.segment_at(self.edges[:-1]))
         self.pred_state = case.pred.state_of(case.pred.segment_at(self.edges[:-1]))
-        self.matched_cells = best_cells(overlay.table)
+        self.matched_cells = overlay.matched_cells
         self.correct = self.matched_cells[self.cell] & ~self.ignored
         # The share of all times that a time in the piece is wrongly put with or
         # without.

@@ -7,7 +7,6 @@ from sktime_segmetrics.metrics.base import BaseSegmentationMetric, check_flag
 from sktime_segmetrics.model.axis import ContinuousAxis
 from sktime_segmetrics.model.errors import NotApplicableError
 from sktime_segmetrics.model.overlay import Overlay
-from sktime_segmetrics.numerics.assignment import best_share
 from sktime_segmetrics.numerics.information import (
     entropy,
     expected_variation,
@@ -215,6 +214,8 @@ class MatchedAccuracy(_PartitionMetric):
     .. math:: \max_\pi \frac{1}{L} \sum_i m_{i \pi(i)}
 
     From 0 to 1; higher is better. A state without a partner is wrong throughout.
+    States that recur and have no clear partner cost their number on one side times
+    that on the other, which is limited to 1,000,000,000.
 
     Parameters
     ----------
@@ -229,4 +230,6 @@ class MatchedAccuracy(_PartitionMetric):
     """
 
     def _score(self, overlay: Overlay) -> float:
-        return best_share(overlay.table)
+        right, lengths = overlay.matched_cells, overlay.overlaps
+        # Summed alike, so that the two are equal if every cell is right.
+        return float((lengths * right).sum() / lengths.sum())

@@ -7,16 +7,25 @@ import numpy as np
 import pandas as pd
 
 from sktime_segmetrics.model.axis import Axis
+from sktime_segmetrics.model.errors import NotApplicableError
 from sktime_segmetrics.model.lazy import lazy
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.numerics.arrays import Array, max_per_group, run_starts
-from sktime_segmetrics.numerics.assignment import StateTable
+from sktime_segmetrics.numerics.assignment import (
+    StateTable,
+    TooManyStatesError,
+    best_cells,
+)
 
 T = TypeVar("T")
 
 
 class Pieces:
-    """The pieces between the edges of two segmentations, before they have lengths."""
+    """The pieces between the edges of two segmentations, before they have lengths.
+
+    The edges 0, 5, 10 and 0, 4, 10 give the pieces [0, 4), [4, 5) and [5, 10). These
+    lie in the true segments 0, 0, 1 and in the predicted segments 0, 1, 1.
+    """
 
     def __init__(self, true: Segmentation, pred: Segmentation) -> None:
         self.true, self.pred = true, pred
@@ -39,12 +48,11 @@ class Pieces:
     def segments(self) -> tuple[Array, Array]:
         """The number of each piece's true segment, and of its predicted one."""
         _, order, first = self._sorted
-        # The last edge before a piece ends starts its segment on one side. The
-        # other edges passed by then are the other side's.
-        passed = first[1:] - 1
-        latest, offset = order[passed], len(self.true.edges)
-        true = np.where(latest < offset, latest, passed - latest + (offset - 1))
-        return true, passed - 1 - true
+        # Of all edges up to a piece's start, count the true ones. The rest are
+        # predicted.
+        passed = first[1:]
+        true = (order < len(self.true.edges)).cumsum()[passed - 1]
+        return true - 1, passed - true - 1
 
     @lazy
     def cells(self) -> tuple[Array, Array, Array]:
@@ -161,6 +169,14 @@ class Overlay:
     def marginals(self) -> tuple[Array, Array]:
         """For each cell of the table, the length of its true and predicted state."""
         return self.true_sizes[self.table.true], self.pred_sizes[self.table.pred]
+
+    @lazy
+    def matched_cells(self) -> Array:
+        """Which cells of the table are on the best one-to-one map of states."""
+        try:
+            return best_cells(self.table)
+        except TooManyStatesError as error:
+            raise NotApplicableError(str(error)) from None
 
     @property
     def piece_cell(self) -> Array:

@@ -8,6 +8,13 @@ from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
 from sktime_segmetrics.numerics.arrays import Array, max_per_group
 
+# scipy's solver takes a few seconds for this many pairs of true and predicted states.
+MAX_CONTESTED_PAIRS = 1_000_000_000
+
+
+class TooManyStatesError(ValueError):
+    """The solver would take too long."""
+
 
 class StateTable(NamedTuple):
     """The cells of true by predicted states that overlap, as three arrays."""
@@ -15,16 +22,6 @@ class StateTable(NamedTuple):
     true: Array
     pred: Array
     lengths: Array
-
-
-def best_share(table: StateTable) -> float:
-    """Return the share of all overlap that is on the best map."""
-    if _is_chain(table.true, table.pred):
-        kept = _chain_totals(*table)[1][-1]
-    else:
-        kept = (table.lengths * best_cells(table)).cumsum()[-1]
-    # Both are summed in order, so that they are equal if every cell is kept.
-    return float(kept / table.lengths.cumsum()[-1])
 
 
 def best_cells(table: StateTable) -> Array:
@@ -67,29 +64,21 @@ def _is_chain(true: Array, pred: Array) -> bool:
     return not np.count_nonzero((true[1:] < true[:-1]) | (pred[1:] < pred[:-1]))
 
 
-def _chain_totals(
-    true: Array, pred: Array, lengths: Array
-) -> tuple[list[int], list[float]]:
-    """Return each cell's first rival, and the best overlap of the first i cells."""
-    before = np.minimum(_first_equal(true), _first_equal(pred)).tolist()
-    top = 0.0
-    best = [top]
-    for free, length in zip(before, lengths.tolist(), strict=True):
+def _along_chain(true: Array, pred: Array, lengths: Array) -> list[int]:
+    """Choose cells by dynamic programming: ``best[i]`` is the most in the first i."""
+    first_rival = np.minimum(_first_equal(true), _first_equal(pred)).tolist()
+    best = [top := 0.0]
+    for free, length in zip(first_rival, lengths.tolist(), strict=True):
         length += best[free]
         if length > top:
             top = length
         best.append(top)
-    return before, best
-
-
-def _along_chain(true: Array, pred: Array, lengths: Array) -> list[int]:
-    before, best = _chain_totals(true, pred, lengths)
-    cells, i = [], len(before)
+    cells, i = [], len(first_rival)
     while i:
         i -= 1
         if best[i] < best[i + 1]:
             cells.append(i)
-            i = before[i]
+            i = first_rival[i]
     return cells
 
 
@@ -101,10 +90,17 @@ def _first_equal(states: Array) -> Array:
 def _by_solver(true: Array, pred: Array, lengths: Array) -> Array:
     sides = [np.unique(states, return_inverse=True)[1] for states in (true, pred)]
     rows, cols = sorted(sides, key=np.max)
+    a, b = int(rows.max()) + 1, int(cols.max()) + 1
+    if a * b > MAX_CONTESTED_PAIRS:
+        raise TooManyStatesError(
+            f"The best map of states takes at most {MAX_CONTESTED_PAIRS:,} pairs of "
+            f"recurring states with no clear partner, but there are {a:,} by {b:,}. "
+            "Use AdjustedRandIndex or NormalizedMutualInfo."
+        )
     # A spare column per row lets a state go unmatched. The solver takes no zeros.
-    spare = np.arange(rows.max() + 1)
+    spare = np.arange(a)
     weights = np.concatenate((lengths, np.zeros(len(spare)))) + lengths.max() + 1e-300
-    where = np.append(rows, spare), np.append(cols, cols.max() + 1 + spare)
+    where = np.append(rows, spare), np.append(cols, b + spare)
     graph = csr_array((weights, (where[0].astype(np.int32), where[1].astype(np.int32))))
     _, partner = min_weight_full_bipartite_matching(graph, maximize=True)
     return np.asarray(partner[rows] == cols)

@@ -12,6 +12,9 @@ def most_hits(true: Array, pred: Array, margin: float) -> int:
     prediction in reach. With ``[first, stop)`` in reach of boundary i, the number
     of predictions used up or passed is ``p = min(max(p, first) + 1, stop)``. So
     ``p - i`` is a chain of clips, which doubling composes without a loop over i.
+
+    With the true 20, 24, the predicted 23, 27 and a margin of 3, the ranges in reach
+    are [0, 1) and [0, 2). So p is 1 and then 2, and each time one was still free.
     """
     first = pred.searchsorted(true - margin, side="left")
     stop = pred.searchsorted(true + margin, side="right")
@@ -50,6 +53,14 @@ def closest_pairs(true: Array, pred: Array, margin: float) -> tuple[Array, Array
     In such a matching no pair spans an unmatched boundary. Read in time order, it
     is therefore made of blocks with as many true as predicted boundaries, paired
     in order. Only the shortest block that ends at each boundary needs trying.
+
+    Take the true 20, 24 and the predicted 18, 23, 27, with a margin of 3. In time
+    order the sides are P T P T P. Like a closing bracket, each boundary ends the
+    block that the other side opened last: (18, 20), (20, 23), (23, 24), (24, 27).
+    ``best[i]`` is the most hits, and then the least distance, among the first i
+    boundaries: either ``best[i - 1]``, or a block added to the best before it. Here
+    that gives (18, 20) and (23, 24). A block's distance is the sum of one side's
+    points less the other's, which is the change in ``balance`` across it.
     """
     joined = np.concatenate((true, pred))
     order = joined.argsort(kind="stable")

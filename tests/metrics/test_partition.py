@@ -183,3 +183,13 @@ def test_matched_accuracy_on_a_long_chain_of_ties():
     edges = np.arange(0, 200_001, 2)
     true = Segmentation.from_intervals(edges[:-1], edges[1:])
     assert MatchedAccuracy()(true, edges[1:] - 1, 200_000) == 0.5
+
+
+def test_the_limit_of_matched_accuracy(rng):
+    edges = np.arange(0, 400_001, 4)
+    true, pred = (
+        Segmentation(edges + shift, rng.permutation(100_000) % 50_000)
+        for shift in (0, 2)
+    )
+    with pytest.raises(ValueError, match="at most 1,000,000,000"):
+        MatchedAccuracy()(true, pred, 400_002)
