@@ -1,6 +1,7 @@
 """Exact, fast metrics for time-series segmentation, as an sktime plugin."""
 
 from sktime_segmetrics.datasets.series import LabelledSeries
+from sktime_segmetrics.explaining.chance import Chance, chance
 from sktime_segmetrics.explaining.explanation import Explanation, explain
 from sktime_segmetrics.explaining.tables import class_report, confusion_matrix
 from sktime_segmetrics.inputs.public import as_segmentation
@@ -66,6 +67,7 @@ __all__ = [
     "BoundaryPrecision",
     "BoundaryRecall",
     "CalinskiHarabasz",
+    "Chance",
     "ClassF1",
     "ClassIoU",
     "CohenKappa",
@@ -95,6 +97,7 @@ __all__ = [
     "as_scorer",
     "as_segmentation",
     "benchmark",
+    "chance",
     "class_report",
     "confusion_matrix",
     "evaluate",

@@ -5,6 +5,13 @@ from pathlib import Path
 import pandas as pd
 from sktime.detection.base import BaseDetector
 
+# For a dask cluster that no other machine can reach.
+LOOPBACK = {
+    "host": "127.0.0.1",
+    "dashboard_address": "127.0.0.1:0",
+    "worker_dashboard_address": "127.0.0.1:0",
+}
+
 
 class Fixed(BaseDetector):
     """Predicts ``points``, and notes each prediction in the file ``log``."""

@@ -3,10 +3,15 @@
 import argparse
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
+
+import pandas as pd
 
 from sktime_segmetrics.cli.lineup import bundled_series, lineup
 from sktime_segmetrics.datasets import load_tcpd, load_tssb
 from sktime_segmetrics.datasets.series import LabelledSeries
+from sktime_segmetrics.inputs.arguments import annotators
+from sktime_segmetrics.studies.baselines import BASELINES
 from sktime_segmetrics.studies.benchmark import benchmark
 from sktime_segmetrics.studies.results import BenchmarkResult
 
@@ -27,24 +32,38 @@ def main(argv: Sequence[str] | None = None) -> None:
             backend_params={"n_jobs": args.jobs},
             cache=args.cache,
             timeout=args.timeout,
+            baseline=_baselines(series),
         )
-        print(f"Means over {len(series)} series; higher is better.\n")
-        board = result.leaderboard()[[*result.metrics, "failures"]]
-        print(board.rename_axis(None).to_string(float_format="{:.3f}".format))
+        board = _print_leaderboard(result, len(series))
         for run in result.scores.dropna(subset="error").to_dict("records"):
             print(f"{run['detector']} failed on {run['series']}: {run['error']}")
         if args.output:
             result.scores.map(_as_text).to_csv(args.output, index=False)
         if args.plot:
-            _plot(result, board.index[0], series, args.plot)
+            _plot(result, board.index.drop(result.baselines)[0], series, args.plot)
     except (ImportError, OSError, ValueError) as error:
         parser.exit(2, f"error: {error}\n")
+
+
+def _baselines(series: list[LabelledSeries]) -> list[str]:
+    fewest = min(len(annotators(one.y)) for one in series)
+    return [name for name, each in BASELINES.items() if each.annotators <= fewest]
+
+
+def _print_leaderboard(result: BenchmarkResult, count: int) -> pd.DataFrame:
+    board = result.leaderboard()
+    names = [f"{name} *" if saw else name for name, saw in board["saw_truth"].items()]
+    shown = board[[*result.metrics, "failures", "time"]].set_axis(names)
+    print(f"Means over {count} series; higher is better, and time is in seconds.\n")
+    print(shown.to_string(float_format="{:.3f}".format))
+    print("\n* A baseline that has seen the truth.")
+    return board
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="python -m sktime_segmetrics",
-        description="Compare four sktime detectors and a no-change baseline. Without "
+        description="Compare four sktime detectors and the baselines. Without "
         "--tcpd or --tssb, they run on the two labelled series that sktime ships and "
         "a generated one.",
     )
@@ -118,7 +137,9 @@ def _plot(
 
     scores = result.per_series()[best].sort_values()
     names = [name for name in scores.index if (best, name) in result.predictions]
-    one = next(one for one in series if one.name == names[len(names) // 2])
+    if not names:
+        raise ValueError("Every run failed, so there is nothing to plot.")
+    one: Any = next(one for one in series if one.name == names[len(names) // 2])
     figure, axes = plot_segmentation(one.y, result.predictions[best, one.name], one.X)
     axes[0].set_title(f"{best} on {one.name}", parse_math=False)
     figure.savefig(path, dpi=150)

@@ -2,7 +2,6 @@
 
 import inspect
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -86,7 +85,7 @@ class _Sktime(_Foreign):
         for true in case.truths.values():
             if true.n_segments > 1:
                 try:
-                    self._call(true, replace(case, pred=true))
+                    self._call(true, case.with_prediction(true))
                 except (TypeError, ValueError) as error:
                     raise NotApplicableError(str(error)) from error
                 return

@@ -36,8 +36,14 @@ class Case:
     # Whether both sides were sktime's change points, for which it demands a float.
     must_give_float: bool = False
 
+    def with_prediction(self, pred: Segmentation) -> "Case":
+        """Return the same case with another prediction."""
+        return Case(self.truths, pred, self.axis, self.X, self.kept, self.literal)
+
     def without_ignored(self, supervised: bool) -> "Case":
         """Return the case that a metric of either kind is to see."""
+        if not (self.pred.ignore or any(true.ignore for true in self.truths.values())):
+            return self
         return self._by_truth if supervised else self._by_prediction
 
     @lazy
@@ -60,9 +66,15 @@ class Case:
             return self
         if not len(kept.starts):
             raise UndefinedError("All of the series is ignored.")
-        truths = {name: kept.select(true) for name, true in self.truths.items()}
-        pred, axis = kept.select(self.pred), self.axis.closed_up(kept)
-        return replace(self, truths=truths, pred=pred, axis=axis, kept=kept)
+        *truths, pred = (
+            kept.select(side).noting(ignore=())
+            for side in (*self.truths.values(), self.pred)
+        )
+        named, axis = (
+            dict(zip(self.truths, truths, strict=True)),
+            self.axis.closed_up(kept),
+        )
+        return replace(self, truths=named, pred=pred, axis=axis, kept=kept)
 
     def overlays(self, use_loc: bool) -> list[Overlay]:
         """Return one overlay per annotator."""

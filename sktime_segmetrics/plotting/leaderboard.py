@@ -1,12 +1,13 @@
 """The scores of a benchmark, series by series."""
 
+from itertools import cycle
 from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 
-from sktime_segmetrics.plotting.style import INK, SKY, literal
+from sktime_segmetrics.plotting.style import INK, SKY, VERMILION, literal
 from sktime_segmetrics.studies.results import BenchmarkResult
 
 
@@ -14,6 +15,8 @@ def plot_leaderboard(
     result: BenchmarkResult, metric: str | None = None, ax: Axes | None = None
 ) -> tuple[Any, Axes]:
     """Draw each detector's scores per series, with their mean and its interval.
+
+    A baseline is a vertical line at its mean, to read the detectors against.
 
     Parameters
     ----------
@@ -28,13 +31,16 @@ def plot_leaderboard(
     -------
     figure, ax
     """
-    name = result._name(metric)
+    per_series = result.per_series(metric)
+    name = next(iter(result.metrics)) if metric is None else metric
     higher = result.metrics[name].greater_is_better
     board = result.leaderboard().sort_values(name, ascending=not higher, kind="stable")
-    scores = result.per_series(name)[board.index].to_numpy()
+    is_baseline = board.index.isin(result.baselines)
+    references, board = board[is_baseline], board[~is_baseline]
+    scores = per_series[board.index].to_numpy()
     if ax is None:
         _, ax = plt.subplots(
-            figsize=(7.5, 1.3 + 0.45 * len(board)), layout="constrained"
+            figsize=(7.5, 1.6 + 0.45 * len(board)), layout="constrained"
         )
     rows = np.arange(len(board))
     # A series has the same height in every row, so that equal scores stay apart.
@@ -53,15 +59,24 @@ def plot_leaderboard(
         label="mean",
     )
 
+    styles = cycle(["--", ":", "-.", (0, (7, 2, 1, 2, 1, 2))])
+    for (baseline, row), style in zip(references.iterrows(), styles, strict=False):
+        if np.isfinite(row[name]):
+            label = literal(baseline) + " (saw the truth)" * bool(row["saw_truth"])
+            ax.axvline(
+                row[name], color=VERMILION, linestyle=style, linewidth=1.1, label=label
+            )
+
     labels = []
-    for detector, failures, mean in zip(
-        board.index, board["failures"], board[name], strict=True
+    for detector, failures, mean, saw_truth in zip(
+        board.index, board["failures"], board[name], board["saw_truth"], strict=True
     ):
         notes = [f"{failures} failed"] if failures else []
         notes += [] if np.isfinite(mean) else [f"mean {mean}"]
+        notes += ["saw the truth"] if saw_truth else []
         labels.append(literal(detector) + (f"\n({', '.join(notes)})" if notes else ""))
     ax.set_yticks(rows, labels)
-    ax.set_ylim(len(board) - 0.5, -0.5)
+    ax.set_ylim(max(len(board), 1) - 0.5, -0.5)
     ax.set_xlabel(f"{literal(name)} ({'higher' if higher else 'lower'} is better)")
     ax.tick_params(axis="y", length=0)
     ax.spines[["top", "right", "left"]].set_visible(False)

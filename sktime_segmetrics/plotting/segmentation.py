@@ -1,57 +1,46 @@
 """A series, its true and predicted states, and where they part."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.collections import PolyCollection
-from matplotlib.colors import to_rgba_array
-from matplotlib.patches import Patch
 
+from sktime_segmetrics.explaining.losses import Losses, losses_of
 from sktime_segmetrics.inputs.arguments import read_case
-from sktime_segmetrics.model.case import Case
-from sktime_segmetrics.model.margin import Margin, measure
-from sktime_segmetrics.model.overlay import Overlay
-from sktime_segmetrics.model.segmentation import Segmentation, show_label
+from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike
+from sktime_segmetrics.inputs.series import SeriesLike
+from sktime_segmetrics.model.columns import as_pandas
+from sktime_segmetrics.model.margin import Margin
 from sktime_segmetrics.model.values import has_values
 from sktime_segmetrics.numerics.arrays import Array, union
-from sktime_segmetrics.numerics.assignment import best_cells
-from sktime_segmetrics.numerics.matching import closest_pairs
-from sktime_segmetrics.plotting.series import MAX_COLUMNS, Horizontal, draw_series
-from sktime_segmetrics.plotting.style import (
-    BLUE,
-    GREEN,
-    GREY,
-    INK,
-    STATE_COLOURS,
-    VERMILION,
-    literal,
-)
-
-_HALF = 0.3  # of a band's height; the rest of its row is for the marks
+from sktime_segmetrics.plotting.bands import draw_bands
+from sktime_segmetrics.plotting.series import BINS, MAX_COLUMNS, Horizontal, draw_series
+from sktime_segmetrics.plotting.style import GREY, literal
 
 
 def plot_segmentation(
-    y_true: Any,
-    y_pred: Any,
-    X: Any = None,
+    y_true: TruthLike,
+    y_pred: "SegmentationLike | Mapping[Any, SegmentationLike]",
+    X: "SeriesLike | None" = None,
     margin: Margin = "1%",
     use_loc: bool = True,
     ax: Axes | Sequence[Axes] | None = None,
 ) -> tuple[Any, Any]:
-    """Draw a series, a band for each truth and for the prediction, and the loss.
+    """Draw a series, a band for each truth and each prediction, and the loss.
 
     States that the best map pairs have one colour, out of six, and those it leaves
-    over are hatched. The mean height of the loss is one minus the Rand index. A long
-    series is drawn as the extremes of 2,000 bins, and a wide one as 12 columns.
+    over are hatched. The mean height of the loss is one minus the Rand index. What
+    is finer than 2,000 bins is drawn by bin, and a wide series as 12 columns.
 
     Parameters
     ----------
-    y_true, y_pred, X, margin, use_loc
+    y_true, X, margin, use_loc
         As in :func:`~sktime_segmetrics.explain`.
+    y_pred : segmentation, or mapping from name to segmentation
+        One prediction, or several to compare.
     ax : matplotlib Axes, or three of them, optional
         Where to draw. One subplot is split into three. By default in a new figure.
 
@@ -62,17 +51,20 @@ def plot_segmentation(
     """
     if y_true is None:
         raise TypeError("plot_segmentation draws the truth, but y_true is None.")
-    case = read_case(y_true, y_pred, X)
-    overlays = case.overlays(use_loc)
-    rates = [overlay.disagreement / overlay.total for overlay in overlays]
-    missed, spurious = _unmatched(case, margin)
+    X = as_pandas(X)
+    preds = y_pred if isinstance(y_pred, Mapping) else {"prediction": y_pred}
+    if not preds:
+        raise ValueError("y_pred is an empty mapping, so there is nothing to draw.")
+    cases = {name: read_case(y_true, pred, X) for name, pred in preds.items()}
+    losses = [list(losses_of(case, use_loc).values()) for case in cases.values()]
+    case = next(iter(cases.values()))
     horizontal = Horizontal(case.axis, use_loc)
     frame = pd.DataFrame(X if has_values(X) else None, copy=False)
     columns = min(frame.shape[1], MAX_COLUMNS)
     heights = [
         1.5 + 0.3 * columns if columns else 0.01,
-        0.36 * (len(overlays) + 1),
-        0.7,
+        0.36 * len(case.truths) + 0.42 * len(cases),
+        0.35 + 0.35 * len(cases),
     ]
     series, bands, loss = axes = _three_axes(ax, heights)
 
@@ -80,31 +72,20 @@ def plot_segmentation(
         draw_series(series, frame, horizontal)
     else:
         series.set_axis_off()
-    _draw_bands(bands, list(case.truths), overlays, horizontal)
-    _draw_marks(bands, [horizontal(points) for points in missed], horizontal(spurious))
-    _draw_loss(loss, overlays, rates, horizontal)
+    handles = draw_bands(bands, cases, losses, margin, horizontal)
+    _draw_loss(loss, list(cases), losses, horizontal)
     for each in axes:
         each.set_xlim(*horizontal.limits)
         each.spines[["top", "right"]].set_visible(False)
         each.tick_params(axis="x", bottom=each is loss, labelbottom=each is loss)
     series.spines["bottom"].set_visible(False)
     horizontal.label(loss)
-    handles = bands.get_legend_handles_labels()[0]
-    if any(
-        collection.get_hatch() and collection.get_paths()
-        for collection in bands.collections
-    ):
-        handles.append(
-            Patch(
-                facecolor="white", edgecolor=GREY, hatch="////", label="unmatched state"
-            )
-        )
     if handles:
         loss.legend(
             handles=handles,
             loc="lower right",
             bbox_to_anchor=(1, 1),
-            ncols=3,
+            ncols=4,
             frameon=False,
             fontsize="small",
             borderpad=0,
@@ -130,138 +111,43 @@ def _three_axes(ax: Any, heights: list[float]) -> Any:
     return np.ravel(ax)
 
 
-def _unmatched(case: Case, margin: Margin) -> tuple[list[Array], Array]:
-    """Return each annotator's missed boundaries, and those that are no one's."""
-    pred = case.pred.change_points
-
-    def left_over(true: Array) -> tuple[Array, Array]:
-        in_true, in_pred = closest_pairs(*measure(margin, case.axis, true, pred))
-        return np.delete(true, in_true), np.delete(pred, in_pred)
-
-    truths = [true.change_points for true in case.truths.values()]
-    each = [left_over(true) for true in truths]
-    _, spurious = left_over(union(truths)) if len(truths) > 1 else each[0]
-    return [missed for missed, _ in each], spurious
-
-
-def _draw_bands(
-    ax: Axes, names: list[Hashable], overlays: list[Overlay], horizontal: Horizontal
-) -> None:
-    pred = overlays[0].pred
-    # Predicted states are the one thing that all annotators' maps share.
-    matched = np.zeros(pred.n_states, dtype=bool)
-    maps = []
-    for overlay in overlays:
-        table = overlay.table
-        cells = best_cells(table)
-        matched[table.pred[cells]] = True
-        maps.append((table.true[cells], table.pred[cells]))
-    colours = np.where(matched, matched.cumsum() - 1, -1)
-    for row, (overlay, (true, partner)) in enumerate(zip(overlays, maps, strict=True)):
-        true_colours = np.full(overlay.true.n_states, -1)
-        true_colours[true] = colours[partner]
-        _draw_band(ax, row, overlay.true, true_colours, horizontal)
-    _draw_band(ax, len(overlays), pred, colours, horizontal)
-    titles = [
-        "truth" if name is None else f"truth {literal(name, 14)}" for name in names
-    ]
-    ax.set_yticks(range(len(titles) + 1), [*titles, "prediction"])
-    ax.set_ylim(len(titles) + 0.7, -0.7)
-    ax.tick_params(axis="y", length=0)
-    ax.spines[:].set_visible(False)
-
-
-def _draw_band(
-    ax: Axes,
-    row: int,
-    segmentation: Segmentation,
-    colours: Array,
-    horizontal: Horizontal,
-) -> None:
-    x = horizontal(segmentation.edges)
-    boxes: Any = np.empty((segmentation.n_segments, 4, 2))
-    boxes[:, :, 0] = np.column_stack((x[:-1], x[:-1], x[1:], x[1:]))
-    boxes[:, :, 1] = row + _HALF * np.array([-1, 1, 1, -1])
-    colour = colours[segmentation.state_of(np.arange(segmentation.n_segments))]
-    faces = to_rgba_array(STATE_COLOURS)[colour[colour >= 0] % len(STATE_COLOURS)]
-    # White lines part neighbours, until there are so many that they hide them.
-    width = 0.8 if len(boxes) <= 60 else 0.25 if len(boxes) <= 400 else 0
-    ax.add_collection(
-        PolyCollection(
-            boxes[colour >= 0], facecolors=faces, edgecolors="white", linewidths=width
-        )
-    )
-    ax.add_collection(
-        PolyCollection(
-            boxes[colour < 0],
-            facecolors="white",
-            edgecolors=GREY,
-            linewidths=width,
-            hatch="////",
-        )
-    )
-    if segmentation.names is None or len(boxes) > 60:
-        return
-    for i, label in enumerate(segmentation.labels):
-        text = show_label(label)
-        if (x[i + 1] - x[i]) / (x[-1] - x[0]) > 0.012 * (min(len(text), 20) + 1):
-            face = (
-                STATE_COLOURS[colour[i] % len(STATE_COLOURS)]
-                if colour[i] >= 0
-                else "white"
-            )
-            ax.text(
-                (x[i] + x[i + 1]) / 2,
-                row,
-                literal(text, 20),
-                ha="center",
-                va="center_baseline",
-                size="x-small",
-                color="white" if face in (BLUE, GREEN) else INK,
-                bbox={"facecolor": face, "linewidth": 0, "pad": 0.5},
-            )
-
-
-def _draw_marks(ax: Axes, missed: list[Array], spurious: Array) -> None:
-    rows = np.repeat(np.arange(len(missed)), [len(points) for points in missed])
-    size = 30 if len(rows) + len(spurious) <= 60 else 10
-    for label, x, y, marker, colour in (
-        ("missed", np.concatenate(missed), rows - _HALF - 0.14, "v", VERMILION),
-        (
-            "spurious",
-            spurious,
-            np.full(len(spurious), len(missed) + _HALF + 0.14),
-            "^",
-            INK,
-        ),
-    ):
-        if len(x):
-            ax.scatter(
-                x,
-                y,
-                s=size,
-                marker=marker,
-                color=colour,
-                linewidths=0,
-                label=f"{label} boundary",
-                clip_on=False,
-            )
-
-
 def _draw_loss(
-    ax: Axes, overlays: list[Overlay], rates: list[Array], horizontal: Horizontal
+    ax: Axes, names: list[Hashable], losses: list[list[Losses]], horizontal: Horizontal
 ) -> None:
     """Draw for each time the share of all times that it is wrongly paired with."""
-    edges = union([overlay.pieces.edges for overlay in overlays])
-    mean = np.mean(
+    curves = [_loss_curve(each, horizontal) for each in losses]
+    height = 1.1 * max(rates.max() for _, rates in curves) or 1
+    floors = height * np.arange(len(curves))[::-1]  # a lane each, on one scale
+    for (x, rates), floor in zip(curves, floors, strict=True):
+        ax.fill_between(
+            x,
+            floor + np.append(rates, 0),
+            floor,
+            step="post",
+            color="#777777",
+            linewidth=0,
+        )
+    ax.set_ylim(0, height * len(curves))
+    ax.set_ylabel("Rand loss")
+    if len(curves) > 1:
+        ax.set_yticks(floors + height / 2, [literal(name, 20) for name in names])
+        ax.tick_params(axis="y", length=0)
+        ax.hlines(floors, *horizontal.limits, color=GREY, linewidth=0.5)
+
+
+def _loss_curve(losses: list[Losses], horizontal: Horizontal) -> tuple[Array, Array]:
+    """Return the steps of the mean loss over annotators, and its value on each."""
+    edges = union(each.edges for each in losses)
+    rates = np.mean(
         [
-            rate[overlay.pieces.edges.searchsorted(edges[:-1], side="right") - 1]
-            for overlay, rate in zip(overlays, rates, strict=True)
+            each.rate[each.edges.searchsorted(edges[:-1], side="right") - 1]
+            for each in losses
         ],
         axis=0,
     )
-    ax.fill_between(
-        horizontal(edges), np.append(mean, 0), step="post", color="#777777", linewidth=0
-    )
-    ax.set_ylim(0, 1.1 * mean.max() or 1)
-    ax.set_ylabel("Rand loss")
+    x = horizontal(edges)
+    if len(rates) <= BINS:
+        return x, rates
+    bins = np.linspace(x[0], x[-1], BINS + 1)
+    area = np.interp(bins, x, np.append(0, (rates * np.diff(x)).cumsum()))
+    return bins, np.diff(area) / np.diff(bins)

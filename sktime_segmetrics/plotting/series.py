@@ -14,7 +14,7 @@ from sktime_segmetrics.numerics.arrays import Array, distinct
 from sktime_segmetrics.plotting.style import INK, literal
 
 MAX_COLUMNS = 12
-_BINS = 2000  # more than a page has pixels across
+BINS = 2000  # more than a page has pixels across
 _UNITS = {"days": 86400, "hours": 3600, "minutes": 60, "seconds": 1}
 
 
@@ -68,8 +68,8 @@ class Horizontal:
 
     def bin_starts(self) -> Array:
         """Return the first positions of bins of one width, by bisection on all."""
-        targets = np.linspace(self.limits[0], self.limits[1], _BINS, endpoint=False)
-        low, high = np.zeros(_BINS, np.int64), np.full(_BINS, self.axis.end - 1)
+        targets = np.linspace(self.limits[0], self.limits[1], BINS, endpoint=False)
+        low, high = np.zeros(BINS, np.int64), np.full(BINS, self.axis.end - 1)
         while (low < high).any():
             middle = (low + high) // 2
             early = (self(middle) < targets) & (low < high)
@@ -80,7 +80,7 @@ class Horizontal:
 def draw_series(ax: Axes, frame: pd.DataFrame, horizontal: Horizontal) -> None:
     """Draw one column on its own scale, or several in a lane each."""
     shown = frame.iloc[:, :MAX_COLUMNS]
-    thin = len(frame) > 2 * _BINS
+    thin = len(frame) > 2 * BINS
     starts = horizontal.bin_starts() if thin else np.arange(len(frame))
     x = horizontal(starts).repeat(2 if thin else 1)
     for lane, (title, column) in enumerate(shown.items()):

@@ -14,13 +14,16 @@ from sktime_segmetrics.metrics.base import worst_score
 from sktime_segmetrics.metrics.counting import CountingMetric, pooled_score
 from sktime_segmetrics.metrics.scoring import Metrics
 from sktime_segmetrics.model.segmentation import Segmentation
-from sktime_segmetrics.numerics.arrays import Array
 from sktime_segmetrics.runs.saving import save_predictions
 from sktime_segmetrics.runs.storage import StoredPredictions, StoredRun
 from sktime_segmetrics.studies.pooling import class_counts, tallies
 from sktime_segmetrics.studies.scores import Entry
-
-_RESAMPLES = 2000
+from sktime_segmetrics.studies.statistics import (
+    bootstrap_intervals,
+    compare_pairs,
+    in_rank_order,
+    mean_ranks,
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -103,34 +106,70 @@ class BenchmarkResult:
         pd.DataFrame
             By detector: each metric's mean under its name; ``<metric>_rank``, its
             mean rank, with 1 the best; ``<metric>_low`` and ``<metric>_high``, the
-            mean's 95% interval; and ``failures``, the runs with an error.
+            mean's 95% interval; ``failures``, the runs with an error; ``time``, a
+            run's mean seconds; and ``saw_truth``, which marks an oracle :class:`Tuned`
+            and the baselines other than "no change".
         """
         tables = {name: self.per_series(name) for name in self.metrics}
         board = self._ranking(tables)
-        ends = _intervals(np.array([t[board.index].T for t in tables.values()]), seed)
+        ends = bootstrap_intervals(
+            np.array([t[board.index].T for t in tables.values()]), seed
+        )
         columns = list(tables)
         for name, low, high in zip(tables, *ends, strict=True):
             board[f"{name}_low"], board[f"{name}_high"] = low, high
             columns += [f"{name}_{part}" for part in ("rank", "low", "high")]
-        return board[[*columns, "failures"]]
+        return board[[*columns, "failures", "time", "saw_truth"]]
 
     def _ranking(self, tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
         """Return the leaderboard without its intervals, which take time to draw."""
         board = pd.DataFrame({name: table.mean() for name, table in tables.items()})
         for name, table in tables.items():
-            ranks = table.rank(
-                axis=1, ascending=not self.metrics[name].greater_is_better
+            board[f"{name}_rank"] = mean_ranks(
+                table, self.metrics[name].greater_is_better
             )
-            board[f"{name}_rank"] = ranks.mean()
         entries = self._entries.values()
         board["failures"] = [
             sum(bool(r.error) for r in e.rows.values()) for e in entries
         ]
+        times = (
+            [r.prediction.fit_time + r.prediction.pred_time for r in e.rows.values()]
+            for e in entries
+        )
+        board["time"] = [pd.Series(each).mean() for each in times]
+        board["saw_truth"] = [entry.saw_truth for entry in entries]
         first = self._name(None)
         ascending = [not self.metrics[first].greater_is_better, True, True]
         return board.sort_values(
             [first, f"{first}_rank", "failures"], ascending=ascending
         )
+
+    def compare(self, metric: str | None = None) -> pd.DataFrame:
+        """Test each pair of detectors against each other, over the series.
+
+        Parameters
+        ----------
+        metric : str, optional
+            The metric's name. By default the first.
+
+        Returns
+        -------
+        pd.DataFrame
+            A row per pair: ``first``, the one with the better mean rank, and
+            ``second``; the series that ``first`` ``wins``, ``ties`` and ``losses``;
+            ``difference``, its mean score less the other's; the two-sided Wilcoxon
+            ``p_value``, which is 1 if all are ties; and ``p_holm``, the same
+            corrected for the number of pairs.
+        """
+        name = self._name(metric)
+        return compare_pairs(
+            self.per_series(name), self.metrics[name].greater_is_better
+        )
+
+    @property
+    def baselines(self) -> list[Hashable]:
+        """The names of the rows that are baselines, and not competitors."""
+        return [name for name, entry in self._entries.items() if entry.is_baseline]
 
     def to_analysis(self, metric: str | None = None) -> pd.DataFrame:
         """Return one metric in the form that ``sktime.benchmarking.analysis`` takes.
@@ -138,6 +177,8 @@ class BenchmarkResult:
         sktime takes lower to be better, so a metric of the other direction is
         negated, and its column is ``neg_<metric>_mean`` in place of
         ``<metric>_mean``. The analysers are then right with their defaults.
+        ``model_id`` is ordered by mean rank, without which sktime's diagram joins the
+        wrong detectors.
 
         Parameters
         ----------
@@ -145,11 +186,16 @@ class BenchmarkResult:
             The metric's name. By default the first.
         """
         name = self._name(metric)
-        table = self.per_series(name)
+        table = in_rank_order(
+            self.per_series(name), self.metrics[name].greater_is_better
+        )
         if self.metrics[name].greater_is_better:
             name, table = f"neg_{name}", -table
         table = table.rename_axis(index="validation_id", columns="model_id")
-        return table.melt(value_name=f"{name}_mean", ignore_index=False).reset_index()
+        frame = table.melt(value_name=f"{name}_mean", ignore_index=False).reset_index()
+        return frame.astype(
+            {"model_id": pd.CategoricalDtype(table.columns, ordered=True)}
+        )
 
     def pooled(self) -> pd.DataFrame:
         """Return detectors by metrics, from counts that are summed over all series.
@@ -253,13 +299,5 @@ class BenchmarkResult:
 
     def __repr__(self) -> str:
         board = self._ranking({name: self.per_series(name) for name in self.metrics})
-        return str(board[[*self.metrics, "failures"]].round(3))
-
-
-def _intervals(scores: Array, seed: int) -> Array:
-    """Return both ends of the 95% interval of each mean along the last axis."""
-    rng, n = np.random.default_rng(seed), scores.shape[-1]
-    draws = (rng.integers(n, size=n) for _ in range(_RESAMPLES))
-    means = [scores.take(draw, axis=-1).mean(axis=-1) for draw in draws]
-    # Without interpolation, which would turn an infinite mean into NaN.
-    return np.quantile(means, [0.025, 0.975], axis=0, method="nearest")
+        marks = ["saw_truth"] if board["saw_truth"].any() else []
+        return str(board[[*self.metrics, "failures", *marks]].round(3))

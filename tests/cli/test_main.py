@@ -15,13 +15,15 @@ def test_the_main_job(tmp_path, capsys):
     )
     plt.close("all")
     scores = pd.read_csv(tmp_path / "scores.csv")
-    assert (scores["detector"].nunique(), len(scores)) == (5, 15)
+    assert (scores["detector"].nunique(), len(scores)) == (7, 21)
     assert scores["error"].isna().all()
     baseline = scores.set_index(["detector", "series"]).loc["no change", "GunPoint"]
     assert baseline["Covering"] == pytest.approx((900**2 + 975**2) / 1875**2)
     header, *rows = capsys.readouterr().out.splitlines()[2:]
     assert header.split()[:3] == ["Covering", "BoundaryF1", "AdjustedRandIndex"]
-    assert rows[0].split()[0] == scores.groupby("detector")["Covering"].mean().idxmax()
+    assert rows[0].startswith(scores.groupby("detector")["Covering"].mean().idxmax())
+    assert any(row.startswith("even cuts *") for row in rows)
+    assert scores["RSquaredIndex"].max() > 0.5
     assert plt.imread(tmp_path / "best.png").std() > 0
 
 
@@ -47,6 +49,7 @@ def test_the_baseline_on_tcpd_is_the_published_zero(data, tmp_path):
         if r["method"] == "zero" and r["series"] in ours
     }
     assert len(zero) == 12
+    assert "annotators" in set(scores["detector"])
     assert ours.to_dict() == pytest.approx(zero, abs=1e-12)
 
 

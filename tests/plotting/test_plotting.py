@@ -8,8 +8,19 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from sktime_segmetrics import Covering, HausdorffDistance, LabelledSeries, benchmark
-from sktime_segmetrics.plotting import plot_leaderboard, plot_segmentation
+from sktime_segmetrics import (
+    Covering,
+    HausdorffDistance,
+    LabelledSeries,
+    as_segmentation,
+    benchmark,
+    confusion_matrix,
+)
+from sktime_segmetrics.plotting import (
+    plot_confusion,
+    plot_leaderboard,
+    plot_segmentation,
+)
 from tests.forms import start_end
 
 X = np.sin(np.arange(100))
@@ -106,6 +117,8 @@ def test_a_dollar_is_text():
             {NOT_MATHS: Covering()},
         )
     )
+    plot_confusion(confusion_matrix(labels, labels))
+    plot_segmentation(labels, {NOT_MATHS: [40], "b": []})
     figure.canvas.draw()
 
 
@@ -123,10 +136,12 @@ def test_leaderboard():
     assert [label.get_text() for label in ax.get_yticklabels()] == [
         "near",
         "far",
-        "no change",
         "fails\n(2 failed, mean inf)",
     ]
-    assert marks(ax)["mean"][:3] == [10, 50, 100]
+    assert marks(ax)["mean"][:2] == [10, 50]
+    assert {line.get_label(): line.get_xdata()[0] for line in ax.lines} == {
+        "no change": 100
+    }
     assert "lower is better" in ax.get_xlabel()
 
 
@@ -141,3 +156,42 @@ def test_matplotlib_and_dask_are_optional():
         [sys.executable, "-c", script], capture_output=True, text=True
     )
     assert "pip install matplotlib" in done.stderr
+
+
+def test_several_predictions():
+    _, (_, bands, loss) = plot_segmentation(
+        [30, 60], {"one": [60], "two": [10, 30, 60]}, X
+    )
+    assert [label.get_text() for label in bands.get_yticklabels()] == [
+        "truth",
+        "one",
+        "two",
+    ]
+    assert marks(bands) == {"missed boundary": [30], "spurious boundary": [10]}
+    true, one, two = (bands.collections[i].get_facecolor().tolist() for i in (0, 2, 4))
+    assert (one[-1], two) == (true[-1], true)
+    assert len(loss.get_yticks()) == 2
+
+
+def test_an_ignored_stretch_lies_where_it_is():
+    true = as_segmentation(np.repeat(list("a?b"), [30, 40, 30]), ignore=["?"])
+    _, (_, bands, loss) = plot_segmentation(true, [40, 80], X)
+    assert marks(bands) == {"spurious boundary": [80]}
+    [veil] = bands.collections[-1].get_paths()
+    assert set(veil.vertices[:, 0]) == {30, 70}
+    assert "ignored" in [text.get_text() for text in loss.get_legend().texts]
+
+
+def test_many_segments_are_drawn_by_bin():
+    true, pred = np.arange(0, 40_000, 4), np.arange(0, 40_000, 8)
+    _, (_, bands, loss) = plot_segmentation(true, pred, 40_000, margin=0)
+    assert max(len(each.get_paths()) for each in bands.collections) <= 2000
+    assert len(marks(bands)["missed boundary"]) == 2000
+    # Each sample is wrongly put with the 4 of the neighbouring true segment.
+    assert loss.get_ylim()[1] == pytest.approx(1.1 * 4 / 40_000)
+
+
+def test_confusion():
+    _, ax = plot_confusion(confusion_matrix(list("aaaab"), list("aaabb")))
+    assert ax.images[0].get_array().tolist() == [[0.75, 0.25], [0, 1]]
+    assert [text.get_text() for text in ax.texts] == ["75%\n3", "25%\n1", "", "100%\n1"]

@@ -21,6 +21,7 @@ from sktime.detection.moving_window import MovingWindow
 from sktime_segmetrics import LabelledSeries, benchmark
 from sktime_segmetrics.runs import cluster
 from tests import reference
+from tests.detectors import LOOPBACK
 
 NOISE = np.random.default_rng(0).normal(size=100)
 SERIES = [
@@ -29,11 +30,6 @@ SERIES = [
     )
     for cut in (20, 40, 60, 80)
 ]
-LOOPBACK = {
-    "host": "127.0.0.1",
-    "dashboard_address": "127.0.0.1:0",
-    "worker_dashboard_address": "127.0.0.1:0",
-}
 CALLS = []
 
 

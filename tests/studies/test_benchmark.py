@@ -113,7 +113,7 @@ def test_failing_costs_one_row_and_never_helps(metric):
         board.loc["quits", f"{metric.name}_rank"]
         > board.loc["tries", f"{metric.name}_rank"]
     )
-    assert board.notna().all(axis=None)
+    assert board.drop(columns="time").notna().all(axis=None)
     assert result.to_analysis().notna().all(axis=None)
 
 

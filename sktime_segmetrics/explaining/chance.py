@@ -1,0 +1,127 @@
+"""What a score is worth, beside the same number of boundaries placed blindly."""
+
+import math
+from numbers import Integral
+from typing import NamedTuple
+
+import numpy as np
+
+from sktime_segmetrics.inputs.arguments import read_case
+from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike
+from sktime_segmetrics.inputs.series import SeriesLike
+from sktime_segmetrics.metrics.base import score_case, seen_by
+from sktime_segmetrics.metrics.foreign import as_metric
+from sktime_segmetrics.metrics.scoring import MetricLike
+from sktime_segmetrics.model.axis import Axis
+from sktime_segmetrics.model.case import Case
+from sktime_segmetrics.numerics.arrays import Array
+
+
+class Chance(NamedTuple):
+    """What :func:`chance` returns.
+
+    Attributes
+    ----------
+    score : float
+        The prediction's own score.
+    expected : float
+        The mean score of the draws in which it is defined.
+    p_value : float
+        One plus the draws that are at least as good, over one plus all draws.
+    """
+
+    score: float
+    expected: float
+    p_value: float
+
+
+def chance(
+    metric: MetricLike,
+    y_true: "TruthLike | None",
+    y_pred: SegmentationLike,
+    X: "SeriesLike | None" = None,
+    draws: int = 1000,
+    seed: int = 0,
+) -> Chance:
+    """Compare a score with those of the same segments, cut at random places.
+
+    Each draw moves the predicted boundaries to distinct positions, uniformly at
+    random and outside ignored stretches, and keeps the order of the labels.
+
+    Parameters
+    ----------
+    metric : metric
+        Anything that ``scoring=`` takes, in its own direction.
+    y_true, y_pred, X
+        As in the call of a metric.
+    draws : int, default=1000
+        How many placements to draw.
+    seed : int, default=0
+        The seed of the draws.
+
+    Returns
+    -------
+    Chance
+        With ``score``, ``expected`` and ``p_value``. All are NaN if the score is.
+
+    See Also
+    --------
+    benchmark : Its ``baseline`` does the like for many series.
+
+    Examples
+    --------
+    >>> from sktime_segmetrics import Covering, chance
+    >>> result = chance(Covering(), [300, 700], [310, 690], X=1000)
+    >>> round(result.score, 2), round(result.expected, 1), result.p_value < 0.01
+    (0.96, 0.6, True)
+    """
+    if isinstance(draws, bool) or not (isinstance(draws, Integral) and draws > 0):
+        raise ValueError(f"draws must be an int from 1, but is {draws!r}.")
+    ours = as_metric(metric)
+    y_true = y_true if ours.get_tag("requires_y_true") else None
+    case = read_case(y_true, y_pred, getattr(ours, "X", None) if X is None else X)
+    case.axis.check_known()
+
+    def score(case: Case) -> float:
+        return score_case({"": ours}, case).values[""]
+
+    if math.isnan(own := score(case)):
+        return Chance(own, own, own)
+    scored, rng = seen_by(ours, case), np.random.default_rng(seed)
+    pred, axis = scored.pred, scored.axis
+    scores = np.array(
+        [
+            score(
+                scored.with_prediction(
+                    pred.moved(random_edges(axis, pred.n_segments - 1, rng))
+                )
+            )
+            for _ in range(draws)
+        ]
+    )
+    scores = scores[~np.isnan(scores)]
+    better = scores > own if ours.greater_is_better else scores < own
+    # Equal scores may differ by rounding, as those of mirrored placements do.
+    as_good = better | np.isclose(scores, own, rtol=1e-12, atol=0)
+    expected = float(scores.mean()) if len(scores) else math.nan
+    return Chance(own, expected, (1 + int(as_good.sum())) / (1 + draws))
+
+
+def random_edges(axis: Axis, count: int, rng: np.random.Generator) -> Array:
+    """Return the ends of an axis, with this many distinct places drawn between them."""
+    length = axis.end - axis.start
+    offsets: Array
+    if isinstance(length, float):
+        offsets = rng.random(count) * length
+    else:  # samples, or the ticks of a time
+        offsets = (
+            rng.choice(
+                int(np.asarray(length).view("i8")) - 1,
+                count,
+                replace=False,
+                shuffle=False,
+            )
+            + 1
+        )
+    offsets.sort()
+    return np.concatenate(([axis.start], axis.start + offsets, [axis.end]))
