@@ -9,6 +9,7 @@ import numpy as np
 from sktime_segmetrics.inputs.forms import Form, Keywords, PointsOrLabels
 from sktime_segmetrics.inputs.labels import unwrapped
 from sktime_segmetrics.inputs.normalise import normalise
+from sktime_segmetrics.inputs.obvious import obvious
 from sktime_segmetrics.inputs.panels import as_rows
 from sktime_segmetrics.inputs.reading import on_axis
 from sktime_segmetrics.inputs.sequences import as_labels, could_be_points, per_sample
@@ -43,7 +44,10 @@ def read_case(
     may_reorder: bool = False,
 ) -> Case:
     """Read the arguments of a metric. A lone truth gets the annotator name None."""
-    X, named = as_pandas(X), annotators(y_true)
+    X = as_pandas(X)
+    if case := _obvious_case(y_true, y_pred, X):
+        return case
+    named = annotators(y_true)
     forms = {
         name: normalise(y, name, X is not None, Keywords())
         for name, y in (*named.values(), ("y_pred", y_pred))
@@ -67,6 +71,18 @@ def read_case(
     return Case(
         dict(zip(named, truths, strict=True)), pred, axis, X, must_give_float=ilocs
     )
+
+
+def _obvious_case(y_true: object, y_pred: object, X: object) -> Case | None:
+    if y_true is None:
+        return None
+    axis = None if X is None else axis_of(X)
+    n = None if axis is None else axis.end
+    if isinstance(axis, ContinuousAxis) or not (true := obvious(y_true, n)):
+        return None
+    axis = axis or SampleAxis(0, int(true.edges[-1]))
+    pred = obvious(y_pred, axis.end)
+    return None if pred is None else Case({None: true}, pred, axis, X)
 
 
 def _clustering(form: Form, rows: Any) -> Case:

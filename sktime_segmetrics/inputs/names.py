@@ -8,7 +8,6 @@ from sktime_segmetrics.inputs.labels import differing_in_case, unread_column_err
 from sktime_segmetrics.model.case import Case
 from sktime_segmetrics.model.errors import (
     LabelsError,
-    NotApplicableError,
     UndefinedError,
 )
 from sktime_segmetrics.model.segmentation import Segmentation
@@ -57,14 +56,9 @@ def check_classes(case: Case) -> None:
     """Refuse a case whose labels are not classes that mean the same on both sides."""
     pred = case.pred
     for true in case.truths.values():
-        for name, side in ("y_true", true), ("y_pred", pred):
-            if side.has_labels or side.unread_column:
-                continue
-            kind: type[ValueError] = NotApplicableError if side is true else LabelsError
-            raise (UndefinedError if case.must_give_float else kind)(
-                f"{name} has no labels, and classes are compared by name. Give a label "
-                f"per sample or per segment. {_INSTEAD}"
-            )
+        kind = UndefinedError if case.must_give_float else LabelsError
+        check_labelled("y_true", true, kind)
+        check_labelled("y_pred", pred, kind)
         check_comparable(true, pred, case.literal)
         if true.labelled([None]).any() and not pred.labelled([None]).any():
             raise LabelsError(
@@ -72,6 +66,17 @@ def check_classes(case: Case) -> None:
                 "wrong. To leave them unscored, use as_segmentation(y_true, X, "
                 "ignore=[None]). If they are a class, give them its label."
             )
+
+
+def check_labelled(name: str, side: Segmentation, kind: type[ValueError]) -> None:
+    """Refuse a side without labels, with this kind of error."""
+    if side.unread_column:
+        raise kind(str(unread_column_error(name, side.unread_column)))
+    if not side.has_labels:
+        raise kind(
+            f"{name} has no labels, and classes are compared by name. Give a label per "
+            f"sample or per segment. {_INSTEAD}"
+        )
 
 
 def _names(side: Segmentation) -> set[Hashable]:

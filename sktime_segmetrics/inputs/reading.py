@@ -13,6 +13,7 @@ from sktime_segmetrics.inputs.labels import (
     unread_column_error,
 )
 from sktime_segmetrics.inputs.normalise import normalise
+from sktime_segmetrics.inputs.obvious import obvious
 from sktime_segmetrics.inputs.rulers import Ruler, has_time_index
 from sktime_segmetrics.inputs.sequences import point_readings, sequence_readings
 from sktime_segmetrics.inputs.tables import table_readings
@@ -23,6 +24,8 @@ from sktime_segmetrics.model.segmentation import Segmentation
 
 def read_on(y: object, axis: Axis, name: str) -> Segmentation:
     """Read one segmentation onto the axis of a series."""
+    if isinstance(axis, SampleAxis) and (plain := obvious(y, axis.end)):
+        return plain
     return on_axis(normalise(y, name, True, Keywords()), axis, name)
 
 

@@ -77,8 +77,7 @@ def interval_rows(
     if not len(intervals):
         return _no_segments(labels)
     if isinstance(intervals.dtype, pd.IntervalDtype):
-        # The public `left` and `right` build an Index each, a third of a small call.
-        left, right = intervals._left, intervals._right
+        left, right = interval_ends(intervals)
         closed = intervals.closed == "both"
     else:
         text = pd.Series(intervals, dtype=object).astype(str)
@@ -98,6 +97,12 @@ def interval_rows(
     if closed and not said.closed and (rows.starts[1:] != rows.ends[:-1]).all():
         return rows._replace(end_kind=Ends.INCLUSIVE)
     return rows
+
+
+def interval_ends(intervals: Any) -> tuple[Column, Column]:
+    """Return the left and the right ends of pandas' array of intervals."""
+    # The public `left` and `right` build an Index each, a third of a small call.
+    return intervals._left, intervals._right
 
 
 def log_rows(

@@ -15,6 +15,7 @@ from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.model.case import Case, Truths, uncut
 from sktime_segmetrics.model.errors import NotApplicableError, UndefinedError, warn
 from sktime_segmetrics.model.overlay import Overlay
+from sktime_segmetrics.model.values import Values
 
 
 class BaseSegmentationMetric(BaseDetectionMetric):
@@ -128,8 +129,8 @@ class BaseSegmentationMetric(BaseDetectionMetric):
         X = getattr(self, "X", None) if X is None else X
         if X is None and self.get_tag("requires_X"):
             raise TypeError(f"{self.name} needs the series: pass it as X=.")
-        case = read_for([self], y_true, y_pred, X)
-        return score_case({self.name: self}, case).values[self.name]
+        case = read_case(y_true, y_pred, X, self._needs, _is_ours(self))
+        return score_case({"": self}, case).values[""]
 
     def _score_case(self, case: Case) -> float:
         if not self.get_tag("requires_y_true"):
@@ -157,14 +158,11 @@ class BaseSegmentationMetric(BaseDetectionMetric):
         """Refuse labels that this metric would compare in vain."""
 
     def _check_series(self, case: Case) -> None:
-        """Raise the refusal that any prediction would get. This one finds nothing."""
-        try:
-            with np.errstate(all="ignore"):
-                self._score_case(seen_by(self, case))
-        except NotApplicableError:
-            raise
-        except Exception:
-            return  # it is this prediction that the metric cannot score
+        """Raise the refusal that any prediction on this series would get."""
+        if self.get_tag("requires_y_true"):
+            case.axis.ticks(case.pred.edges, self._on_index)
+        else:
+            Values(case.X).check_all_finite()
 
     def _check_params(self) -> None:
         """Refuse bad parameters. sktime wants the constructor only to store them."""
@@ -220,11 +218,12 @@ def read_for(
 ) -> Case:
     """Read the arguments of a call once, in a way that suits all of these metrics."""
     needs = min(metric._needs for metric in metrics)
-    # A user's subclass may look at the order that its parent has no use for.
-    ours = all(
-        type(metric).__module__.startswith("sktime_segmetrics.") for metric in metrics
-    )
-    return read_case(y_true, y_pred, X, needs, may_reorder=ours)
+    return read_case(y_true, y_pred, X, needs, all(map(_is_ours, metrics)))
+
+
+def _is_ours(metric: BaseSegmentationMetric) -> bool:
+    """Tell ours from a subclass, which may want the order that its parent does not."""
+    return type(metric).__module__.startswith("sktime_segmetrics.")
 
 
 def seen_by(metric: BaseSegmentationMetric, case: Case) -> Case:

@@ -8,6 +8,8 @@ import numpy as np
 
 from sktime_segmetrics.metrics.base import BaseSegmentationMetric, check_choice
 from sktime_segmetrics.metrics.counting import CountingMetric, Counts
+from sktime_segmetrics.model.axis import Axis
+from sktime_segmetrics.model.case import Case
 from sktime_segmetrics.model.errors import NotApplicableError
 from sktime_segmetrics.model.margin import Margin, measure, parse_margin
 from sktime_segmetrics.model.overlay import Overlay
@@ -31,6 +33,11 @@ class _HitMetric(CountingMetric):
     def _check_params(self) -> None:
         parse_margin(self.margin)
         check_choice("convention", self.convention, "optimal", "tcpd")
+
+    def _check_series(self, case: Case) -> None:
+        measure(
+            self.margin, case.axis, case.pred.change_points, case.pred.change_points
+        )
 
     def _count_annotators(self, overlays: list[Overlay]) -> list[Counts]:
         truths = [overlay.true.change_points for overlay in overlays]
@@ -267,12 +274,19 @@ class _WindowMetric(BaseSegmentationMetric):
                 f"window must be None or an int from 1, but is {window!r}."
             )
 
-    def _counts(self, overlay: Overlay) -> tuple[Array, Array, Array]:
-        n, k = overlay.axis.samples, overlay.true.n_segments
+    def _check_series(self, case: Case) -> None:
+        self._samples(case.axis)
+
+    def _samples(self, axis: Axis) -> int:
+        n = axis.samples
         if self.window is not None and self.window >= n:
             raise NotApplicableError(
                 f"window={self.window} must be shorter than the series' {n} samples."
             )
+        return n
+
+    def _counts(self, overlay: Overlay) -> tuple[Array, Array, Array]:
+        n, k = self._samples(overlay.axis), overlay.true.n_segments
         w = int(self.window or max((n + k) // (2 * k), 1))
         return _window_counts(overlay, w)
 

@@ -9,10 +9,15 @@ from typing import NamedTuple
 import numpy as np
 
 from sktime_segmetrics.inputs.arguments import Needs
-from sktime_segmetrics.inputs.names import check_classes, check_same_spelling
+from sktime_segmetrics.inputs.names import (
+    check_classes,
+    check_labelled,
+    check_same_spelling,
+)
 from sktime_segmetrics.metrics.base import check_choice
 from sktime_segmetrics.metrics.counting import CountingMetric, Counts
 from sktime_segmetrics.model.case import Case
+from sktime_segmetrics.model.errors import NotApplicableError
 from sktime_segmetrics.model.overlay import Overlay
 from sktime_segmetrics.numerics.arrays import Array
 
@@ -64,6 +69,11 @@ class _ClassMetric(CountingMetric):
 
     def _check_labels(self, case: Case) -> None:
         check_classes(case)
+
+    def _check_series(self, case: Case) -> None:
+        super()._check_series(case)
+        for true in case.truths.values():
+            check_labelled("y_true", true, NotApplicableError)
 
     def _count(self, overlay: Overlay) -> Counts:
         true, pred, lengths = overlay.table

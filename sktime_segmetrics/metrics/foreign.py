@@ -10,6 +10,7 @@ from sktime.base import BaseObject
 from sktime_segmetrics.metrics.base import (
     BaseSegmentationMetric,
     check_params,
+    check_series,
     is_detection_metric,
     seen_by,
 )
@@ -51,13 +52,11 @@ class _Foreign(BaseSegmentationMetric):
         return self.metric(true, case.pred, case.kept_X)
 
 
-class _Function(_Foreign):
-    def _check_series(self, case: Case) -> None:
-        """Leave a user's function uncalled until there is something to score."""
-
-
 class _Overriding(_Foreign):
     """One of ours with an ``evaluate`` of its own, which gets all annotators."""
+
+    def _check_series(self, case: Case) -> None:
+        check_series(self.metric, case.truths, case.axis, case.X)
 
     def _score_case(self, case: Case) -> float:
         y_true = case.truths.get(None, case.truths) or None
@@ -113,7 +112,7 @@ def as_metric(metric: object) -> BaseSegmentationMetric:
     if callable(metric) and not isinstance(metric, (type, BaseObject)):
         with suppress(TypeError):
             inspect.signature(metric).bind("y_true", "y_pred", "X")
-            return _Function(metric)
+            return _Foreign(metric)
     raise TypeError(
         "scoring takes instances of metrics, such as Covering() or sktime's detection "
         f"metrics, and functions of (y_true, y_pred, X), but got {metric!r}."

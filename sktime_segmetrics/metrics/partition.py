@@ -5,6 +5,7 @@ import numpy as np
 from sktime_segmetrics.inputs.arguments import Needs
 from sktime_segmetrics.metrics.base import BaseSegmentationMetric, check_flag
 from sktime_segmetrics.model.axis import ContinuousAxis
+from sktime_segmetrics.model.case import Case
 from sktime_segmetrics.model.errors import NotApplicableError
 from sktime_segmetrics.model.overlay import Overlay
 from sktime_segmetrics.numerics.information import (
@@ -61,6 +62,11 @@ class RandIndex(_PartitionMetric):
     def _check_params(self) -> None:
         super()._check_params()
         check_flag("discrete", self.discrete)
+
+    def _check_series(self, case: Case) -> None:
+        super()._check_series(case)
+        if self.discrete:
+            case.axis.check_samples()
 
     def _score(self, overlay: Overlay) -> float:
         total = overlay.total
@@ -190,6 +196,9 @@ class AdjustedMutualInfo(_PartitionMetric):
 
     def __init__(self) -> None:
         super().__init__()
+
+    def _check_series(self, case: Case) -> None:
+        case.axis.check_samples()
 
     def _score(self, overlay: Overlay) -> float:
         n = overlay.axis.samples

@@ -43,10 +43,14 @@ class Axis:
     def check_known(self) -> None:
         """Refuse to go on without the length of the series."""
 
+    def check_samples(self) -> None:
+        """Refuse to go on without samples to count."""
+        self.check_known()
+
     @property
     def samples(self) -> int:
         """The number of samples, for a formula that must count them."""
-        self.check_known()
+        self.check_samples()
         return int(self.end - self.start)
 
     def uses_index(self, use_loc: bool) -> bool:
@@ -93,8 +97,7 @@ class OpenAxis(Axis):
 class ContinuousAxis(Axis):
     """Floats or times, which have lengths but no samples."""
 
-    @property
-    def samples(self) -> int:
+    def check_samples(self) -> None:
         raise NotApplicableError(
             "This metric counts samples, and a continuous axis has none. Pass the "
             "series or its index as X."

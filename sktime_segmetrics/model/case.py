@@ -1,7 +1,7 @@
 """The segmentations of one call on one axis, with what its metrics share."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -21,7 +21,7 @@ from sktime_segmetrics.numerics.arrays import run_starts, union
 Truths: TypeAlias = dict[Hashable, Segmentation]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Case:
     """Each annotator's truth and a prediction, on one axis."""
 
@@ -35,6 +35,7 @@ class Case:
     literal: bool = False
     # Whether both sides were sktime's change points, for which it demands a float.
     must_give_float: bool = False
+    _overlays: dict[bool, list[Overlay]] = field(default_factory=dict, init=False)
 
     def with_prediction(self, pred: Segmentation) -> "Case":
         """Return the same case with another prediction."""
@@ -42,9 +43,10 @@ class Case:
 
     def without_ignored(self, supervised: bool) -> "Case":
         """Return the case that a metric of either kind is to see."""
-        if not (self.pred.ignore or any(true.ignore for true in self.truths.values())):
-            return self
-        return self._by_truth if supervised else self._by_prediction
+        for side in self.pred, *self.truths.values():
+            if side.ignore:
+                return self._by_truth if supervised else self._by_prediction
+        return self
 
     @lazy
     def _by_truth(self) -> "Case":
@@ -78,19 +80,17 @@ class Case:
 
     def overlays(self, use_loc: bool) -> list[Overlay]:
         """Return one overlay per annotator."""
-        return self._on_index if self.axis.uses_index(use_loc) else self._on_samples
-
-    @lazy
-    def _pieces(self) -> list[Pieces]:
-        return [Pieces(true, self.pred) for true in self.truths.values()]
-
-    @lazy
-    def _on_samples(self) -> list[Overlay]:
-        return [Overlay(each, self.axis, False) for each in self._pieces]
-
-    @lazy
-    def _on_index(self) -> list[Overlay]:
-        return [Overlay(each, self.axis, True) for each in self._pieces]
+        use_loc = self.axis.uses_index(use_loc)
+        if use_loc not in self._overlays:
+            # The merge of the edges is the same, whatever their lengths.
+            other = self._overlays.get(not use_loc)
+            pieces = (
+                [o.pieces for o in other]
+                if other
+                else [Pieces(true, self.pred) for true in self.truths.values()]
+            )
+            self._overlays[use_loc] = [Overlay(p, self.axis, use_loc) for p in pieces]
+        return self._overlays[use_loc]
 
     @lazy
     def fit(self) -> Fit:

@@ -13,10 +13,11 @@ class lazy(Generic[T]):
     """
 
     def __init__(self, compute: Callable[[Any], T]) -> None:
-        self.compute, self.__doc__ = compute, compute.__doc__
+        self.compute, self.name = compute, compute.__name__
+        self.__doc__ = compute.__doc__
 
     def __get__(self, instance: object, owner: type | None = None) -> T:
         if instance is None:
             return self  # type: ignore[return-value]
-        value = vars(instance)[self.compute.__name__] = self.compute(instance)
+        value = instance.__dict__[self.name] = self.compute(instance)
         return value

@@ -94,12 +94,9 @@ class Segmentation:
 
     def __setstate__(self, fields: dict[str, Any]) -> None:
         for key, value in fields.items():
-            if isinstance(value, np.ndarray):
-                # A view of a locked copy, which unlike the copy cannot be unlocked.
-                owner = value.copy()
-                owner.setflags(write=False)
-                value = owner.view()
-            vars(self)[key] = value
+            vars(self)[key] = (
+                _locked(value.copy()) if isinstance(value, np.ndarray) else value
+            )
 
     def _with(self, **fields: Any) -> "Segmentation":
         twin = object.__new__(Segmentation)
@@ -303,6 +300,12 @@ class Segmentation:
         return f"<Segmentation: {text}>"
 
 
+def _locked(array: Array) -> Array:
+    """Return a view of a read-only array, which unlike that cannot be unlocked."""
+    array.setflags(write=False)
+    return array.view()
+
+
 def _checked_edges(edges: Any, tz: tzinfo | None) -> tuple[Array, tzinfo | None]:
     plain = type(edges) is np.ndarray and edges.ndim == 1
     if not (plain and edges.dtype in (np.int64, np.float64)):
@@ -357,7 +360,10 @@ def cut_at(
         points = points[:-1]
     edges = np.empty(len(points) + 2, points.dtype)
     edges[0], edges[1:-1], edges[-1] = start, points, end
-    return Segmentation(edges, tz=tz, spans_series=True)
+    # Past the constructor, which would check and copy these new edges once more.
+    new = object.__new__(Segmentation)
+    vars(new).update(edges=_locked(edges), tz=tz, spans_series=True, has_labels=False)
+    return new
 
 
 def check_segments(starts: Array, ends: Array, tz: tzinfo | None, name: str) -> None:

@@ -33,9 +33,7 @@ class Values:
             )
         if not isinstance(X, (pd.DataFrame, pd.Series, np.ma.MaskedArray)):
             X = _as_array(X)
-        if isinstance(X, pd.Series):
-            X = X.to_frame()
-        elif isinstance(X, np.ma.MaskedArray) or (
+        if isinstance(X, np.ma.MaskedArray) or (
             isinstance(X, np.ndarray) and X.dtype.kind not in "iufb"
         ):
             X = pd.DataFrame(X)
@@ -44,6 +42,9 @@ class Values:
         if isinstance(X, pd.DataFrame):
             self.columns: list[Any] = X.columns.tolist()
             self._blocks = [_block(title, column) for title, column in X.items()]
+        elif isinstance(X, pd.Series):
+            self.columns = [0 if X.name is None else X.name]
+            self._blocks = [_block(self.columns[0], X)]
         else:
             self._blocks = [X.reshape(len(X), -1).T]
             self.columns = list(range(len(self._blocks[0])))
@@ -70,6 +71,11 @@ class Values:
         if self.scale != 1:
             chunk *= self.scale
         return chunk
+
+    def check_all_finite(self) -> None:
+        """Refuse a series with an infinite value."""
+        for start in range(0, self.n, self.step):
+            self.check_finite(self.chunk(start))
 
     def check_finite(self, chunk: Array) -> None:
         """Refuse a chunk with an infinite value."""

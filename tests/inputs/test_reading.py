@@ -4,6 +4,11 @@ import pytest
 from sklearn.exceptions import UndefinedMetricWarning
 
 from sktime_segmetrics import BoundaryF1, HausdorffDistance, RandIndex, Segmentation
+from sktime_segmetrics.inputs.forms import Keywords
+from sktime_segmetrics.inputs.normalise import normalise
+from sktime_segmetrics.inputs.obvious import obvious
+from sktime_segmetrics.inputs.reading import on_axis
+from sktime_segmetrics.inputs.series import axis_of
 from tests import reference
 from tests.forms import forms, ilocs, intervals, random_labels, start_end, through_csv
 
@@ -237,3 +242,17 @@ def test_times_without_X_are_coordinates():
         assert HausdorffDistance()(true, form) == 23 * 3600
     with pytest.raises(ValueError, match="counts samples"):
         RandIndex(discrete=True)(true, pred)
+
+
+def test_the_short_cut_gives_what_the_three_steps_give(rng):
+    taken = 0
+    for _ in range(600):
+        n, edges = int(rng.integers(1, 8)), rng.integers(-1, 9, rng.integers(1, 5))
+        edges = np.sort(edges) if rng.random() < 0.8 else edges
+        frame = ilocs(pd.IntervalIndex.from_breaks([0, *np.sort(abs(edges))], "left"))
+        for y in edges, edges.tolist(), frame:
+            if quick := obvious(y, n):
+                taken += 1
+                form = normalise(y, "y", True, Keywords())
+                assert quick == on_axis(form, axis_of(pd.RangeIndex(1, n + 1)), "y")
+    assert taken > 100

@@ -9,6 +9,7 @@ from sktime.split import SlidingWindowSplitter
 
 from sktime_segmetrics import (
     BIC,
+    Accuracy,
     AdjustedRandIndex,
     BoundaryF1,
     Covering,
@@ -128,7 +129,12 @@ def test_a_metric_that_raises_costs_only_its_own_score():
 
 
 def test_a_named_metric_that_a_series_refuses_stops_all_runs(tmp_path):
-    for metric in BoundaryF1("5min"), Pk(100), MeanDetectionOffset(max_offset="1h"):
+    for metric in (
+        BoundaryF1("5min"),
+        Pk(100),
+        Accuracy(),
+        MeanDetectionOffset(max_offset="1h"),
+    ):
         with pytest.raises(ValueError, match=r"series 's40'.*does not apply"):
             benchmark({"d": Fixed(log=tmp_path / "log")}, SERIES, metric)
     assert runs(tmp_path / "log") == 0
