@@ -12,8 +12,11 @@ GROUPS = [
     metrics.values,
     metrics.scaling,
     metrics.many_segments,
+    metrics.many_states,
     metrics.importing,
     tools.benchmarking,
+    tools.studies,
+    tools.cluster,
     tools.plotting,
 ]
 PACKAGES = [

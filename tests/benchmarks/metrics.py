@@ -1,25 +1,37 @@
 import subprocess
 import sys
 import tempfile
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
+from time import perf_counter
 
 import mir_eval
 import numpy as np
 import pandas as pd
+import pytest
 from ruptures.metrics import randindex
-from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score
+from sklearn.metrics import (
+    accuracy_score,
+    adjusted_mutual_info_score,
+    adjusted_rand_score,
+    cohen_kappa_score,
+)
 from sktime.performance_metrics.detection import RandIndex as SktimeRandIndex
 
 from sktime_segmetrics import (
+    Accuracy,
     AdjustedMutualInfo,
     AdjustedRandIndex,
     BoundaryF1,
+    CohenKappa,
+    Covering,
+    MatchedAccuracy,
     RandIndex,
     RSquaredIndex,
     Segmentation,
     all_metrics,
-    score_all,
+    chance,
 )
 from tests.benchmarks.timing import Row, faster, peak_bytes, seconds, within
 from tests.forms import ilocs, random_points
@@ -76,13 +88,15 @@ def peers():
             goal,
         )
     runs, shuffled = (labels(100), labels(100)), rng.integers(0, 10, (2, N))
-    for metric, peer in (
-        (AdjustedRandIndex(), adjusted_rand_score),
-        (AdjustedMutualInfo(), adjusted_mutual_info_score),
+    for metric, peer, goals in (
+        (AdjustedRandIndex(), adjusted_rand_score, (40, 12)),
+        (AdjustedMutualInfo(), adjusted_mutual_info_score, (40, 1)),
+        (Accuracy(), accuracy_score, (15, 1)),
+        (CohenKappa(), cohen_kappa_score, (40, 1)),
     ):
         for form, y, goal in (
-            ("labels, k = 100", runs, 40),
-            ("10 shuffled labels", shuffled, 1),
+            ("labels, k = 100", runs, goals[0]),
+            ("10 shuffled labels", shuffled, goals[1]),
         ):
             yield faster(
                 f"`{metric.name}`, {form}",
@@ -164,24 +178,15 @@ def scaling():
             partial(np.concatenate(y).argsort, kind="stable"),
             6,
         )
-    for form, y, X in (
-        ("arrays", (points(1000), points(1000)), N),
-        ("frames", (frame(1000), frame(1000)), N),
-        ("arrays and `X`", (points(1000), points(1000)), rng.normal(size=N)),
-    ):
-        each = [
-            cls()
-            for cls in all_metrics()
-            if cls.__name__ not in COSTLY
-            and not (X is N and cls.get_class_tag("requires_X"))
-        ]
-        yield within(
-            f"`score_all`, k = 1,000, {form}",
-            f"its {len(each)} metrics one by one",
-            partial(score_all, *y, X, each),
-            lambda y=y, X=X, each=each: [m(*y, X) for m in each],
-            0.5,
-        )
+    y = points(10), points(10)
+    metric = Covering()
+    yield within(
+        "`chance`, 1,000 draws of `Covering`, k = 10",
+        "1,000 calls",
+        partial(chance, metric, *y, N),
+        lambda: [metric(*y, N) for _ in range(1000)],
+        1,
+    )
 
 
 def many_segments():
@@ -203,6 +208,7 @@ def many_segments():
         calls = {
             cls.__name__: partial(attempt, cls(), y)
             for cls in all_metrics(requires_y_true=True)
+            if states or not cls.compares_labels
         }
         time, name = max(zip(seconds(*calls.values()), calls, strict=True))
         peak = max(map(peak_bytes, calls.values())) / 1e6
@@ -215,6 +221,29 @@ def many_segments():
             f"`{name}`; all within {peak:.0f} MB",
             "about 1 s, 200 MB",
             time < 1.2 and peak < 200,
+        )
+
+
+def many_states():
+    def side(states, shift):
+        edges = np.arange(0, 8 * states + 1, 4) + shift
+        return Segmentation(edges, rng.permutation(2 * states) % states)
+
+    for states, result, limit in (30_000, "scored", 10), (100_000, "refused", 1):
+        y = side(states, 0), side(states, 2)
+        start = perf_counter()
+        with pytest.raises(ValueError) if result == "refused" else nullcontext():
+            MatchedAccuracy()(*y, 8 * states + 2)
+        time = perf_counter() - start
+        work = f"`MatchedAccuracy`, {states:,} recurring states, all tied"
+        yield Row(
+            work,
+            "",
+            time,
+            None,
+            f"{result}; one call",
+            f"under {limit} s",
+            time < limit,
         )
 
 

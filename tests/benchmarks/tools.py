@@ -1,12 +1,27 @@
 import io
+import os
+import time
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import psutil
+from sktime.split import ExpandingWindowSplitter
 
-from sktime_segmetrics import LabelledSeries, benchmark
-from tests.benchmarks.timing import Row, faster, seconds, within
-from tests.detectors import Fixed
+from sktime_segmetrics import (
+    AdjustedRandIndex,
+    BoundaryF1,
+    Covering,
+    LabelledSeries,
+    RandIndex,
+    benchmark,
+    evaluate,
+)
+from tests import published
+from tests.benchmarks.timing import Row, faster, peak_bytes, seconds, within
+from tests.detectors import LOOPBACK, Fixed
 from tests.forms import random_points
 
 rng = np.random.default_rng(0)
@@ -59,6 +74,74 @@ def benchmarking():
     )
 
 
+def studies():
+    X = pd.Series(rng.normal(size=10**6))
+    cv = ExpandingWindowSplitter(range(1, 2001), initial_window=2000, step_length=2000)
+    folds = []
+    peak = peak_bytes(lambda: folds.append(evaluate(Fixed([5]), X, [10**5], cv=cv)))
+    share = peak / X.nbytes
+    work = f"`evaluate`, {len(folds[0])} expanding folds of 8 MB"
+    yield Row(
+        work, "", None, None, f"memory {share:.1f}x the series", "under 10x", share < 10
+    )
+
+    if folder := os.environ.get("SEGMETRICS_DATA"):
+        stored, data = published.tssb(Path(folder))
+        metrics = [Covering(), BoundaryF1(), AdjustedRandIndex(), RandIndex()]
+        yield within(
+            "`benchmark`, TSSB's 1,200 stored predictions, 4 metrics",
+            "a loop of calls",
+            partial(benchmark, stored, data, metrics, baseline=False),
+            lambda: [
+                m(s.y, each[s.name], s.X)
+                for each in stored.values()
+                for s in data
+                for m in metrics
+            ],
+            1.5,
+        )
+
+
+def cluster():
+    from distributed import Client, LocalCluster
+
+    data = [LabelledSeries("s", pd.Series(rng.normal(size=2 * 10**6)), [500])]
+    with (
+        LocalCluster(n_workers=1, threads_per_worker=1, **LOOPBACK) as workers,
+        Client(workers, set_as_default=False) as client,
+        ThreadPoolExecutor(1) as beside,
+    ):
+        [worker] = map(psutil.Process, client.run(os.getpid).values())
+
+        def peak(runs):
+            """Return the most MB that the worker and its children hold together."""
+            detectors = dict.fromkeys(range(runs), Fixed([400]))
+            params = {"backend": "dask", "backend_params": {"scheduler": client}}
+            study, most = (
+                beside.submit(benchmark, detectors, data, Covering(), **params),
+                0,
+            )
+            while not study.done():
+                family = [worker, *worker.children()]
+                most = max(most, sum(each.memory_info().rss for each in family))
+                time.sleep(0.005)
+            assert study.result().scores["error"].isna().all()
+            return most / 1e6
+
+        peak(10)  # the first study also imports
+        few, many = peak(10), peak(80)
+    result = f"{many:.0f} MB with its child; {few:.0f} MB for 10 runs"
+    yield Row(
+        "A dask worker, 80 runs on 16 MB",
+        "",
+        None,
+        None,
+        result,
+        "no growth",
+        many < few + 50,
+    )
+
+
 def plotting():
     import matplotlib.pyplot as plt
 
@@ -67,20 +150,14 @@ def plotting():
     n = 10**7
     X = pd.Series(rng.normal(size=n), pd.date_range("2024", periods=n, freq="s"))
 
-    def draw():
-        figure, _ = plot_segmentation(
-            random_points(rng, n, 200), random_points(rng, n, 200), X
-        )
+    def draw(*y):
+        figure, _ = plot_segmentation(*y, X)
         figure.savefig(io.BytesIO())
         plt.close(figure)
 
-    [time] = seconds(draw)
-    yield Row(
-        "`plot_segmentation`, 10⁷ dates, k = 200",
-        "",
-        time,
-        None,
-        "saved as PNG",
-        "under 5 s",
-        time < 5,
-    )
+    for k in 200, 100_000:
+        [taken] = seconds(
+            partial(draw, random_points(rng, n, k), random_points(rng, n, k))
+        )
+        work = f"`plot_segmentation`, 10⁷ dates, k = {k:,}"
+        yield Row(work, "", taken, None, "saved as PNG", "under 5 s", taken < 5)
