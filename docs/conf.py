@@ -11,14 +11,32 @@ extensions = [
     "myst_parser",
     "numpydoc",
     "sphinx.ext.autodoc",
+    "sphinx.ext.autosummary",
 ]
-exclude_patterns = ["_build"]
+exclude_patterns = ["_build", "_templates"]
+templates_path = ["_templates"]
 html_theme = "furo"
 html_title = project
 myst_heading_anchors = 2
 
 autodoc_member_order = "bysource"
-autodoc_typehints = "none"
+autodoc_typehints = "signature"
+autosummary_context = {
+    # Users get these from the library, so their constructors are not shown.
+    "made_for_you": ["BenchmarkResult", "Chance", "Explanation", "Fit", "Overlay"],
+    "shown_members": {
+        "BaseSegmentationMetric": "evaluate, name, greater_is_better",
+        "BenchmarkResult": "leaderboard, per_series, pooled, confusion_matrix, "
+        "class_report, compare, to_analysis, best_params, baselines, save",
+        "DetectorGridSearch": "fit",
+        "Fit": "total, counts, means",
+        "Overlay": "true, pred, lengths, total, iou, true_segment, pred_segment, "
+        "true_lengths, pred_lengths, true_sizes, pred_sizes, table, "
+        "max_per_true_segment, max_per_pred_segment",
+        "Segmentation": "from_change_points, from_labels, from_intervals, "
+        "change_points, labels, n_segments, n_states, to_frame, to_labels",
+    },
+}
 numpydoc_show_class_members = False
 
 # Pictures come from files: inline `plot` blocks on one Markdown page share one image.

@@ -52,7 +52,7 @@ from sktime_segmetrics.studies.results import BenchmarkResult
 from sktime_segmetrics.studies.search import DetectorGridSearch
 from sktime_segmetrics.studies.tuned import Tuned
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "BIC",

@@ -8,7 +8,8 @@ import matplotlib.pyplot as plt
 import pandas as pd
 import pytest
 
-from sktime_segmetrics import all_metrics
+import sktime_segmetrics
+from sktime_segmetrics import all_metrics, load_predictions
 
 ROOT = Path(__file__).parents[1]
 PAGES = {
@@ -38,3 +39,15 @@ def test_examples(name, tmp_path, monkeypatch):
 def test_every_metric_is_listed(page):
     words = set(re.findall(r"\w+", (ROOT / "docs" / page).read_text("utf-8")))
     assert {cls.__name__ for cls in all_metrics()} <= words
+
+
+def test_every_public_name_has_a_page():
+    words = set((ROOT / "docs" / "api.md").read_text("utf-8").split())
+    assert set(sktime_segmetrics.__all__) <= words
+
+
+def test_the_example_of_the_saved_file_opens(tmp_path):
+    page = (ROOT / "docs" / "running.md").read_text("utf-8")
+    (tmp_path / "file").write_text(re.search(r"```json(.*?)```", page, re.DOTALL)[1])
+    [segmentation] = load_predictions(tmp_path / "file")["mine"].values()
+    assert segmentation.labels.tolist() == ["on", None, "off"]

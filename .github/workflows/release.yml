@@ -25,7 +25,7 @@ jobs:
           pip install "dist/sktime_segmetrics-${GITHUB_REF_NAME#v}-py3-none-any.whl"
           cd "$RUNNER_TEMP"
           python -m sktime_segmetrics
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: dist
           path: dist/
@@ -37,7 +37,7 @@ jobs:
     permissions:
       id-token: write # trusted publishing, in place of a stored token
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: dist
           path: dist/

@@ -13,4 +13,5 @@ series = [
     for cut in range(60, 340, 10)
 ]
 detectors = {f"window {w}": MovingWindow(bandwidth=w, penalty=3) for w in (10, 25, 50)}
-figure, ax = plot_leaderboard(benchmark(detectors, series))
+baselines = ["no change", "random cuts", "even cuts"]
+figure, ax = plot_leaderboard(benchmark(detectors, series, baseline=baselines))

@@ -41,6 +41,10 @@ class BaseSegmentationMetric(BaseDetectionMetric):
     compares_labels : bool
         Whether, by default, renaming the labels of one side can change the score.
 
+    See Also
+    --------
+    Overlay : What the formula gets.
+
     Examples
     --------
     >>> from sktime_segmetrics import BaseSegmentationMetric
@@ -184,6 +188,10 @@ class BaseUnsupervisedMetric(BaseSegmentationMetric):
     X : frame, Series or array, optional
         The series to use in calls that pass none. A panel, with one label per
         series, is scored as a clustering of whole series.
+
+    See Also
+    --------
+    Fit : What the formula gets.
 
     Examples
     --------

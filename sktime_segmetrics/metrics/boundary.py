@@ -93,6 +93,10 @@ class BoundaryPrecision(_HitMetric):
     convention : {"optimal", "tcpd"}, default="optimal"
         As in :class:`BoundaryF1`.
 
+    See Also
+    --------
+    BoundaryRecall : The other direction.
+
     Examples
     --------
     >>> from sktime_segmetrics import BoundaryPrecision
@@ -116,6 +120,10 @@ class BoundaryRecall(_HitMetric):
         As in :class:`BoundaryF1`.
     convention : {"optimal", "tcpd"}, default="optimal"
         As in :class:`BoundaryF1`.
+
+    See Also
+    --------
+    BoundaryPrecision : The other direction.
 
     Examples
     --------
@@ -147,6 +155,11 @@ class BoundaryF1(_HitMetric):
         "tcpd" is that of van den Burg and Williams (2020): the start of the series
         is a boundary on both sides, and the true boundaries in ascending order
         each take the nearest free prediction, the earlier on a tie.
+
+    See Also
+    --------
+    HausdorffDistance : Needs no margin.
+    explain : Shows the pairs.
 
     Examples
     --------
@@ -194,6 +207,10 @@ class HausdorffDistance(_DistanceMetric):
         Measure on ``X.index``: in its numbers, in periods, or in seconds.
         Otherwise count samples.
 
+    See Also
+    --------
+    MeanBoundaryDistance : The mean in place of the worst.
+
     Examples
     --------
     >>> from sktime_segmetrics import HausdorffDistance
@@ -224,6 +241,10 @@ class MeanBoundaryDistance(_DistanceMetric):
     use_loc : bool, default=False
         As in :class:`HausdorffDistance`.
 
+    See Also
+    --------
+    HausdorffDistance : Also sees a missed boundary.
+
     Examples
     --------
     >>> from sktime_segmetrics import MeanBoundaryDistance
@@ -239,6 +260,10 @@ class AnnotationError(BaseSegmentationMetric):
     r"""The difference in the number of boundaries: :math:`\bigl| |T| - |P| \bigr|`.
 
     From 0 up; lower is better. It ignores where they are.
+
+    See Also
+    --------
+    BoundaryF1 : Also asks where they are.
 
     Examples
     --------
@@ -330,6 +355,10 @@ class Pk(_WindowMetric):
         :math:`w`, below n. By default half the mean length of the true segments,
         rounded half up, and at least 1.
 
+    See Also
+    --------
+    WindowDiff : Also sees a wrong number of boundaries.
+
     Examples
     --------
     >>> from sktime_segmetrics import Pk
@@ -355,6 +384,10 @@ class WindowDiff(_WindowMetric):
     ----------
     window : int, optional
         As in :class:`Pk`.
+
+    See Also
+    --------
+    Pk : Asks only whether there is a boundary.
 
     Examples
     --------

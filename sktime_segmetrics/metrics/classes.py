@@ -119,6 +119,11 @@ class Accuracy(_ClassMetric):
     use_loc : bool, default=False
         Measure lengths on ``X.index``. Otherwise every sample has length 1.
 
+    See Also
+    --------
+    CohenKappa : The same, corrected for chance.
+    MatchedAccuracy : For labels that are no names.
+
     Examples
     --------
     >>> from sktime_segmetrics import Accuracy
@@ -144,6 +149,10 @@ class CohenKappa(_ClassMetric):
     ----------
     use_loc : bool, default=False
         Measure lengths on ``X.index``. Otherwise every sample has length 1.
+
+    See Also
+    --------
+    Accuracy : Without the correction.
 
     Examples
     --------
@@ -191,6 +200,10 @@ class ClassF1(_MeanOverClasses):
     use_loc : bool, default=False
         Measure lengths on ``X.index``. Otherwise every sample has length 1.
 
+    See Also
+    --------
+    class_report : The score of each label.
+
     Examples
     --------
     >>> from sktime_segmetrics import ClassF1
@@ -217,6 +230,10 @@ class ClassIoU(_MeanOverClasses):
         Whether labels count equally, or by their true length.
     use_loc : bool, default=False
         Measure lengths on ``X.index``. Otherwise every sample has length 1.
+
+    See Also
+    --------
+    class_report : The score of each label.
 
     Examples
     --------

@@ -45,6 +45,10 @@ class Covering(_OverlapMetric):
     use_loc : bool, default=False
         Measure lengths on ``X.index``. Otherwise every sample has length 1.
 
+    See Also
+    --------
+    SegmentalF1 : Weighs short segments like long ones.
+
     Examples
     --------
     >>> from sktime_segmetrics import Covering
@@ -69,6 +73,10 @@ class Coverage(_OverlapMetric):
     ----------
     use_loc : bool, default=False
         Measure lengths on ``X.index``. Otherwise every sample has length 1.
+
+    See Also
+    --------
+    Purity : The other direction.
 
     Examples
     --------
@@ -95,6 +103,10 @@ class Purity(_OverlapMetric):
     ----------
     use_loc : bool, default=False
         Measure lengths on ``X.index``. Otherwise every sample has length 1.
+
+    See Also
+    --------
+    Coverage : The other direction.
 
     Examples
     --------
@@ -134,6 +146,11 @@ class SegmentalF1(CountingMetric, _OverlapMetric):
         Gall, 2019). Labels must be equal. Each predicted segment looks only at the
         true one of its label that it overlaps best, the first on a tie, and the hits
         are the distinct true segments so chosen.
+
+    See Also
+    --------
+    Covering : Weighs segments by their length.
+    EditScore : Ignores their timing.
 
     Examples
     --------
@@ -233,6 +250,10 @@ class EditScore(_OverlapMetric):
         Leave out segments that have no length on ``X.index``.
     background : label, optional
         A label that is background, as the gaps are.
+
+    See Also
+    --------
+    SegmentalF1 : Also asks that segments overlap.
 
     Examples
     --------

@@ -42,6 +42,10 @@ class RandIndex(_PartitionMetric):
         Give the classical index over pairs of distinct samples, whatever the
         index. It divides by :math:`n(n - 1)`, and is 1 for one sample.
 
+    See Also
+    --------
+    AdjustedRandIndex : The same, corrected for chance.
+
     Examples
     --------
     >>> from sktime_segmetrics import RandIndex
@@ -106,6 +110,11 @@ class AdjustedRandIndex(_PairMetric):
         Measure lengths on ``X.index``, and let squared lengths stand for the
         numbers of pairs, as they also do on a continuous axis.
 
+    See Also
+    --------
+    RandIndex : The plain share of pairs.
+    AdjustedMutualInfo : Gives small states more weight.
+
     Examples
     --------
     >>> from sktime_segmetrics import AdjustedRandIndex
@@ -137,6 +146,10 @@ class PairwiseF1(_PairMetric):
     use_loc : bool, default=False
         As in :class:`AdjustedRandIndex`.
 
+    See Also
+    --------
+    RandIndex : Also rewards the pairs that are rightly apart.
+
     Examples
     --------
     >>> from sktime_segmetrics import PairwiseF1
@@ -161,6 +174,10 @@ class NormalizedMutualInfo(_PartitionMetric):
     use_loc : bool, default=False
         Measure lengths on ``X.index``. Otherwise every sample has length 1.
 
+    See Also
+    --------
+    AdjustedMutualInfo : The same, corrected for chance.
+
     Examples
     --------
     >>> from sktime_segmetrics import NormalizedMutualInfo
@@ -184,6 +201,10 @@ class AdjustedMutualInfo(_PartitionMetric):
     From -1 to 1; higher is better, and chance gives 0. It always counts samples.
     Its cost is the number of distinct true state sizes times that of predicted
     ones, which must not exceed 10,000,000.
+
+    See Also
+    --------
+    NormalizedMutualInfo : Without the correction, and without a limit.
 
     Examples
     --------
@@ -230,6 +251,11 @@ class MatchedAccuracy(_PartitionMetric):
     ----------
     use_loc : bool, default=False
         Measure lengths on ``X.index``. Otherwise every sample has length 1.
+
+    See Also
+    --------
+    Accuracy : For labels that are names.
+    explain : Shows the map.
 
     Examples
     --------

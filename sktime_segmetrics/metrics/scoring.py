@@ -45,6 +45,10 @@ def all_metrics(
     **tags
         The same, as keywords.
 
+    See Also
+    --------
+    score_all : Score with all that apply.
+
     Examples
     --------
     >>> from sktime_segmetrics import all_metrics
@@ -114,6 +118,10 @@ def score_all(
     pd.Series
         The scores, by metric name.
 
+    See Also
+    --------
+    all_metrics : The classes.
+
     Examples
     --------
     >>> from sktime_segmetrics import score_all
@@ -152,6 +160,10 @@ def as_scorer(metric: MetricLike) -> Callable[..., float]:
 
     It scores the estimator's ``predict(X)`` or, if there is none, a clone's
     ``fit_predict(X)``. Higher is always better: other metrics are negated.
+
+    See Also
+    --------
+    DetectorGridSearch : A search for detectors.
 
     Examples
     --------

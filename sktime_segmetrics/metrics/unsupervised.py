@@ -30,6 +30,10 @@ class RSquaredIndex(BaseUnsupervisedMetric):
     X : frame, Series, array or panel, optional
         The data to use in calls that pass none. A panel takes one label per series.
 
+    See Also
+    --------
+    BIC : Can choose the number of segments.
+
     Examples
     --------
     >>> from sktime_segmetrics import RSquaredIndex
@@ -59,6 +63,10 @@ class CalinskiHarabasz(BaseUnsupervisedMetric):
     ----------
     X : frame, Series, array or panel, optional
         The data to use in calls that pass none. A panel takes one label per series.
+
+    See Also
+    --------
+    RSquaredIndex : The share of variance alone.
 
     Examples
     --------
@@ -94,6 +102,10 @@ class DaviesBouldin(BaseUnsupervisedMetric):
     ----------
     X : frame, Series, array or panel, optional
         The data to use in calls that pass none. A panel takes one label per series.
+
+    See Also
+    --------
+    CalinskiHarabasz : Has no limit on the states.
 
     Examples
     --------
@@ -154,6 +166,10 @@ class BIC(BaseUnsupervisedMetric):
     ----------
     X : frame, Series, array or panel, optional
         The data to use in calls that pass none. A panel takes one label per series.
+
+    See Also
+    --------
+    RSquaredIndex : The fit, without a price.
 
     Examples
     --------
