@@ -12,7 +12,11 @@ from sktime_segmetrics.inputs.normalise import normalise
 from sktime_segmetrics.inputs.obvious import obvious
 from sktime_segmetrics.inputs.panels import as_rows
 from sktime_segmetrics.inputs.reading import on_axis
-from sktime_segmetrics.inputs.sequences import as_labels, could_be_points, per_sample
+from sktime_segmetrics.inputs.sequences import (
+    could_be_points,
+    literal_labels,
+    per_sample,
+)
 from sktime_segmetrics.inputs.series import axis_of, is_panel
 from sktime_segmetrics.inputs.shuffled import grouped
 from sktime_segmetrics.inputs.without_x import (
@@ -62,7 +66,7 @@ def read_case(
             Segmentation.from_labels, columns
         )
         true, pred = (
-            as_labels(s, name, True) for name, s in zip(forms, sides, strict=True)
+            literal_labels(s, name) for name, s in zip(forms, sides, strict=True)
         )
         return Case({None: true}, pred, axis, None, literal=True)
     read, axis = read_all(forms, X)
@@ -90,7 +94,7 @@ def _clustering(form: Form, rows: Any) -> Case:
     axis = axis_of(rows)
     if isinstance(form, PointsOrLabels) and len(form.values) == axis.end:
         check_indexes({"y_pred": form, "X": form._replace(index=axis.index)}, axis)
-        form = per_sample(form.values, "y_pred", literal=True)
+        form = per_sample(form.values, "y_pred")
     if not (
         isinstance(form, Segmentation)
         and form.has_labels

@@ -88,6 +88,8 @@ class PointsOrLabels(NamedTuple):
     in_ilocs: bool = False
     # Why these can only be labels, as the error to give if there are not n of them.
     only_labels: str | None = None
+    # Whether something says that 0s with isolated 1s are states here.
+    no_marks: bool = False
 
 
 Form: TypeAlias = Segmentation | Rows | Points | PointsOrLabels

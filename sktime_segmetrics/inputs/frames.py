@@ -70,7 +70,7 @@ def _without_empty_rows(columns: Columns, title: Hashable) -> tuple[Columns, Col
             if key != WRITTEN_INDEX
         ]
         # read_csv has made floats of the integers beside those rows' NaN.
-        frame = frame[~np.all(cells, axis=0)].convert_dtypes(convert_string=False)
+        frame = frame[~np.all(cells, axis=0)].convert_dtypes()
         columns = Columns(frame, columns.name)
         column = columns.get(title)
     return columns, column

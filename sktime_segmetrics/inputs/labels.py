@@ -127,14 +127,16 @@ def check_named(
     names = segmentation.names.tolist()
     for label in set(wanted) - {None, *names}:
         for name in names:
-            if name is not None and _spelling(name) == _spelling(label):
+            if _spelling(name) == _spelling(label):
                 raise ValueError(
                     f"{parameter} has {label!r}, but the label is {name!r}. Use that."
                 )
 
 
 def _spelling(label: object) -> str:
-    return str(label).casefold().removesuffix(".0")
+    text = str(label).casefold().removesuffix(".0")
+    # read_csv takes these words for missing values, which are the background.
+    return "none" if text in ("na", "n/a", "#n/a", "nan", "null") else text
 
 
 def check_not_scores(segmentation: Segmentation, name: str) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 from sktime_segmetrics.inputs.labels import differing_in_case, unread_column_error
 from sktime_segmetrics.model.case import Case
 from sktime_segmetrics.model.errors import (
+    GapsError,
     LabelsError,
     UndefinedError,
 )
@@ -61,7 +62,7 @@ def check_classes(case: Case) -> None:
         check_labelled("y_pred", pred, kind)
         check_comparable(true, pred, case.literal)
         if true.labelled([None]).any() and not pred.labelled([None]).any():
-            raise LabelsError(
+            raise GapsError(
                 "y_true has gaps and y_pred has none, so they would all count as "
                 "wrong. To leave them unscored, use as_segmentation(y_true, X, "
                 "ignore=[None]). If they are a class, give them its label."

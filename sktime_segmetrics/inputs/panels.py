@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sktime_segmetrics.model.timeline import holds_times
 from sktime_segmetrics.model.values import check_numeric
 
 
@@ -19,7 +20,23 @@ def unstacked(panel: Any) -> dict[Hashable, Any]:
     outer = list(range(panel.index.nlevels - 1))
     level = outer if len(outer) > 1 else 0
     groups = panel.groupby(level=level, sort=False, observed=True, dropna=False)
-    return {name: group.droplevel(outer) for name, group in groups}
+    series = {name: group.droplevel(outer) for name, group in groups}
+    if not is_table(panel):
+        for name, each in series.items():
+            ordered = each.index.dtype.kind in "iuf" or holds_times(each.index)
+            if ordered and not each.index.is_monotonic_increasing:
+                raise ValueError(
+                    f"The rows of the series {name!r} are not in the order of the last "
+                    "level of their index, which is time. Use .sort_index() or, if the "
+                    "order is right, number the rows."
+                )
+    return series
+
+
+def is_table(panel: Any) -> bool:
+    """Say whether a stacked panel has a row per event, and not per sample."""
+    titles = panel.columns if isinstance(panel, pd.DataFrame) else [panel.name]
+    return bool({"ilocs", "start"} & {str(title).strip().lower() for title in titles})
 
 
 def as_rows(panel: Any) -> Any:

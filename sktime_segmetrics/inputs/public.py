@@ -9,6 +9,7 @@ from sktime_segmetrics.inputs.arguments import read_all
 from sktime_segmetrics.inputs.forms import TIME_UNITS, Keywords, Rows, SegmentationLike
 from sktime_segmetrics.inputs.labels import check_named, tidy_label, unread_column_error
 from sktime_segmetrics.inputs.normalise import normalise
+from sktime_segmetrics.inputs.reading import with_states
 from sktime_segmetrics.inputs.series import SeriesLike
 from sktime_segmetrics.model.axis import OpenAxis
 from sktime_segmetrics.model.columns import as_pandas
@@ -77,6 +78,8 @@ def as_segmentation(
         )
     X = as_pandas(X)
     form = normalise(y, "y", X is not None, said)
+    if label not in ("auto", None):
+        form = with_states(form)
     [segmentation], axis = read_all({"y": form}, X)
     if isinstance(axis, OpenAxis):
         raise ValueError(

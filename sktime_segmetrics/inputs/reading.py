@@ -3,7 +3,7 @@
 import numpy as np
 
 from sktime_segmetrics.inputs.choice import choose
-from sktime_segmetrics.inputs.forms import Form, Keywords, Points, Rows
+from sktime_segmetrics.inputs.forms import Form, Keywords, Points, PointsOrLabels, Rows
 from sktime_segmetrics.inputs.labels import (
     check_case,
     check_not_marks,
@@ -22,11 +22,17 @@ from sktime_segmetrics.model.coordinates import check_positions, show_span
 from sktime_segmetrics.model.segmentation import Segmentation
 
 
-def read_on(y: object, axis: Axis, name: str) -> Segmentation:
-    """Read one segmentation onto the axis of a series."""
+def read_on(y: object, axis: Axis, name: str, classes: bool = False) -> Segmentation:
+    """Read one segmentation onto an axis. ``classes`` says that labels are names."""
     if isinstance(axis, SampleAxis) and (plain := obvious(y, axis.end)):
         return plain
-    return on_axis(normalise(y, name, True, Keywords()), axis, name)
+    form = normalise(y, name, True, Keywords())
+    return on_axis(with_states(form) if classes else form, axis, name)
+
+
+def with_states(form: Form) -> Form:
+    """Declare that labels per sample are states, even if they look like marks."""
+    return form._replace(no_marks=True) if isinstance(form, PointsOrLabels) else form
 
 
 def on_axis(form: Form, axis: Axis, name: str) -> Segmentation:

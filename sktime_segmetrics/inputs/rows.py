@@ -11,7 +11,6 @@ from sktime_segmetrics.inputs.forms import TIME_UNITS, Ends, Form, Keywords, Row
 from sktime_segmetrics.inputs.header import Columns
 from sktime_segmetrics.inputs.labels import (
     blank,
-    label_codes,
     label_column,
     unread_labels,
     unwrapped,
@@ -113,14 +112,13 @@ def log_rows(
         raise ValueError(f"{name} has no rows, so no state lasts from any.")
     order = starts.argsort(kind="stable")
     starts, labels = starts[order], None if labels is None else labels[order]
-    if labels is not None:
-        codes = label_codes(labels)
-        if (clash := (starts[1:] == starts[:-1]) & (codes[1:] != codes[:-1])).any():
-            row = clash.argmax()
-            raise ValueError(
-                f"{name} starts both {labels[row]!r} and {labels[row + 1]!r} at "
-                f"{as_index(starts, tz)[row]}. Keep one of the two rows."
-            )
+    if (repeated := starts[1:] == starts[:-1]).any():
+        raise ValueError(
+            f"{name} has two rows that start at "
+            f"{as_index(starts, tz)[int(repeated.argmax())]}. If it holds several "
+            "annotators or series, split it, as with groupby. Otherwise keep one row "
+            "of the two, as with drop_duplicates."
+        )
     ends = np.append(starts[1:], starts[-1])
     return Rows(starts, ends, tz, labels, Ends.HALF_OPEN, unit, lasts_to_end=True)
 

@@ -45,6 +45,12 @@ class Ruler(NamedTuple):
         if isinstance(axis, OpenAxis):
             return values if values.dtype.kind in "mM" else values.astype(np.float64)
         span, zone = self._span()
+        if values.dtype.kind in "mM" and span.dtype.kind not in "mM":
+            raise ValueError(
+                f"{name} holds times, but X has no time index. Give both in one form: "
+                "if X has its times in a column, make that its index, or pass "
+                "pd.Index(times) as X."
+            )
         check_same_kind(name, values, tz, "X", span, zone)
         if isinstance(axis, ContinuousAxis):
             values = values.astype(np.result_type(values, span))

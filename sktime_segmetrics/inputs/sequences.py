@@ -45,19 +45,16 @@ def _has_repeats(values: Column) -> bool:
     return len(pd.unique(values)) < len(values)
 
 
-def per_sample(values: Column, name: str, literal: bool = False) -> Segmentation:
-    """Read labels per sample. ``literal`` ones are known to be labels."""
-    return as_labels(Segmentation.from_labels(unwrapped(values, name)), name, literal)
-
-
-def as_labels(runs: Segmentation, name: str, literal: bool) -> Segmentation:
-    """Tidy the runs of a value per sample, and refuse values that are no labels."""
+def literal_labels(runs: Segmentation, name: str) -> Segmentation:
+    """Tidy the runs of values per sample that are known to be labels."""
     segmentation = tidy(runs)
     check_not_scores(segmentation, name)
-    if not literal:
-        check_not_marks(segmentation, name)
-        check_case(segmentation, name)
     return segmentation
+
+
+def per_sample(values: Column, name: str) -> Segmentation:
+    """Read values per sample that are known to be labels."""
+    return literal_labels(Segmentation.from_labels(unwrapped(values, name)), name)
 
 
 def sequence_readings(form: PointsOrLabels, axis: Axis, name: str) -> list[Candidate]:
@@ -67,7 +64,11 @@ def sequence_readings(form: PointsOrLabels, axis: Axis, name: str) -> list[Candi
     if count == n and (not form.in_ilocs or _has_repeats(values)):
         if form.index is not None and axis.index is not None:
             check_same_index(name, form.index, "X", axis.index)
-        return [Reading(per_sample(values, name), "labels per sample", {})]
+        segmentation = per_sample(values, name)
+        if not form.no_marks:
+            check_not_marks(segmentation, name)
+        check_case(segmentation, name)
+        return [Reading(segmentation, "labels per sample", {})]
 
     if form.only_labels:
         raise ValueError(form.only_labels)
@@ -107,8 +108,8 @@ def _wrong_length(name: str, count: int, n: int | None, more: str) -> ValueError
     series = "a continuous axis has no samples" if n is None else f"the series has {n}"
     return ValueError(
         f"{name} has {count} values, which as labels are for {count} samples, but "
-        f"{series}.{more} If each starts a state, give a table of starts and labels to "
-        "as_segmentation(y, X, end=None)."
+        f"{series}.{more} If rows were dropped, reindex it. If each starts a state, "
+        "give a table of starts and labels to as_segmentation(y, X, end=None)."
     )
 
 

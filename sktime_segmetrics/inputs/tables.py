@@ -108,25 +108,23 @@ class _Placed:
         return np.append(ends[:-1], self.axis.end) if self.rows.lasts_to_end else ends
 
     @lazy
-    def zone(self) -> tzinfo | None:
-        """The time zone in which a day begins."""
-        return getattr(self.axis.index, "tz", None) or self.axis.tz or self.rows.tz
+    def period(self) -> tuple[str | None, tzinfo | None]:
+        """What an end names if more than an instant, and in which time zone.
 
-    @lazy
-    def period(self) -> str | None:
-        """What an end names, if more than an instant: a bare date names its day."""
-        if self.rows.starts.dtype.kind != "M":
-            return None
-        local: Any = as_index(self.coordinates, self.zone)
-        return self.rows.period or (
-            "D" if local.tz_localize(None).is_normalized else None
-        )
+        Times that are all midnights are bare dates, and each names its day.
+        """
+        if self.rows.starts.dtype.kind == "M":
+            for zone in self.rows.tz, getattr(self.axis.index, "tz", self.axis.tz):
+                local: Any = as_index(self.coordinates, zone)
+                if local.tz_localize(None).is_normalized:
+                    return self.rows.period or "D", zone
+        return None, None
 
     @lazy
     def after_ends(self) -> Array:
         """The ends, if each names the last sample of its row."""
         ends = self.coordinates[len(self.starts) : -1]
-        return self._to_end(self.ruler.after(ends, self.period, self.zone))
+        return self._to_end(self.ruler.after(ends, *self.period))
 
     def may_be_inclusive(self) -> bool:
         """Say whether no two rows touch, and some are one sample apart."""
@@ -204,9 +202,8 @@ class _Placed:
                 return ruler.outside_error(self.coordinates, rows.tz)
             # A day on which the series starts does not lie before it.
             first_day = (
-                self.period
-                and ruler.after(self.coordinates[:1], self.period, self.zone)[0]
-                > starts[0]
+                self.period[0]
+                and ruler.after(self.coordinates[:1], *self.period)[0] > starts[0]
             )
             overhangs = bool((early.any() and not first_day) or late.any())
         if rows.needs_first_sample and starts[0] != axis.start:

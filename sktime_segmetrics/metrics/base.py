@@ -288,6 +288,11 @@ def check_series(
     metric._check_series(Case(truths, uncut(axis), axis, X))
 
 
+def scores_classes(metric: BaseSegmentationMetric) -> bool:
+    """Say whether a metric takes only labels, and has no use for change points."""
+    return metric._needs is Needs.NAMES
+
+
 def worst_score(metric: BaseSegmentationMetric) -> float:
     """Return what a failure counts as."""
     return metric.value_range[not metric.greater_is_better]

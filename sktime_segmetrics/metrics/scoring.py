@@ -190,14 +190,14 @@ class _Scorer:
         if isinstance(estimator, BaseDetector):
             score = self.metric(y, y_pred, X)
         else:
-            pred = per_sample(as_column(y_pred, "y_pred"), "y_pred", literal=True)
+            pred = per_sample(as_column(y_pred, "y_pred"), "y_pred")
             if self.metric.get_tag("requires_y_true"):
                 X = int(pred.edges[-1])
                 if (
                     not isinstance(y, (Mapping, Segmentation, type(None)))
                     and len(y) == X
                 ):
-                    y = per_sample(as_column(y, "y"), "y", literal=True)
+                    y = per_sample(as_column(y, "y"), "y")
             else:
                 y = None
             case = replace(read_case(y, pred, X), literal=True)

@@ -16,6 +16,10 @@ class LabelsError(ValueError):
     """The metric compares names, and those of the two sides cannot be compared."""
 
 
+class GapsError(LabelsError):
+    """The truth has gaps, and nothing says whether they are a class or unscored."""
+
+
 class UndefinedError(ValueError):
     """The formula has no value here. A metric turns this into NaN and a warning."""
 

@@ -12,6 +12,7 @@ import pandas as pd
 
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis
 from sktime_segmetrics.model.coordinates import MAX_POSITION
+from sktime_segmetrics.model.errors import NotApplicableError
 from sktime_segmetrics.numerics.arrays import Array
 
 Margin: TypeAlias = float | str | timedelta | np.timedelta64
@@ -55,6 +56,11 @@ def measure(
         if isinstance(size, Fraction):
             axis.check_known()
             reach = size * (ticks[1] - ticks[0]).item()
+        elif size % 1 > 0 and axis.index is not None and axis.index.dtype.kind == "f":
+            raise NotApplicableError(
+                f"margin={margin!r} counts samples, and not values of X.index. "
+                "Multiply it by the sampling rate, and round."
+            )
         elif 0 < size < 1 and not isinstance(axis, ContinuousAxis):
             raise ValueError(
                 f"margin={margin!r} is less than one sample. For exact hits pass 0, "

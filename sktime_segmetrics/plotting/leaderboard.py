@@ -35,8 +35,7 @@ def plot_leaderboard(
     name = next(iter(result.metrics)) if metric is None else metric
     higher = result.metrics[name].greater_is_better
     board = result.leaderboard().sort_values(name, ascending=not higher, kind="stable")
-    is_baseline = board.index.isin(result.baselines)
-    references, board = board[is_baseline], board[~is_baseline]
+    references, board = board.loc[result.baselines], board.drop(result.baselines)
     scores = per_series[board.index].to_numpy()
     if ax is None:
         _, ax = plt.subplots(

@@ -72,6 +72,8 @@ def fold_keys(folds: list[Fold]) -> dict[Fold, str]:
     series = {fold.series: fold.X for fold in folds}
     hashes = {name: fingerprint(X) for name, X in series.items()}
     return {
-        f: fingerprint((f.series, hashes[f.series], f.train, f.test, f.train_truths))
+        f: fingerprint(
+            (f.series, hashes[f.series], f.train, f.test, f.train_truths, f.classes)
+        )
         for f in folds
     }

@@ -38,6 +38,8 @@ class Fold:
     number: int = 0
     train: Stretches | None = None
     test: Stretches | None = None
+    # Whether the study scores classes, so that a rare 1 among 0s marks no change.
+    classes: bool = False
 
     @property
     def train_X(self) -> Any:
@@ -72,7 +74,9 @@ class Fold:
         return {name: window.select(true) for name, true in self.truths.items()}
 
 
-def make_folds(series: Hashable, X: Any, y: object, cv: Splitter | None) -> list[Fold]:
+def make_folds(
+    series: Hashable, X: Any, y: object, cv: Splitter | None, classes: bool = False
+) -> list[Fold]:
     """Check a series and its truth, and split them as ``cv`` says."""
     X = as_pandas(X)
     axis = axis_of(X)
@@ -83,10 +87,11 @@ def make_folds(series: Hashable, X: Any, y: object, cv: Splitter | None) -> list
     if has_values(X) and not isinstance(X, (pd.DataFrame, pd.Series)):
         X = np.asanyarray(X)
     truths = {
-        key: read_on(one, axis, name) for key, (name, one) in annotators(y).items()
+        key: read_on(one, axis, name, classes)
+        for key, (name, one) in annotators(y).items()
     }
     if cv is None:
-        return [Fold(series, X, truths)]
+        return [Fold(series, X, truths, classes=classes)]
     if isinstance(cv, (str, type)) or not hasattr(cv, "split"):
         raise TypeError(f"cv must be an sktime splitter, but is {cv!r}.")
     index = pd.RangeIndex(axis.samples) if axis.index is None else axis.index
@@ -107,4 +112,7 @@ def make_folds(series: Hashable, X: Any, y: object, cv: Splitter | None) -> list
             "cv has test windows of one sample, on which every detector is perfect. "
             "Give it a longer horizon, such as fh=range(1, 501)."
         )
-    return [Fold(series, X, truths, i, *pair) for i, pair in enumerate(windows)]
+    return [
+        Fold(series, X, truths, i, train, test, classes)
+        for i, (train, test) in enumerate(windows)
+    ]

@@ -56,6 +56,13 @@ class StoredPredictions(Mapping[Hashable, Any]):
     def __len__(self) -> int:
         return len(self._items)
 
+    def __or__(self, other: "StoredPredictions") -> "StoredPredictions":
+        """Join one detector's predictions on two sets of series."""
+        if not isinstance(other, StoredPredictions):
+            return NotImplemented
+        marks = self.baseline and other.baseline, self.saw_truth or other.saw_truth
+        return StoredPredictions(self.runs | other.runs, *marks)
+
     def __repr__(self) -> str:
         return f"<predictions for {len(self)} of {len(self.runs)} series>"
 
@@ -72,7 +79,9 @@ def look_up(
             raise LookupError(
                 f"there is no stored prediction for the series {series!r}."
             )
-        y_pred = read_on(stored[series], axis_of(folds[0].X), "y_pred")
+        y_pred = read_on(
+            stored[series], axis_of(folds[0].X), "y_pred", folds[0].classes
+        )
     except (LookupError, TypeError, ValueError) as error:
         return [Prediction.failed(error)] * len(folds)
     return [
@@ -89,9 +98,10 @@ def _checked(runs: list[StoredRun], folds: list[Fold], name: str) -> list[Predic
             f"{show_span(runs[0].span[0], runs[0].span[1])}, and the series "
             f"{show_span(wanted[0].span[0], wanted[0].span[1])}."
         )
-    if [run.windows for run in runs] != [run.windows for run in wanted]:
+    by_windows = {str(run.windows): run.prediction for run in runs}
+    if any(str(run.windows) not in by_windows for run in wanted):
         raise ValueError(
             f"{what} other folds. Pass the cv that they were made with"
             + ("." if runs[0].windows else ", which is None.")
         )
-    return [run.prediction for run in runs]
+    return [by_windows[str(run.windows)] for run in wanted]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -87,9 +87,9 @@ BASELINES = {
 
 
 def choose_baselines(
-    baseline: bool | Sequence[str], folds: list[Fold]
+    baseline: bool | Sequence[str], folds: list[Fold], saved: list[Any]
 ) -> dict[str, Baseline]:
-    """Return the baselines that the argument ``baseline`` asks for."""
+    """Return the ``saved`` baselines that apply, and those asked for."""
     if not isinstance(baseline, Iterable):
         baseline = ["no change"] if baseline else []
     names = [baseline] if isinstance(baseline, str) else list(baseline)
@@ -102,7 +102,12 @@ def choose_baselines(
                 f"{where(fewest)}the baseline {name!r} needs "
                 + ("a truth." if needed == 1 else "two or more annotators.")
             )
-    return {name: BASELINES[name] for name in names}
+    again = [
+        n
+        for n in saved
+        if n in BASELINES and BASELINES[n].annotators <= len(fewest.truths)
+    ]
+    return {name: BASELINES[name] for name in again + names}
 
 
 def baseline_entry(metrics: Metrics, folds: list[Fold], baseline: Baseline) -> Entry:
@@ -111,7 +116,7 @@ def baseline_entry(metrics: Metrics, folds: list[Fold], baseline: Baseline) -> E
     for fold in folds:
         try:
             cases = baseline.cases(fold)
-        except UndefinedError:  # all of it is ignored, so any prediction will do
+        except UndefinedError:  # the truth ignores it all, and no metric asks for it
             cases = _no_change(fold)
         each = [score_case(metrics, case, Exception) for case in cases]
         means = [sum(s.values[name] for s in each) / len(each) for name in metrics]

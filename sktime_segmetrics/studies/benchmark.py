@@ -1,14 +1,20 @@
 """Score many detectors on many series."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from itertools import groupby
 from os import PathLike
 from typing import Any, TypeAlias
 
 import pandas as pd
+from sktime.exceptions import FitFailedWarning
 
 from sktime_segmetrics.datasets.series import LabelledSeries
-from sktime_segmetrics.inputs.panels import is_stacked, unstacked
-from sktime_segmetrics.metrics.scoring import Scoring
+from sktime_segmetrics.inputs.panels import is_stacked, is_table, unstacked
+from sktime_segmetrics.inputs.series import axis_of
+from sktime_segmetrics.metrics.base import scores_classes
+from sktime_segmetrics.metrics.scoring import Scoring, named_metrics
+from sktime_segmetrics.model.errors import warn
+from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.runs.backends import Backend
 from sktime_segmetrics.runs.cache import Cache
 from sktime_segmetrics.runs.folds import Fold, Splitter, make_folds
@@ -18,7 +24,12 @@ from sktime_segmetrics.runs.storage import StoredPredictions
 from sktime_segmetrics.studies.baselines import baseline_entry, choose_baselines
 from sktime_segmetrics.studies.grids import Params, candidates
 from sktime_segmetrics.studies.results import BenchmarkResult
-from sktime_segmetrics.studies.scores import Entry, choose_metrics, score_run
+from sktime_segmetrics.studies.scores import (
+    Entry,
+    choose_metrics,
+    score_run,
+    worth_running,
+)
 from sktime_segmetrics.studies.tuned import GridPoint, Tuned, tuned_entry
 
 DetectorLike: TypeAlias = (
@@ -89,21 +100,33 @@ def benchmark(
     """
     if not isinstance(detectors, Mapping):
         raise TypeError(f"detectors must map names to detectors, but is {detectors!r}.")
-    detectors = {n: unstacked(d) if is_stacked(d) else d for n, d in detectors.items()}
     where_to_run = Backend(backend, backend_params, timeout)
-    by_series = _split(series, cv)
-    folds = [fold for each in by_series for fold in each]
+    classes = scoring is not None and any(
+        map(scores_classes, named_metrics(scoring).values())
+    )
+    folds = _split(series, cv, classes)
+    metrics = choose_metrics(scoring, folds)
+    folds = worth_running(folds, metrics)
+    by_series = [list(each) for _, each in groupby(folds, lambda fold: fold.series)]
+    # A saved baseline is made again, as it may lack some of these series.
+    saved = [
+        n
+        for n, d in detectors.items()
+        if isinstance(d, StoredPredictions) and d.baseline
+    ]
     baselines = {
         name: each
-        for name, each in choose_baselines(baseline, folds).items()
-        # A saved one may lack some of these series. The user's own detector stays.
-        if name not in detectors or getattr(detectors[name], "baseline", False) is True
+        for name, each in choose_baselines(baseline, folds, saved).items()
+        if name in saved or name not in detectors
     }
-    detectors = {name: d for name, d in detectors.items() if name not in baselines}
+    detectors = {
+        name: _by_series(detector, folds) if is_stacked(detector) else detector
+        for name, detector in detectors.items()
+        if name not in baselines
+    }
     if not detectors and not baselines:
         raise ValueError("detectors is empty, and there is no baseline to run.")
     runners, grids = _runners(detectors, len(by_series), with_folds=cv is not None)
-    metrics = choose_metrics(scoring, folds)
     if taken := sorted(_RESERVED & metrics.keys()):
         raise ValueError(
             f"scoring uses the name {taken[0]!r}, which is another column's."
@@ -124,7 +147,31 @@ def benchmark(
                 entries[name] = Entry(rows, detector.baseline, detector.saw_truth)
     for name, each in baselines.items():
         entries[name] = baseline_entry(metrics, folds, each)
-    return BenchmarkResult.of(entries, metrics)
+    result = BenchmarkResult.of(entries, metrics)
+    if len(failed := result.scores.dropna(subset="error")):
+        detector, one, error = failed[["detector", "series", "error"]].iloc[0]
+        warn(
+            f"{len(failed)} of {len(result.scores)} runs have an error in "
+            f"result.scores. The first is {detector!r} on the series {one}: {error}",
+            FitFailedWarning,
+        )
+    return result
+
+
+def _by_series(panel: Any, folds: list[Fold]) -> dict[Hashable, Any]:
+    """Split stacked predictions. If some are labels per sample, then all are labels."""
+    stored = unstacked(panel)
+    fits = {
+        f.series: len(stored[f.series]) == axis_of(f.X).end
+        for f in folds
+        if f.series in stored
+    }
+    if any(fits.values()) and not is_table(panel):
+        for name in (name for name, fit in fits.items() if not fit):
+            stored[name] = Segmentation.from_labels(
+                stored[name]
+            )  # refused for its length
+    return stored
 
 
 def _runners(
@@ -155,7 +202,9 @@ def _runners(
     return runners, grids
 
 
-def _split(series: Iterable[LabelledSeries], cv: Splitter | None) -> list[list[Fold]]:
+def _split(
+    series: Iterable[LabelledSeries], cv: Splitter | None, classes: bool
+) -> list[Fold]:
     folds = {}
     for one in series if isinstance(series, Iterable) else [series]:
         if not isinstance(one, LabelledSeries):
@@ -166,10 +215,10 @@ def _split(series: Iterable[LabelledSeries], cv: Splitter | None) -> list[list[F
         if one.name in folds:
             raise ValueError(f"Two series have the name {one.name!r}. Rename one.")
         try:
-            folds[one.name] = make_folds(one.name, one.X, one.y, cv)
+            folds[one.name] = make_folds(one.name, one.X, one.y, cv, classes)
         except (TypeError, ValueError) as error:
             kind = TypeError if isinstance(error, TypeError) else ValueError
             raise kind(f"In series {one.name!r}: {error}") from error
     if not folds:
         raise ValueError("series is empty, so there is nothing to run on.")
-    return list(folds.values())
+    return [fold for each in folds.values() for fold in each]

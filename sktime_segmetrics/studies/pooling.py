@@ -1,7 +1,6 @@
 """Counts that are summed over the series of a study, and their scores."""
 
 from collections.abc import Hashable
-from contextlib import suppress
 
 from sktime_segmetrics.metrics.base import check_series
 from sktime_segmetrics.metrics.classes import Accuracy
@@ -14,7 +13,6 @@ from sktime_segmetrics.metrics.counting import (
     tally,
 )
 from sktime_segmetrics.model.case import uncut
-from sktime_segmetrics.model.errors import UndefinedError
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.runs.folds import Fold
 from sktime_segmetrics.runs.predicting import where
@@ -23,11 +21,10 @@ from sktime_segmetrics.studies.scores import Entry, Row
 
 def tallies(metric: CountingMetric, entry: Entry) -> list[tuple[Hashable, Tally]]:
     """Return the counts of each run. One without a score has missed everything."""
-    found = []
-    for fold, row in entry.rows.items():
-        with suppress(UndefinedError):  # all of this fold is ignored
-            found.append((fold.series, _tally(metric, entry, fold, row)))
-    return found
+    return [
+        (fold.series, _tally(metric, entry, fold, row))
+        for fold, row in entry.rows.items()
+    ]
 
 
 def _tally(metric: CountingMetric, entry: Entry, fold: Fold, row: Row) -> Tally:
@@ -56,6 +53,5 @@ def class_counts(entry: Entry, use_loc: bool) -> tuple[Counts, list[Segmentation
         sides += fold.truths.values()
         if (pred := row.prediction.segmentation) is not None:
             sides.append(pred)
-            with suppress(UndefinedError):
-                tally(metric, fold.case(pred))  # a refusal of its labels says why
+            tally(metric, fold.case(pred))  # a refusal of its labels says why
     return mean_counts(pool(metric, tallies(metric, entry))), sides

@@ -33,6 +33,7 @@ class BenchmarkResult:
     In every summary a failed or undefined score counts as the worst of the
     metric's range, which for a distance is infinite, and folds are averaged first.
     A baseline without labels has no score, and no rank, under a metric of names.
+    Nor has a detector that predicts no gap where a truth has some.
 
     Attributes
     ----------
@@ -129,9 +130,7 @@ class BenchmarkResult:
                 table, self.metrics[name].greater_is_better
             )
         entries = self._entries.values()
-        board["failures"] = [
-            sum(bool(r.error) for r in e.rows.values()) for e in entries
-        ]
+        board["failures"] = [entry.failures for entry in entries]
         times = (
             [r.prediction.fit_time + r.prediction.pred_time for r in e.rows.values()]
             for e in entries
@@ -216,8 +215,8 @@ class BenchmarkResult:
         table = pd.DataFrame(math.nan, self._detectors, list(metrics))
         for i, entry in enumerate(self._entries.values()):
             for j, (name, metric) in enumerate(metrics.items()):
-                if name not in entry.lacks and (counts := tallies(metric, entry)):
-                    table.iloc[i, j] = pooled_score(metric, counts)
+                if name not in entry.lacks:
+                    table.iloc[i, j] = pooled_score(metric, tallies(metric, entry))
         first = next(iter(metrics))
         return table.sort_values(first, ascending=False, kind="stable")
 

@@ -15,8 +15,13 @@ from sktime_segmetrics.metrics.overlap import Covering
 from sktime_segmetrics.metrics.partition import AdjustedRandIndex, RandIndex
 from sktime_segmetrics.metrics.scoring import Metrics, Scoring, named_metrics
 from sktime_segmetrics.metrics.unsupervised import BIC, RSquaredIndex
-from sktime_segmetrics.model.case import Case
-from sktime_segmetrics.model.errors import LabelsError, NotApplicableError
+from sktime_segmetrics.model.case import Case, kept_stretches
+from sktime_segmetrics.model.errors import (
+    GapsError,
+    LabelsError,
+    NotApplicableError,
+    warn,
+)
 from sktime_segmetrics.runs.folds import Fold
 from sktime_segmetrics.runs.predicting import where
 from sktime_segmetrics.runs.running import Prediction
@@ -69,6 +74,24 @@ def choose_metrics(scoring: Scoring | None, folds: list[Fold]) -> Metrics:
     return usable
 
 
+def worth_running(folds: list[Fold], metrics: Metrics) -> list[Fold]:
+    """Leave out the folds whose truth ignores everything, and so blames no detector."""
+    if not any(metric.get_tag("requires_y_true") for metric in metrics.values()):
+        return folds
+    kept = {fold: kept_stretches(fold.test_truths.values()) for fold in folds}
+    empty = {fold for fold, each in kept.items() if each and not len(each.starts)}
+    if len(empty) == len(folds):
+        raise ValueError("The truth ignores everything, so there is nothing to score.")
+    if empty:
+        first = next(fold for fold in folds if fold in empty)
+        what = "series" if first.test is None else "folds"
+        warn(
+            f"{where(first)}all is ignored. Such {what} are left out: {len(empty)} in "
+            "all."
+        )
+    return [fold for fold in folds if fold not in empty]
+
+
 def _refusal(
     name: str, metric: BaseSegmentationMetric, folds: list[Fold]
 ) -> Exception | None:
@@ -106,12 +129,23 @@ class Entry:
     params: dict[Hashable, dict[str, Any]] = field(default_factory=dict)
     best_params: dict[str, Any] | None = None
 
-    # The metrics that do not apply to it: a baseline has no names for classes.
+    # The metrics under which it has no score, through no fault of its own: a baseline
+    # has no names for classes, and gaps in the truth are the user's to settle.
     lacks: set[str] = field(default_factory=set)
 
     def __post_init__(self) -> None:
-        for row in self.rows.values() if self.is_baseline else ():
+        blameless = LabelsError if self.is_baseline else GapsError
+        for row in self.rows.values():
             for name, error in list(row.metric_errors.items()):
-                if isinstance(error, LabelsError):
+                if isinstance(error, blameless):
                     self.lacks.add(name)
-                    del row.metric_errors[name]
+                    if self.is_baseline:
+                        del row.metric_errors[name]
+
+    @property
+    def failures(self) -> int:
+        """The number of runs with an error that counts against it."""
+        return sum(
+            bool(row.prediction.error or row.metric_errors.keys() - self.lacks)
+            for row in self.rows.values()
+        )

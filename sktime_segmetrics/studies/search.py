@@ -16,7 +16,12 @@ from sktime_segmetrics.runs.folds import Splitter, make_folds
 from sktime_segmetrics.runs.predicting import predict_all
 from sktime_segmetrics.runs.running import truth_for
 from sktime_segmetrics.studies.grids import Grid, Params, candidates
-from sktime_segmetrics.studies.scores import Row, choose_metrics, score_run
+from sktime_segmetrics.studies.scores import (
+    Row,
+    choose_metrics,
+    score_run,
+    worth_running,
+)
 
 
 class DetectorGridSearch(BaseDetector):
@@ -137,6 +142,7 @@ class DetectorGridSearch(BaseDetector):
         metrics = choose_metrics(
             default if self.scoring is None else self.scoring, folds
         )
+        folds = worth_running(folds, metrics)
         grid, detectors = zip(*candidates(self._base(), self.param_grid), strict=True)
         backend = Backend(self.backend, self.backend_params)
         predictions = predict_all(dict(enumerate(detectors)), folds, backend)

@@ -135,6 +135,20 @@ TEXT = "start;end;label\n0;30;a\n30;60;b\n60;90;a\n"
 # The input, what its message must say, that advice, and the change points it gives.
 REFUSALS = [
     (
+        ilocs([0, 40, 0, 60], label=list("abab"), by=list("AABB")),
+        90,
+        "two rows.*groupby",
+        lambda y, X: dict(list(y.groupby("by")))["A"],
+        [40],
+    ),
+    (
+        pd.DataFrame({"s": MARKS * 1}),
+        100,
+        "isolated 1s",
+        settled(label="s"),
+        [30, 31, 60, 61],
+    ),
+    (
         start_end(THIRDS, state=list("aab")),
         90,
         "label='state'",
@@ -484,3 +498,26 @@ def test_a_polars_series_counts_as_pandas():
 def test_keywords_that_cannot_apply(y, keywords, error):
     with pytest.raises(error):
         as_segmentation(y, 90, **keywords)
+
+
+def test_dates_are_days_in_their_own_zone():
+    local = HOURS.tz_localize("Europe/Berlin")
+    rows = days((2, 2), (4, 4)).apply(
+        lambda c: pd.to_datetime(c).dt.tz_localize(local.tz)
+    )
+    for y, X in (rows, local.tz_convert("UTC")), (through_csv(rows), local):
+        read = as_segmentation(y, X, closed="both")
+        assert read.change_points.tolist() == [24, 48, 72, 96]
+
+
+def test_a_label_that_read_csv_took_for_missing():
+    rows = csv("start,end,label\n0,10,a\n10,50,N/A\n50,90,a")
+    with pytest.raises(ValueError, match="'N/A', but the label is None"):
+        as_segmentation(rows, ignore=["N/A"])
+    assert RandIndex()(as_segmentation(rows, ignore=[None]), [], 90) == 1
+
+
+def test_a_margin_is_not_in_the_units_of_a_float_index():
+    with pytest.raises(ValueError, match="sampling rate"):
+        BoundaryF1(1.5)([30], [35], SECONDS)
+    assert BoundaryF1(15)([30], [35], SECONDS) == 1

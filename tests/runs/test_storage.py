@@ -6,12 +6,15 @@ import pytest
 from sktime.split import SlidingWindowSplitter
 
 from sktime_segmetrics import (
+    Covering,
     LabelledSeries,
     Segmentation,
+    Tuned,
     as_segmentation,
     benchmark,
     load_predictions,
 )
+from tests.detectors import Fixed
 from tests.forms import intervals
 
 SAMPLE = Path(__file__).with_name("predictions-v1.json")
@@ -122,3 +125,16 @@ def test_a_name_that_cannot_be_saved_leaves_the_old_file(tmp_path):
     with pytest.raises(TypeError, match=r"2024.*cannot be saved"):
         result.save(tmp_path / "saved.json")
     assert (tmp_path / "saved.json").read_text() == "old"
+
+
+def test_two_halves_of_a_study_are_joined(tmp_path):
+    series = [LabelledSeries(cut, np.zeros(10), [cut]) for cut in (3, 6)]
+    oracle = {"d": Tuned(Fixed(), {"points": [[3], [6]]}, "oracle")}
+    halves = []
+    for one in series:
+        benchmark(oracle, [one], baseline=["even cuts"]).save(tmp_path / "half.json")
+        halves.append(load_predictions(tmp_path / "half.json"))
+    joined = halves[0] | {"d": halves[0]["d"] | halves[1]["d"]}
+    board = benchmark(joined, series, Covering(), baseline=False).leaderboard()
+    assert board.loc["d", ["Covering", "saw_truth"]].tolist() == [1, True]
+    assert board["failures"].tolist() == [0, 0]

@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn import metrics
+from sktime.exceptions import FitFailedWarning
+from sktime.split import SlidingWindowSplitter
 
 from sktime_segmetrics import (
     Accuracy,
@@ -15,9 +17,12 @@ from sktime_segmetrics import (
     ClassIoU,
     CohenKappa,
     Covering,
+    HausdorffDistance,
     LabelledSeries,
     SegmentalF1,
+    as_segmentation,
     benchmark,
+    load_predictions,
 )
 from sktime_segmetrics.datasets import from_panel
 from tests import published, reference
@@ -141,3 +146,55 @@ def test_a_frame_of_subjects_needs_no_loop():
     ).set_index(["subject", "epoch"])
     result = benchmark({"d": frame["pred"]}, from_panel(y=frame["true"]), Accuracy())
     assert result.pooled().loc["d"].item() == 5 / 6
+
+
+ROWS = pd.MultiIndex.from_product([["x", "y"], range(6)])
+
+
+def test_rows_out_of_time_order_are_refused():
+    labels = pd.Series(list("aaabbb" * 2), ROWS).sample(frac=1, random_state=0)
+    with pytest.raises(ValueError, match="sort_index"):
+        from_panel(y=labels)
+    assert from_panel(y=labels.sort_index())[0].y.tolist() == list("aaabbb")
+
+
+def test_a_gap_in_one_truth_is_no_failure_and_gives_no_number():
+    pred = pd.Series(list("aaabbb" * 2), ROWS)
+    series = from_panel(y=pred.mask(np.arange(12) == 7))
+    with pytest.warns(FitFailedWarning, match=r"series y.*ignore=\[None\]"):
+        result = benchmark({"d": pred}, series, Accuracy(), baseline=False)
+    assert np.isnan(
+        [result.leaderboard()["Accuracy"].item(), result.pooled().iloc[0, 0]]
+    ).all()
+    assert result.leaderboard()["failures"].item() == 0
+
+
+@pytest.mark.parametrize("cv", [None, SlidingWindowSplitter(range(1, 4), 3, 3)])
+def test_what_is_wholly_ignored_is_left_out(cv, tmp_path):
+    truths = {"x": list("aaa???abb"), "y": list("?" * 9)}
+    series = [
+        LabelledSeries(k, 9, as_segmentation(y, ignore=["?"]))
+        for k, y in truths.items()
+    ]
+    stored = {"d": dict.fromkeys(truths, tuple("aaaaaaabb"))}
+    for _ in "given", "saved":
+        with pytest.warns(UserWarning, match="left out"):
+            result = benchmark(stored, series, [Covering(), HausdorffDistance()], cv)
+        assert result.leaderboard().loc["d"].tolist()[:2] == [1, 0]
+        result.save(tmp_path / "saved.json")
+        stored = load_predictions(tmp_path / "saved.json")
+
+
+def test_rare_positives_are_a_class():
+    true = pd.Series([0, 1, 1, 0, 0, 0, 0, 0, 1, 0, 0, 0], ROWS)
+    pred = pd.Series([0, 0, 1, 0, 0, 0, 0, 0, 1, 0, 1, 0], ROWS)
+    result = benchmark({"d": pred}, from_panel(y=true), CohenKappa())
+    assert result.pooled().loc["d"].item() == pytest.approx(
+        metrics.cohen_kappa_score(true, pred)
+    )
+
+
+def test_stacked_labels_with_dropped_rows_are_no_change_points():
+    true = pd.Series([1, 1, 2, 2, 3, 3] * 2, ROWS)
+    scores = benchmark({"d": true.iloc[[*range(7), 8, 10]]}, from_panel(y=true)).scores
+    assert "3 samples, but the series has 6" in scores["error"][1]

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import ruptures
+from sktime.split import SlidingWindowSplitter
 
 from sktime_segmetrics import (
     Covering,
@@ -91,3 +92,13 @@ def test_a_ruptures_function():
 def test_refusals(detector, grid, series, message):
     with pytest.raises(ValueError, match=message):
         benchmark({"t": Tuned(detector, grid)}, series)
+
+
+def test_a_series_counts_as_the_mean_of_its_folds():
+    # The true cuts lie at 1, 1 and 9 of their windows: nearer 1 on average, 5 at worst.
+    cv = SlidingWindowSplitter(fh=range(1, 11), window_length=10, step_length=10)
+    series = [LabelledSeries("s", np.zeros(40), [11, 21, 39])]
+    tuned = Tuned(at, {"point": [9, 5, 1]}, "oracle")
+    result = benchmark({"t": tuned}, series, HausdorffDistance(), cv)
+    assert result.best_params("t") == {"point": 1}
+    assert result.per_series()["t"].item() == pytest.approx(8 / 3)
