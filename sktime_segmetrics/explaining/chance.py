@@ -1,6 +1,7 @@
 """What a score is worth, beside the same number of boundaries placed blindly."""
 
 import math
+from collections.abc import Iterator
 from numbers import Integral
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ from sktime_segmetrics.metrics.scoring import MetricLike
 from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.model.case import Case
 from sktime_segmetrics.numerics.arrays import Array
+
+_BLOCK = 2**16
 
 
 class Chance(NamedTuple):
@@ -88,17 +91,9 @@ def chance(
     if math.isnan(own := score(case)):
         return Chance(own, own, own)
     scored, rng = seen_by(ours, case), np.random.default_rng(seed)
-    pred, axis = scored.pred, scored.axis
-    scores = np.array(
-        [
-            score(
-                scored.with_prediction(
-                    pred.moved(random_edges(axis, pred.n_segments - 1, rng))
-                )
-            )
-            for _ in range(draws)
-        ]
-    )
+    placements = random_edges(scored.axis, scored.pred.n_segments - 1, draws, rng)
+    moved = map(scored.pred.moved, placements)
+    scores = np.array([score(scored.with_prediction(pred)) for pred in moved])
     scores = scores[~np.isnan(scores)]
     better = scores > own if ours.greater_is_better else scores < own
     # Equal scores may differ by rounding, as those of mirrored placements do.
@@ -107,21 +102,27 @@ def chance(
     return Chance(own, expected, (1 + int(as_good.sum())) / (1 + draws))
 
 
-def random_edges(axis: Axis, count: int, rng: np.random.Generator) -> Array:
-    """Return the ends of an axis, with this many distinct places drawn between them."""
+def random_edges(
+    axis: Axis, count: int, draws: int, rng: np.random.Generator
+) -> Iterator[Array]:
+    """Yield the ends of an axis, with ``count`` distinct places drawn between them."""
     length = axis.end - axis.start
-    offsets: Array
-    if isinstance(length, float):
-        offsets = rng.random(count) * length
-    else:  # samples, or the ticks of a time
-        offsets = (
-            rng.choice(
-                int(np.asarray(length).view("i8")) - 1,
-                count,
-                replace=False,
-                shuffle=False,
-            )
-            + 1
-        )
-    offsets.sort()
-    return np.concatenate(([axis.start], axis.start + offsets, [axis.end]))
+    block = max(_BLOCK // max(count, 1), 1)  # a call of rng costs as much as a score
+    for done in range(0, draws, block):
+        shape = min(block, draws - done), count
+        if isinstance(length, float):
+            offsets = np.sort(rng.random(shape)) * length
+        else:  # samples, or the ticks of a time
+            offsets = _distinct_integers(int(np.asarray(length).view("i8")), shape, rng)
+        starts, ends = (np.full(shape[0], end) for end in (axis.start, axis.end))
+        yield from np.column_stack((starts, axis.start + offsets, ends))
+
+
+def _distinct_integers(
+    stop: int, shape: tuple[int, int], rng: np.random.Generator
+) -> Array:
+    """Return sorted rows from 1 to ``stop - 1``. One with a repeat is drawn anew."""
+    rows = np.sort(rng.integers(1, stop, shape))
+    for row in (rows[:, 1:] == rows[:, :-1]).any(axis=1).nonzero()[0]:
+        rows[row] = np.sort(rng.choice(stop - 1, shape[1], replace=False)) + 1
+    return rows

@@ -4,6 +4,7 @@ Listing and choosing readings takes longer than most scores do. A test holds tha
 what is returned here is what the three steps would give.
 """
 
+from array import array
 from typing import Any
 
 import numpy as np
@@ -24,8 +25,8 @@ def obvious(y: Any, n: int | None) -> Segmentation | None:
         if not (0 < len(y) < n and type(y[0]) is int):
             return None
         try:
-            y = np.array(y)
-        except ValueError:  # it also holds lists
+            y = np.frombuffer(array("q", y), np.int64)  # quicker than np.array
+        except (OverflowError, TypeError):  # not all of it is integers
             return None
     if y.ndim != 1 or y.dtype != np.int64 or not 0 < len(y) < n:
         return None

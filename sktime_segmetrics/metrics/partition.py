@@ -8,6 +8,7 @@ from sktime_segmetrics.model.axis import ContinuousAxis
 from sktime_segmetrics.model.case import Case
 from sktime_segmetrics.model.errors import NotApplicableError
 from sktime_segmetrics.model.overlay import Overlay
+from sktime_segmetrics.numerics.assignment import chain_share
 from sktime_segmetrics.numerics.information import (
     entropy,
     expected_variation,
@@ -265,6 +266,8 @@ class MatchedAccuracy(_PartitionMetric):
     """
 
     def _score(self, overlay: Overlay) -> float:
+        if (share := chain_share(overlay.table)) is not None:
+            return share
         right, lengths = overlay.matched_cells, overlay.overlaps
         # Summed alike, so that the two are equal if every cell is right.
         return float((lengths * right).sum() / lengths.sum())

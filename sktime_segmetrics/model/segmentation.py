@@ -308,15 +308,14 @@ def _locked(array: Array) -> Array:
 
 def _checked_edges(edges: Any, tz: tzinfo | None) -> tuple[Array, tzinfo | None]:
     plain = type(edges) is np.ndarray and edges.ndim == 1
-    if not (plain and edges.dtype in (np.int64, np.float64)):
+    if not (plain and edges.dtype.str[1:] in ("i8", "f8")):
         edges, zone = as_coordinates(as_column(edges, "edges"), "edges")
         tz = zone or tz
-    increasing = np.count_nonzero(edges[1:] > edges[:-1]) == len(edges) - 1 > 0
     if len(edges) and not (
-        increasing
+        np.count_nonzero(edges[1:] > edges[:-1]) == len(edges) - 1 > 0
         and (
             edges.dtype.kind in "mM"
-            or -MAX_POSITION <= edges[0] < edges[-1] <= MAX_POSITION
+            or max(-edges.item(0), edges.item(-1)) <= MAX_POSITION
         )
     ):
         raise ValueError(

@@ -64,8 +64,18 @@ def _is_chain(true: Array, pred: Array) -> bool:
     return not np.count_nonzero((true[1:] < true[:-1]) | (pred[1:] < pred[:-1]))
 
 
-def _along_chain(true: Array, pred: Array, lengths: Array) -> list[int]:
-    """Choose cells by dynamic programming: ``best[i]`` is the most in the first i."""
+def chain_share(table: StateTable) -> float | None:
+    """Return the share on the best map, if states come in order on both sides."""
+    if not _is_chain(table.true, table.pred):
+        return None
+    # Both are summed in order, so that they are equal if every cell is kept.
+    return float(_chain_totals(*table)[1][-1] / table.lengths.cumsum()[-1])
+
+
+def _chain_totals(
+    true: Array, pred: Array, lengths: Array
+) -> tuple[list[int], list[float]]:
+    """Return each cell's first rival, and the best overlap of the first i cells."""
     first_rival = np.minimum(_first_equal(true), _first_equal(pred)).tolist()
     best = [top := 0.0]
     for free, length in zip(first_rival, lengths.tolist(), strict=True):
@@ -73,6 +83,11 @@ def _along_chain(true: Array, pred: Array, lengths: Array) -> list[int]:
         if length > top:
             top = length
         best.append(top)
+    return first_rival, best
+
+
+def _along_chain(true: Array, pred: Array, lengths: Array) -> list[int]:
+    first_rival, best = _chain_totals(true, pred, lengths)
     cells, i = [], len(first_rival)
     while i:
         i -= 1

@@ -38,9 +38,7 @@ def _no_change(fold: Fold) -> list[Case]:
 
 def _random_cuts(fold: Fold) -> list[Case]:
     rng = np.random.default_rng(0)
-    return _blind_cuts(
-        fold, lambda axis, k: [random_edges(axis, k, rng) for _ in range(_DRAWS)]
-    )
+    return _blind_cuts(fold, lambda axis, k: random_edges(axis, k, _DRAWS, rng))
 
 
 def _even_cuts(fold: Fold) -> list[Case]:
@@ -52,7 +50,9 @@ def _even_cuts(fold: Fold) -> list[Case]:
     return _blind_cuts(fold, even)
 
 
-def _blind_cuts(fold: Fold, place: Callable[[Axis, int], list[Array]]) -> list[Case]:
+def _blind_cuts(
+    fold: Fold, place: Callable[[Axis, int], Iterable[Array]]
+) -> list[Case]:
     """Cut what is scored as often as the truth does, or the median annotator."""
     case = fold.case(uncut(fold.axis))
     scored = case.without_ignored(supervised=True)

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 import tempfile
@@ -255,9 +256,14 @@ def importing():
         "assert not {'matplotlib', 'dask'} & sys.modules.keys()\n"
         "print(time.perf_counter() - start)"
     )
-    time = min(
-        float(subprocess.check_output([sys.executable, "-c", script])) for _ in range(3)
-    )
+    # The first round writes the bytecode, as installing does.
+    with tempfile.TemporaryDirectory() as folder:
+        env = os.environ | {
+            "PYTHONDONTWRITEBYTECODE": "",
+            "PYTHONPYCACHEPREFIX": folder,
+        }
+        command = [sys.executable, "-c", script]
+        time = min(float(subprocess.check_output(command, env=env)) for _ in range(4))
     yield Row(
         "Import, after sktime's metrics",
         "",
