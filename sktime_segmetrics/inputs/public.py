@@ -89,6 +89,11 @@ def as_segmentation(
     if X is None and isinstance(form, Segmentation):
         segmentation = form
     elif X is None and isinstance(form, Rows):
+        if closed == "both" and segmentation.edges[-1] == form.ends.max():
+            raise ValueError(
+                'closed="both" makes each end a last sample, but without X there are '
+                "no samples. Pass X: the series or its index."
+            )
         segmentation = segmentation.as_part()  # the series may go on around a table
     return _ignoring(segmentation, ignore)
 

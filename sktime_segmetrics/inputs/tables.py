@@ -77,7 +77,11 @@ def _in_unit(rows: Rows, ruler: Ruler, say_unit: bool) -> list[Candidate]:
         return [misfit]
     if rows.end_kind is Ends.INCLUSIVE:
         return [placed.inclusive()]
-    if rows.end_kind is not Ends.OPEN or not placed.may_be_inclusive():
+    if rows.end_kind is not Ends.OPEN:
+        return [placed.half_open()]
+    if not placed.may_be_inclusive():
+        if placed.may_skip_unknown_samples():
+            return _without_samples(placed)
         return [placed.half_open()]
     half_open, inclusive = (
         placed.half_open(closed="left"),
@@ -90,6 +94,18 @@ def _in_unit(rows: Rows, ruler: Ruler, say_unit: bool) -> list[Candidate]:
         # A last end of n is then more likely a slip than all those gaps are meant.
         half_open = half_open._replace(doubtful=True)
     return [inclusive, half_open]
+
+
+def _without_samples(placed: "_Placed") -> list[Candidate]:
+    misfit = ValueError(
+        f"The rows of {placed.ruler.name} are a step apart, as if each end were a last "
+        "sample, but without X there are no samples. Pass X: the series or its index."
+    )
+    reading = placed.half_open(closed="left")
+    return [
+        misfit,
+        reading._replace(doubtful=True) if isinstance(reading, Reading) else reading,
+    ]
 
 
 class _Placed:
@@ -131,6 +147,21 @@ class _Placed:
         if np.count_nonzero(self.rows.starts[1:] == self.rows.ends[:-1]):
             return False
         return bool(self._one_apart().any())
+
+    def may_skip_unknown_samples(self) -> bool:
+        """Say whether times or fractions, without ``X``, seem one sample apart.
+
+        They do if all gaps are alike, or if one is exactly a unit of time.
+        """
+        if not isinstance(self.axis, OpenAxis) or self.ruler.unit == "position":
+            return False
+        gaps = self.starts[1:] - self.ends[:-1]
+        if timed := gaps.dtype.kind == "m":
+            gaps = gaps / np.timedelta64(1, "s")
+        if not len(gaps) or not (gaps > 0).all():
+            return False
+        alike = len(gaps) > 1 and np.allclose(gaps, gaps[0], atol=0)
+        return bool(alike or (timed and np.isin(gaps, [*TIME_UNITS.values()]).any()))
 
     def looks_inclusive(self) -> bool:
         """Say whether rows could count from 1, or are all one sample apart."""

@@ -77,6 +77,8 @@ class Timeline:
     @lazy
     def slack(self) -> float:
         """How far a float may be from a sample's value and still name it."""
+        if self.index.dtype.kind != "f":
+            return 1e-9  # integers have no rounding of their own
         ends, narrow = self.span[0].astype(float), self.index.dtype == "f4"
         error = rounding_error(np.abs(ends).max(), np.ptp(ends), narrow)
         return float(min(error, np.ptp(ends) / len(self.index) / 4))

@@ -89,6 +89,7 @@ def test_read_as_it_is(y, X):
         (np.float32([0.1, 6.1]), SECONDS, [1, 61]),
         ([0.1 * 3, 0.1 * 7], SECONDS, [3, 7]),
         ([3, 6], SECONDS, [3, 6]),
+        ([30.5], pd.RangeIndex(0, 3 * 10**12, 3), [11]),
         ([0.29 * 100], 90, [29]),
         (days((1, 10), (11, 20), (21, 30)), HOURS, [240, 480]),
         (days((1, 11), (11, 21), (21, 30)), HOURS, [240, 480]),
@@ -521,3 +522,13 @@ def test_a_margin_is_not_in_the_units_of_a_float_index():
     with pytest.raises(ValueError, match="sampling rate"):
         BoundaryF1(1.5)([30], [35], SECONDS)
     assert BoundaryF1(15)([30], [35], SECONDS) == 1
+
+
+@pytest.mark.parametrize("X", [HOURS[:90], SECONDS])
+def test_inclusive_times_need_their_samples(X):
+    rows = start_end([(X[start], X[end - 1]) for start, end in THIRDS])
+    for closed in None, "both":
+        with pytest.raises(ValueError, match=r"no samples\. Pass X"):
+            as_segmentation(rows, closed=closed)
+    assert as_segmentation(rows, X).change_points.tolist() == [30, 60]
+    assert as_segmentation(rows, closed="left").n_segments == 5
