@@ -80,7 +80,7 @@ def tidy(segmentation: Segmentation) -> Segmentation:
         return segmentation
     return Segmentation(
         segmentation.edges,
-        tidied[segmentation.state_of(np.arange(segmentation.n_segments))],
+        tidied[segmentation.segment_states],
         tz=segmentation.tz,
         spans_series=segmentation.spans_series,
     ).noting(categories=dict.fromkeys(map(tidy_label, segmentation.categories)))

@@ -33,13 +33,11 @@ def table_readings(
             "or its length."
         )
     options = rulers(rows.starts, rows.unit, axis, name, continuous)
-    candidates: list[Candidate] = []
-    for ruler in options:
-        candidates += _in_unit(rows, ruler, say_unit=len(options) > 1)
     numbers = rows.unit is None and rows.starts.dtype.kind == "i"
-    if numbers and has_time_index(axis) and (rivals := _as_times(rows, axis, name)):
-        return [*_in_unit(rows, options[0], say_unit=True), *rivals]
-    return candidates
+    rivals = _as_times(rows, axis, name) if numbers and has_time_index(axis) else []
+    say_unit = len(options) + len(rivals) > 1
+    usual = [each for ruler in options for each in _in_unit(rows, ruler, say_unit)]
+    return usual + rivals
 
 
 def gives_span(rows: Rows) -> bool:

@@ -72,18 +72,10 @@ class Fit:
         """Return each state's mean distance from its centre, by a second pass."""
         pred = self.pred
         return mean_distances(
-            self._values,
-            pred.edges,
-            pred.state_of(np.arange(pred.n_segments)),
-            self._states,
+            self._values, pred.edges, pred.segment_states, self._states
         )
 
 
 def _fit(values: Values, pred: Segmentation) -> Fit:
-    return Fit(
-        pred,
-        *sums_of_squares(
-            values, pred.edges, pred.state_of(np.arange(pred.n_segments)), pred.n_states
-        ),
-        values,
-    )
+    sums = sums_of_squares(values, pred.edges, pred.segment_states, pred.n_states)
+    return Fit(pred, *sums, values)

@@ -156,16 +156,16 @@ class Segmentation:
         """
         name = "the segmentation"
         columns = as_column(starts, "starts"), as_column(ends, "ends")
-        labels = None if labels is None else as_column(labels, "labels")
-        lengths = [len(column) for column in (*columns, labels) if column is not None]
+        names = None if labels is None else as_column(labels, "labels")
+        lengths = [len(column) for column in (*columns, names) if column is not None]
         if len(set(lengths)) > 1:
             raise ValueError(
                 f"starts, ends and labels must have one length, but have {lengths}."
             )
         first, last, tz = segment_ends(*columns, name)
         rows = np.lexsort((last, first))
-        labels = None if labels is None else as_column(labels, name)[rows]
-        return lay_out(first[rows], last[rows], tz, labels, name.capitalize())
+        names = None if names is None else names[rows]
+        return lay_out(first[rows], last[rows], tz, names, name.capitalize())
 
     @property
     def change_points(self) -> Array:
@@ -183,9 +183,14 @@ class Segmentation:
         return self.n_segments if self.names is None else len(self.names)
 
     @property
+    def segment_states(self) -> Array:
+        """The state number of each segment."""
+        return self.state_of(np.arange(self.n_segments))
+
+    @property
     def labels(self) -> Array:
         """The label of each segment, with None for the background."""
-        return self.label_of(self.state_of(np.arange(self.n_segments)))
+        return self.label_of(self.segment_states)
 
     def segment_at(self, places: Array) -> Array:
         """Return the number of the segment that holds each place."""

@@ -121,7 +121,7 @@ def _draw_band(
 ) -> None:
     k = segmentation.n_segments
     x, colour = _thinned(
-        horizontal(segmentation.edges), colours[segmentation.state_of(np.arange(k))]
+        horizontal(segmentation.edges), colours[segmentation.segment_states]
     )
     boxes, matched = _boxes(x, row - _HALF, row + _HALF), colour != _UNMATCHED
     faces = to_rgba_array(STATE_COLOURS)[colour[matched] % len(STATE_COLOURS)]

@@ -55,7 +55,8 @@ class Backend:
         if not self.leaves_process:
             yield from _in_threads([partial(attempt, job) for job in jobs], n_jobs)
             return
-        parcels = {job.fold.series: Parcel(job.fold) for job in jobs}
+        a_fold_of = {job.fold.series: job.fold for job in jobs}
+        parcels = {series: Parcel(fold) for series, fold in a_fold_of.items()}
         work = [(Order(j, p := parcels[j.fold.series]), p) for j in jobs]
         if self.name == "dask" and (client := client_of(params)):
             yield from run_on_cluster(client, work, Limits(self.timeout), params)

@@ -2,7 +2,7 @@
 
 import pickle
 import sys
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from os import PathLike
 from pathlib import Path
 
@@ -49,16 +49,24 @@ class Cache:
             write_whole(self.folder / f"{key}.pkl", pickle.dumps(entry))
 
 
-def detector_key(name: Hashable, detector: Detector) -> str | None:
-    """Return the detector's part of a key, or None if it cannot have one."""
+def detector_keys(detectors: Mapping[Hashable, Detector]) -> dict[Hashable, str]:
+    """Return the detectors' part of a key, for those that can have one."""
     ours = sys.modules["sktime_segmetrics"].__version__
     # The names of these folders hold the version of every installed package.
     installed = sorted(
         each.name for site in SITE_FOLDERS for each in Path(site).glob("*.dist-info")
     )
+    software = sktime.__version__, ours, installed
+    keys = {name: _key(name, each, software) for name, each in detectors.items()}
+    return {name: key for name, key in keys.items() if key}
+
+
+def _key(
+    name: Hashable, detector: Detector, software: tuple[object, ...]
+) -> str | None:
     try:
         fresh = detector.clone() if isinstance(detector, BaseDetector) else detector
-        return fingerprint((sktime.__version__, ours, installed, name, fresh))
+        return fingerprint((*software, name, fresh))
     except Exception as error:
         warn(
             f"Detector {name!r} is not cached: it refers to something that cannot be "

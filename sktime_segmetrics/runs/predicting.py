@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from sktime_segmetrics.model.values import has_values
 from sktime_segmetrics.runs.backends import Backend
-from sktime_segmetrics.runs.cache import Cache, detector_key, fold_keys
+from sktime_segmetrics.runs.cache import Cache, detector_keys, fold_keys
 from sktime_segmetrics.runs.folds import Fold
 from sktime_segmetrics.runs.jobs import Job
 from sktime_segmetrics.runs.running import Detector, Prediction, run
@@ -101,5 +101,5 @@ def _cache_keys(
     detectors: dict[Hashable, Detector], folds: list[Fold]
 ) -> dict[tuple[Hashable, Fold], str]:
     data = fold_keys(folds)
-    own = {name: detector_key(name, detector) for name, detector in detectors.items()}
-    return {(name, f): key + data[f] for name, key in own.items() if key for f in folds}
+    own = detector_keys(detectors)
+    return {(name, f): key + data[f] for name, key in own.items() for f in folds}
