@@ -90,6 +90,8 @@ class PointsOrLabels(NamedTuple):
     only_labels: str | None = None
     # Whether something says that 0s with isolated 1s are states here.
     no_marks: bool = False
+    # Whether a detector has just returned these, whose integers are never seconds.
+    from_detector: bool = False
 
 
 Form: TypeAlias = Segmentation | Rows | Points | PointsOrLabels

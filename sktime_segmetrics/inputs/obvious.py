@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from sktime_segmetrics.inputs.rows import interval_ends
+from sktime_segmetrics.inputs.sequences import crowd_at_start
 from sktime_segmetrics.model.coordinates import MAX_POSITION
 from sktime_segmetrics.model.segmentation import Segmentation, are_consecutive, cut_at
 
@@ -32,7 +33,7 @@ def obvious(y: Any, n: int | None) -> Segmentation | None:
         return None
     if y[0] < 0 or y[-1] > n or np.count_nonzero(y[1:] <= y[:-1]):
         return None
-    return cut_at(y, 0, n)
+    return None if crowd_at_start(y, n) else cut_at(y, 0, n)
 
 
 def _consecutive_intervals(frame: pd.DataFrame, n: int | None) -> Segmentation | None:

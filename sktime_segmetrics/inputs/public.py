@@ -106,6 +106,13 @@ def _ignoring(segmentation: Segmentation, ignore: Iterable[Hashable]) -> Segment
         return segmentation
     if segmentation.unread_column and labels != {None}:
         raise unread_column_error("y", segmentation.unread_column)
+    if not segmentation.has_labels and labels & {*segmentation.labels.tolist()} - {
+        None
+    }:
+        raise ValueError(
+            "ignore names labels, but y has none: its segments are only numbered. To "
+            "use those numbers as labels, pass as_segmentation(y, X).to_frame()."
+        )
     check_named(labels, segmentation, "ignore")
     return segmentation.noting(ignore=segmentation.ignore | labels)
 

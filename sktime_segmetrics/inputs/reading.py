@@ -22,11 +22,15 @@ from sktime_segmetrics.model.coordinates import check_positions, show_span
 from sktime_segmetrics.model.segmentation import Segmentation
 
 
-def read_on(y: object, axis: Axis, name: str, classes: bool = False) -> Segmentation:
+def read_on(
+    y: object, axis: Axis, name: str, classes: bool = False, from_detector: bool = False
+) -> Segmentation:
     """Read one segmentation onto an axis. ``classes`` says that labels are names."""
     if isinstance(axis, SampleAxis) and (plain := obvious(y, axis.end)):
         return plain
     form = normalise(y, name, True, Keywords())
+    if from_detector and isinstance(form, PointsOrLabels):
+        form = form._replace(from_detector=True)
     return on_axis(with_states(form) if classes else form, axis, name)
 
 

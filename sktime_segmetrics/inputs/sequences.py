@@ -15,14 +15,19 @@ from sktime_segmetrics.inputs.labels import (
     tidy,
     unwrapped,
 )
-from sktime_segmetrics.inputs.rulers import Ruler, rulers
+from sktime_segmetrics.inputs.rulers import (
+    Ruler,
+    has_numeric_index,
+    has_time_index,
+    rulers,
+)
 from sktime_segmetrics.inputs.series import check_same_index
-from sktime_segmetrics.model.axis import Axis, OpenAxis, SampleAxis
+from sktime_segmetrics.model.axis import Axis, IndexedAxis, OpenAxis, SampleAxis
 from sktime_segmetrics.model.case import uncut
 from sktime_segmetrics.model.columns import Column, kind_of
 from sktime_segmetrics.model.coordinates import as_coordinates
 from sktime_segmetrics.model.segmentation import Segmentation, cut_at
-from sktime_segmetrics.numerics.arrays import distinct
+from sktime_segmetrics.numerics.arrays import Array, distinct
 
 _NUMBER_OR_TIME = re.compile(r"\s*[-+]?\d[\d\s:/.,TZ+-]*(days?.*)?")
 
@@ -93,9 +98,47 @@ def sequence_readings(form: PointsOrLabels, axis: Axis, name: str) -> list[Candi
             " It has repeats, so it is not change points either, unless you drop them "
             "with np.unique.",
         )
+    if repeats and points.tolist() == [1]:
+        raise ValueError(
+            f"{name} has nothing but 1 in ilocs, {count} times. These are labels and "
+            "not positions, as PyODDetector returns them. Pass the positions."
+        )
     floats = points.dtype.kind == "f" or (numbers and _holds_floats(values))
     unit = None if floats and not form.in_ilocs else "position"
-    return point_readings(Points(points, tz, unit), axis, name)
+    readings = point_readings(Points(points, tz, unit), axis, name)
+    if numbers and not (floats or form.in_ilocs or form.from_detector):
+        readings += _as_seconds(points, axis, name)
+    return readings
+
+
+def crowd_at_start(points: Array, n: int) -> bool:
+    """Say whether under 1 in 1,000 random sets of positions end as early as these."""
+    last: int = points.item(-1)
+    return 0 < last < n and (last / n) ** len(points) < 0.001
+
+
+def _as_seconds(points: Array, axis: Axis, name: str) -> list[Candidate]:
+    """List the reading that makes integers doubtful as positions, if there is one.
+
+    On an index finer than a second, whole seconds taken for positions crowd at the
+    start. Integers that do not are positions, as every library returns them.
+    """
+    if not (isinstance(axis, IndexedAxis) and crowd_at_start(points, axis.end)):
+        return []
+    if has_time_index(axis):
+        unit = "s"
+    elif has_numeric_index(axis) and axis.index.dtype.kind == "f":
+        unit = "index"
+    else:
+        return []
+    ruler = Ruler(unit, axis, name)
+    try:
+        seconds = ruler.coordinates(points, None)
+    except ValueError:
+        return []
+    fit = not np.any(ruler.overhang(seconds))
+    finer = ruler.at(seconds)[-1] > points[-1]
+    return [point_reading(Points(points, None, unit), ruler)] if fit and finer else []
 
 
 def _holds_floats(values: Column) -> bool:

@@ -50,7 +50,8 @@ def _as_times(rows: Rows, axis: Axis, name: str) -> list[Candidate]:
     """List the readings that make positions doubtful on a time index.
 
     Numbers there are positions. But the rows (0, 3), (3, 9), on nine seconds at 10 Hz,
-    more likely mean seconds than the first tenth of the series.
+    more likely mean seconds than the first tenth of the series. Seconds need only
+    fit; minutes and hours, which tables seldom hold, must cover the series.
     """
     ticks, per_second = axis.elapsed(np.array([axis.end]), name)
     duration = ticks[0] / per_second
@@ -62,8 +63,7 @@ def _as_times(rows: Rows, axis: Axis, name: str) -> list[Candidate]:
             rivals += [
                 reading._replace(doubtful=True)
                 for reading in _in_unit(rows, Ruler(unit, axis, name), say_unit=True)
-                if isinstance(reading, Reading)
-                and (reading.covers or (rows.from_durations and unit == "s"))
+                if isinstance(reading, Reading) and (reading.covers or unit == "s")
             ]
     return rivals
 

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.model.axis import Axis, ContinuousAxis
+from sktime_segmetrics.model.axis import Axis, ClosedUpAxis, ContinuousAxis
 from sktime_segmetrics.model.coordinates import MAX_POSITION
 from sktime_segmetrics.model.errors import NotApplicableError
 from sktime_segmetrics.numerics.arrays import Array
@@ -56,7 +56,7 @@ def measure(
         if isinstance(size, Fraction):
             axis.check_known()
             reach = size * (ticks[1] - ticks[0]).item()
-        elif size % 1 > 0 and axis.index is not None and axis.index.dtype.kind == "f":
+        elif size % 1 > 0 and _has_float_index(axis):
             raise NotApplicableError(
                 f"margin={margin!r} counts samples, and not values of X.index. "
                 "Multiply it by the sampling rate, and round."
@@ -74,3 +74,8 @@ def measure(
     else:
         reach = min(int(reach), MAX_POSITION)
     return ticks[2 : 2 + len(true)], ticks[2 + len(true) :], reach
+
+
+def _has_float_index(axis: Axis) -> bool:
+    index = (axis.whole if isinstance(axis, ClosedUpAxis) else axis).index
+    return index is not None and index.dtype.kind == "f"

@@ -48,9 +48,8 @@ def run(detector: Detector, fold: Fold) -> Prediction:
     start = perf_counter()
     y_pred = predict(X)  # type: ignore[operator]
     pred_time = perf_counter() - start
-    return Prediction(
-        read_on(y_pred, fold.axis, "y_pred", fold.classes), fit_time, pred_time
-    )
+    read = read_on(y_pred, fold.axis, "y_pred", fold.classes, from_detector=True)
+    return Prediction(read, fit_time, pred_time)
 
 
 def check_detector(detector: object, name: str, with_folds: bool) -> None:
