@@ -88,11 +88,10 @@ class RandIndex(_PartitionMetric):
             case.axis.check_samples()
 
     def _score(self, overlay: Overlay) -> float:
-        pairs, a, b, m = overlay.squares()
+        pairs, disagreeing = overlay.rand_pairs()
         if self.discrete:
             pairs = max(pairs - overlay.axis.samples, 1)
-        disagreeing = a + b - 2 * m
-        return float((pairs - disagreeing) / pairs)
+        return (pairs - disagreeing) / pairs
 
 
 class _PairMetric(_PartitionMetric):

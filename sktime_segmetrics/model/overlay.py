@@ -17,6 +17,7 @@ from sktime_segmetrics.numerics.assignment import (
     best_cells,
 )
 from sktime_segmetrics.numerics.intervals import length_before
+from sktime_segmetrics.numerics.pairs import disagreeing_pairs
 
 
 class Pieces:
@@ -164,24 +165,17 @@ class Overlay:
             return self.pred_lengths
         return np.bincount(self.table.pred, self.overlaps)
 
-    def squares(self) -> tuple[float, float, float, float]:
-        """Return the sums of squared lengths of the axis, each side and the overlap."""
-        true, pred = self.pieces.true, self.pieces.pred
+    def rand_pairs(self) -> tuple[float, float]:
+        """Return all pairs of times, and those that share a state on only one side."""
+        true, pred, axis = self.pieces.true, self.pieces.pred, self.axis
         if true.states is not None or pred.states is not None:
             a, b, m = self.true_sizes, self.pred_sizes, self.overlaps
-            return self.total**2, a.dot(a), b.dot(b), m.dot(m)
-        # Each piece is a cell. Empty ones add nothing, so a plain sort will do.
-        self.axis.check_known()
-        t, per_unit = self.axis.ticks(true.edges, self.use_loc)
-        p, _ = self.axis.ticks(pred.edges, self.use_loc)
-        edges, both = np.concatenate((t, p, t, p)), len(t) + len(p)
-        edges[both:].sort(kind="stable")
-        lengths = (edges[1:] - edges[:-1]).astype(float)
-        lengths *= lengths if per_unit == 1 else lengths / per_unit**2
-        # bincount adds in order, so that equal sides give exactly equal sums.
-        parts = np.arange(5).repeat((len(t) - 1, 1, len(p) - 1, 1, both - 1))
-        a, _, b, _, m = np.bincount(parts, lengths).tolist()
-        return ((t.item(-1) - t.item(0)) / per_unit) ** 2, a, b, m
+            return self.total**2, a.dot(a) + b.dot(b) - 2 * m.dot(m)
+        # Each segment is a state, so the edges are enough. Their unit cancels out.
+        axis.check_known()
+        first, _ = axis.ticks(true.edges, self.use_loc)
+        second, _ = axis.ticks(pred.edges, self.use_loc)
+        return (first.item(-1) - first.item(0)) ** 2, disagreeing_pairs(first, second)
 
     @lazy
     def marginals(self) -> tuple[Array, Array]:

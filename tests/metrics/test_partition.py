@@ -3,6 +3,7 @@ from fractions import Fraction
 
 import mir_eval
 import numpy as np
+import pandas as pd
 import pytest
 from ruptures.metrics import randindex
 from scipy.optimize import linear_sum_assignment
@@ -53,6 +54,15 @@ def assigned(table):
 def test_rand_cases(true, pred, X, continuous, discrete):
     assert RandIndex()(true, pred, X) == exactly(continuous)
     assert RandIndex(discrete=True)(true, pred, X) == exactly(discrete)
+
+
+@pytest.mark.parametrize("k", [0, 3, 18, 19, 200])
+def test_rand_of_few_and_of_many_change_points(k, rng):
+    true, pred = random_points(rng, 900, k), random_points(rng, 900, k)
+    labels = [np.searchsorted(side, np.arange(900), "right") for side in (true, pred)]
+    expected = metrics.rand_score(*labels)
+    assert RandIndex(discrete=True)(true, pred, 900) == exactly(expected)
+    assert RandIndex()(true / 7, true / 7, pd.Interval(0, 900 / 7)) == 1
 
 
 @pytest.mark.parametrize(
