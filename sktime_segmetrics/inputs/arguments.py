@@ -89,15 +89,15 @@ def read_arguments(
     named = annotators(y_true)
     forms = [name_form(y, name, axis) for name, y in named.values()]
     forms.append(name_form(y_pred, "y_pred", axis))
-    label_pair, readings = False, None
+    label_pair = axis is None and is_label_pair(forms)
     if axis is None:
-        label_pair, axis = is_label_pair(forms), axis_of_forms(forms)
+        axis = axis_of_forms(forms)
         forms = [_with_length(form, axis) for form in forms]
-        if label_pair and len(forms) == 2 and {*views} <= {View.STATES, View.NAMES}:
-            readings = regrouped(forms)
     if len(forms) > 2 or isinstance(forms[0], Labels):
         _check_indexes(forms)
-    readings = readings or [read(form, axis, views) for form in forms]
+    in_any_order = label_pair and {*views} <= {View.STATES, View.NAMES}
+    sides = regrouped(forms) if in_any_order and len(forms) == 2 else forms
+    readings = [read(form, axis, views) for form in sides]
     pred = readings.pop()
     truths = dict(zip(named, readings, strict=True))
     return Arguments(truths, pred, axis, X, None, label_pair, forms)

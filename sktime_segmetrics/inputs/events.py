@@ -1,12 +1,11 @@
-"""Step three of reading, for event metrics: make a form ``Events``."""
+"""Make any form ``Events``."""
 
 from collections.abc import Collection, Hashable
-from datetime import tzinfo
 
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.inputs.forms import Declared, Form, Labels, Points, Source
+from sktime_segmetrics.inputs.forms import Declared, Form, Points, Rows, Source
 from sktime_segmetrics.inputs.labels import (
     check_case,
     check_spelling,
@@ -14,16 +13,11 @@ from sktime_segmetrics.inputs.labels import (
     tidied,
     tidy_label,
 )
-from sktime_segmetrics.inputs.placing import Placed, place_rows
+from sktime_segmetrics.inputs.placing import Placed
+from sktime_segmetrics.inputs.points import place_points
 from sktime_segmetrics.inputs.questions import ask_about_labels
-from sktime_segmetrics.inputs.rulers import Ruler
-from sktime_segmetrics.inputs.segments import (
-    declared_ends,
-    declared_ruler,
-    declared_segmentation,
-    read_labels,
-    read_points,
-)
+from sktime_segmetrics.inputs.rows import declared_ends, place_rows
+from sktime_segmetrics.inputs.segments import ruler_of, to_segmentation
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis
 from sktime_segmetrics.model.columns import Column
 from sktime_segmetrics.model.errors import InputError, LabelsError, Remedy
@@ -37,25 +31,20 @@ from sktime_segmetrics.numerics.intervals import grouped
 def to_events(form: Form, axis: Axis) -> Events:
     """Return the events of a form."""
     source = form.source
-    if isinstance(form, Labels):
-        return _of_segmentation(read_labels(form, axis), axis, source)
     if isinstance(form, Points):
         _check_no_labels_named(source)
-        return _of_points(read_points(form, axis, as_samples=True), axis)
-    if isinstance(form, Declared):
-        if isinstance(form.value, Events):
-            _check_no_labels_named(source)
-            return _declared(form.value, axis, source.name)
-        return _of_segmentation(
-            declared_segmentation(form.value, axis, source), axis, source
-        )
+        return _of_points(place_points(form, axis, as_samples=True), axis)
+    if isinstance(form, Declared) and isinstance(form.value, Events):
+        return _of_value(form.value, axis, source)
+    if not isinstance(form, Rows):
+        return _of_segmentation(to_segmentation(form, axis), axis, source)
     if not len(form.starts):
-        return _of_points(np.array([axis.start])[:0], axis)
+        return _of_points(axis.no_places(), axis)
     placed = place_rows(form, axis)
-    is_log = form.origin != "ilocs points" or source.keywords.end is None
-    if not (is_log or np.ptp(label_codes(form.labels))):
+    beside_points = form.origin == "ilocs points" and source.keywords.end is not None
+    if beside_points and not np.ptp(label_codes(form.labels)):
         return _of_points(placed.starts, axis)  # labels that do not vary say nothing
-    return _of_rows(placed, axis)
+    return _of_rows(placed)
 
 
 def _of_points(points: Array, axis: Axis, ignored: Stretches | None = None) -> Events:
@@ -64,49 +53,60 @@ def _of_points(points: Array, axis: Axis, ignored: Stretches | None = None) -> E
     return _events(points, points, np.ones(len(points), bool), axis, ignored)
 
 
+def _of_value(events: Events, axis: Axis, source: Source) -> Events:
+    if events.span == axis.span and events.starts.dtype == axis.no_places().dtype:
+        return events
+    ruler, tz, ignored = ruler_of(events, axis, source.name), events.tz, events.ignored
+    if ignored is not None:
+        ignored = Stretches.covering(*(ruler.place(side, tz) for side in ignored))
+    if not len(events):
+        return _of_points(axis.no_places(), axis, ignored)
+    placed = Placed(Rows(events.starts, events.ends, tz, None, source, "pairs"), ruler)
+    starts, ends, instant, inside = _stretches(placed, placed.boundary_ends)
+    if not inside.any():
+        raise ruler.outside_error(events.edges, tz)
+    return _events(starts[inside], ends[inside], instant[inside], axis, ignored)
+
+
 def _of_segmentation(side: Segmentation, axis: Axis, source: Source) -> Events:
     starts, ends = side.edges[:-1], side.edges[1:]
+    chosen, ignored = ~side.labelled([None]), side.ignored
     if side.has_labels:
         ignore = {*side.ignore, *source.keywords.ignore}
+        chosen &= _are_events(side.labels, ignore, source)
         unscored = side.labelled(ignore)
-        chosen = _are_events(side.labels, ignore, source) & ~side.labelled([None])
-        ignored: Stretches | None = Stretches.covering(starts[unscored], ends[unscored])
+        ignored = Stretches.covering(starts[unscored], ends[unscored])
     else:
         _check_no_labels_named(source)
         if not side.on_background:
-            return _of_points(side.change_points, axis, side.ignored)
-        chosen, ignored = ~side.labelled([None]), side.ignored
-    return _events(
-        starts[chosen], ends[chosen], np.zeros(chosen.sum(), dtype=bool), axis, ignored
-    )
+            return _of_points(side.change_points, axis, ignored)
+    instant = np.zeros(chosen.sum(), dtype=bool)
+    return _events(starts[chosen], ends[chosen], instant, axis, ignored)
 
 
-def _of_rows(placed: Placed, axis: Axis) -> Events:
-    rows, source, starts = placed.rows, placed.rows.source, placed.starts
+def _of_rows(placed: Placed) -> Events:
+    rows, source, axis = placed.rows, placed.rows.source, placed.axis
+    background, ignore = source.keywords.background, source.keywords.ignore
     labels = None if rows.labels is None else tidied(rows.labels)
     covering = placed.covering_ends()
     # Unlabelled rows that leave no gap are hardly events, so their labels are missed.
     if labels is not None or covering is not None:
         ask_about_labels(placed, has_gaps=False, of_events=True)
     ends = declared_ends(placed) if labels is None or covering is None else covering
-    instant = (rows.starts == rows.ends) & (ends == starts)
-    inside = _reach_series(placed.ruler, rows.starts, rows.ends, rows.tz, ends)
-    starts, ends = _with_short_held(placed.ruler, rows.starts, rows.tz, starts, ends)
-    numbered = rows.origin == "ilocs" and source.keywords.background is None
-    if labels is not None and numbered and not source.keywords.ignore:
+    starts, ends, instant, inside = _stretches(placed, ends)
+    if labels is not None and rows.origin == "ilocs" and background is None:
         # Intervals that leave gaps are events, and some detectors number them.
         missing = np.asarray(pd.isna(labels))
-        if covering is None or missing.any():
+        if not ignore and (covering is None or missing.any()):
             labels, inside = None, inside & ~missing
     if labels is None:
         _check_no_labels_named(source)
         return _events(starts[inside], ends[inside], instant[inside], axis)
 
     check_case(labels, source.name)
-    ignore = source.keywords.ignore
-    unsaid = source.keywords.background is None and None not in ignore
+    chosen = _are_events(labels, ignore, source) & inside
+    unsaid = background is None and None not in ignore
     if unsaid and rows.origin == "table" and pd.isna(labels).any():
-        _are_events(labels, ignore, source)  # other labels have a refusal of their own
         raise InputError(
             f"{source.name} has rows without a label, beside 0s or 1s.",
             Remedy("If they are no events", keywords={"background": 0}),
@@ -117,9 +117,8 @@ def _of_rows(placed: Placed, axis: Axis) -> Events:
     if None in ignore:
         gaps = Stretches.covering(starts, ends).rest(axis.start, axis.end)
         ignored = Stretches.covering(*map(np.append, ignored, gaps))
-    chosen = _are_events(labels, ignore, source) & inside
     starts, ends, instant = starts[chosen], ends[chosen], instant[chosen]
-    if source.keywords.background != ():
+    if background != ():
         # The labels name states, so touching rows with one label are one run.
         codes = pd.factorize(labels[chosen])[0]
         apart = (starts[1:] != ends[:-1]) | (codes[1:] != codes[:-1])
@@ -127,6 +126,21 @@ def _of_rows(placed: Placed, axis: Axis) -> Events:
         starts, ends = grouped(starts, ends, apart)
         instant = grouped(instant, instant, apart)[0]
     return _events(starts, ends, instant, axis, ignored)
+
+
+def _stretches(placed: Placed, ends: Array) -> tuple[Array, Array, Array, Array]:
+    """Return the rows' starts and ends, which are instants, and which are inside."""
+    ruler, starts, short = placed.ruler, placed.starts, placed.starts == ends
+    instant = short & (placed.rows.starts == placed.rows.ends)
+    if ruler.unit == "position":  # positions outside the series are refused
+        return starts, ends, instant, np.ones(len(starts), dtype=bool)
+    # A row must reach into the series. To touch it is not enough.
+    before = ruler.overhang(placed.first)[0] & (ends == placed.axis.start)
+    after = ruler.overhang(placed.last)[1] & (placed.first >= ruler.span()[0][1])
+    # One that got no length goes to the sample that holds its start.
+    held = ruler.holding(placed.first)
+    starts, ends = np.where(short, held, starts), np.where(short, held, ends)
+    return starts, ends, instant, ~(before | after)
 
 
 def _are_events(labels: Column, ignore: Collection[Hashable], source: Source) -> Array:
@@ -171,53 +185,6 @@ def _check_no_labels_named(source: Source) -> None:
             f"{source.name} has no labels, so background= and ignore= have nothing to "
             "name."
         )
-
-
-def _declared(events: Events, axis: Axis, name: str) -> Events:
-    """Place ``Events``, in which only integers are positions."""
-    if events.span == axis.span and events.starts.dtype == np.array(axis.start).dtype:
-        return events
-    span = None if events.span is None else np.array(events.span)
-    edges = events.edges if len(events) else np.array([axis.start])[:0]
-    ruler = declared_ruler(edges, span, events.tz, axis, name)
-    ignored = events.ignored
-    if ignored is not None:
-        ignored = Stretches.covering(
-            *(ruler.at(ruler.coordinates(side, events.tz)) for side in ignored)
-        )
-    if not len(events):
-        return _of_points(np.array([axis.start])[:0], axis, ignored)
-    places = ruler.at(ruler.coordinates(edges, events.tz))
-    inside = _reach_series(ruler, events.starts, events.ends, events.tz, places[1::2])
-    if not inside.any():
-        raise ruler.outside_error(edges, events.tz)
-    instant = (events.starts == events.ends)[inside]
-    starts, ends = _with_short_held(
-        ruler, events.starts, events.tz, places[::2], places[1::2]
-    )
-    return _events(starts[inside], ends[inside], instant, axis, ignored)
-
-
-def _with_short_held(
-    ruler: Ruler, given: Array, tz: tzinfo | None, starts: Array, ends: Array
-) -> tuple[Array, Array]:
-    """Move each event that got no length to the sample that holds its given start."""
-    if ruler.unit == "position" or not (short := starts == ends).any():
-        return starts, ends
-    held = ruler.holding(ruler.coordinates(given, tz))
-    return np.where(short, held, starts), np.where(short, held, ends)
-
-
-def _reach_series(
-    ruler: Ruler, starts: Array, ends: Array, tz: tzinfo | None, placed_ends: Array
-) -> Array:
-    """Return which events reach into the series. To touch it is not enough."""
-    if ruler.unit == "position":  # positions outside the series are refused
-        return np.ones(len(starts), dtype=bool)
-    first, last = ruler.coordinates(starts, tz), ruler.coordinates(ends, tz)
-    before = ruler.overhang(first)[0] & (placed_ends == ruler.axis.start)
-    after = ruler.overhang(last)[1] & (first >= ruler.span()[0][1])
-    return np.asarray(~(before | after))
 
 
 def _events(

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.model.columns import Column, SequenceLike
+from sktime_segmetrics.model.columns import Column, SequenceLike, holds_floats
 from sktime_segmetrics.model.errors import InputError, Remedy
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation
@@ -126,12 +126,20 @@ class OneColumn:
     index: "pd.Index[Any] | None"
 
 
+@dataclass(slots=True)
 class Labels(OneColumn):
-    """A label per sample."""
+    """A label per sample or, with ``edges``, for each run of samples between them."""
+
+    edges: Array | None = None
 
 
 class Points(OneColumn):
     """Change points, or alarms of one sample each."""
+
+    @property
+    def floats(self) -> bool:
+        """Whether they are floats by their type, even if all of them are whole."""
+        return holds_floats(self.values)
 
 
 @dataclass(slots=True)

@@ -68,16 +68,16 @@ def label_codes(labels: Column) -> Array:
     return np.asarray(pd.factorize(tidied(labels))[0])
 
 
-def from_labels(values: object, name: str) -> Segmentation:
-    """Read values per sample that are known to be labels."""
+def from_labels(values: object, name: str, edges: Array | None = None) -> Segmentation:
+    """Read labels per sample, or between ``edges``. Fractions are refused as scores."""
     column = unwrapped(as_column(values, name), name)
     starts = label_runs(column)
-    return from_runs(np.append(starts, len(column)), column[starts], name)
-
-
-def from_runs(edges: Array, labels: Column, name: str) -> Segmentation:
-    """Read runs of labels per sample, and refuse fractions, which are scores."""
-    segmentation = Segmentation(edges, tidied(labels), spans_series=True)
+    cuts = np.append(starts, len(column))
+    segmentation = Segmentation(
+        cuts if edges is None else edges[cuts],
+        tidied(column[starts]),
+        spans_series=True,
+    )
     names: Any = segmentation.names
     for label in names.tolist() if names.dtype.kind in "fO" else ():
         if isinstance(label, (float, np.floating)) and not label.is_integer():

@@ -156,9 +156,7 @@ def _ilocs(columns: Columns, axis: Axis | None) -> Form:
     if holds_intervals(ilocs):
         return interval_rows(columns, ilocs, "ilocs")
     labels = columns.take_labels()
-    if labels is None:
-        source.label_title = columns.titles[columns.keys.index("ilocs")]
-    elif len(labels):
+    if labels is not None and len(labels):
         points, _ = as_coordinates(ilocs, source.name)
         order = points.argsort(kind="stable")
         every_sample = np.array_equal(points[order], np.arange(len(order)))
@@ -168,6 +166,7 @@ def _ilocs(columns: Columns, axis: Axis | None) -> Form:
         is_log = every_sample and (axis is None or len(order) == 1)
         if is_log or np.ptp(label_codes(labels)) or source.keywords.end is None:
             return log_rows(columns, ilocs, labels, "ilocs points")
+    source.label_title = columns.titles[columns.keys.index("ilocs")]
     return sequence(ilocs, source, axis, "ilocs")
 
 

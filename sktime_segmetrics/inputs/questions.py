@@ -1,8 +1,4 @@
-"""The questions on a table's ends and labels. None of them changes a reading.
-
-The question on units is in ``placing``, that on several series in ``tables``, and that
-on touching rows in ``views``.
-"""
+"""The six questions that a table can raise. None of them changes a reading."""
 
 import re
 from collections.abc import Hashable
@@ -10,11 +6,13 @@ from collections.abc import Hashable
 import numpy as np
 import pandas as pd
 
+from sktime_segmetrics.inputs.forms import Rows
 from sktime_segmetrics.inputs.labels import holds_stamps, label_codes
-from sktime_segmetrics.inputs.placing import Placed
+from sktime_segmetrics.inputs.placing import Placed, covers
 from sktime_segmetrics.inputs.rulers import TIME_UNITS
 from sktime_segmetrics.inputs.tables import WRITTEN_INDEX, title_key
-from sktime_segmetrics.model.axis import ContinuousAxis
+from sktime_segmetrics.inputs.units import has_numeric_index
+from sktime_segmetrics.model.axis import Axis, ContinuousAxis, IndexedAxis
 from sktime_segmetrics.model.columns import Column, kind_of
 from sktime_segmetrics.model.coordinates import as_index
 from sktime_segmetrics.model.errors import (
@@ -23,15 +21,40 @@ from sktime_segmetrics.model.errors import (
     Remedy,
     TableQuestion,
 )
+from sktime_segmetrics.model.timeline import holds_times
 from sktime_segmetrics.numerics.arrays import Array
+
+
+def ask_about_unit(rows: Rows, axis: Axis) -> None:
+    """Ask what a table's whole numbers count, if they may be other than positions."""
+    whole_numbers = rows.origin == "table" and rows.starts.dtype.kind == "i"
+    if whole_numbers and (has_numeric_index(axis) or _may_be_times(rows, axis)):
+        raise TableQuestion(
+            f"{rows.source.name} has whole numbers, and the series' index leaves open "
+            "what they count."
+        )
+
+
+def _may_be_times(rows: Rows, axis: Axis) -> bool:
+    """Say whether the index is finer than a second, or rows cover it as times."""
+    if not isinstance(axis, IndexedAxis) or not holds_times(axis.index) or axis.fault:
+        return False
+    ticks, per_second = axis.elapsed(np.array([1, axis.end]), "")
+    step = min(ticks[0] or np.inf, ticks[1] / axis.end) / per_second
+    return step < 1 or any(
+        step < TIME_UNITS[unit] and covers(rows, axis, unit) for unit in ("min", "h")
+    )
 
 
 def ask_about_ends(placed: Placed) -> None:
     """Ask whether ends are inclusive, if rows are one sample apart."""
-    rows, axis, apart = placed.rows, placed.ruler.axis, placed.one_apart
+    rows, axis = placed.rows, placed.axis
+    if rows.origin != "table" or rows.closed:
+        return
     in_days = rows.starts.dtype.kind == "M" and not (rows.starts.view("i8") % 60).any()
     steady = isinstance(axis, ContinuousAxis) and not in_days
-    if rows.closed or not apart.any() or (steady and not apart.all()):
+    apart = placed.one_apart
+    if not apart.any() or (steady and not apart.all()):
         return
     cause = f"{rows.source.name} has rows that are one step apart, and none that touch."
     remedies = [
@@ -59,11 +82,12 @@ def ask_about_midnights(placed: Placed) -> None:
 
 def ask_about_instants(placed: Placed) -> None:
     """Ask what a row without length is, unless it lies where two rows meet."""
-    rows, axis, source = placed.rows, placed.ruler.axis, placed.rows.source
+    rows, axis, source = placed.rows, placed.axis, placed.rows.source
     instant = rows.starts == rows.ends
     instant[-1] &= not rows.open_ended
     # A program's empty segments are left out, unless there is nothing else.
-    if np.count_nonzero(instant) < (1 if rows.origin == "table" else len(instant)):
+    fewest = 1 if rows.origin == "table" else len(instant)
+    if rows.closed == "both" or np.count_nonzero(instant) < fewest:
         return
     places = placed.starts[instant]
     meeting = np.isin(places, np.append(placed.boundary_ends[~instant], axis.start))
@@ -100,7 +124,7 @@ def ask_about_labels(placed: Placed, has_gaps: bool, of_events: bool = False) ->
             cause = f"{name} has a column of labels that is empty. Fill it in."
             raise TableQuestion(cause, no_labels)
         is_log = rows.origin == "ilocs points" and rows.source.keywords.end is not None
-        if is_log and placed.starts[0] != placed.ruler.axis.start:
+        if is_log and placed.starts[0] != placed.axis.start:
             raise InputError(
                 f"{name} has labels beside its points, so each label lasts until the "
                 "next point. But there is no row at 0 for the first segment.",

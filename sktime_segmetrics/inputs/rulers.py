@@ -1,13 +1,11 @@
 """Where numbers and times fall on an axis, once it is known what they count."""
 
-from contextlib import suppress
 from datetime import tzinfo
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.inputs.series import counts_from_zero
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis, IndexedAxis
 from sktime_segmetrics.model.coordinates import (
     MAX_POSITION,
@@ -20,21 +18,23 @@ from sktime_segmetrics.model.coordinates import (
     show_span,
 )
 from sktime_segmetrics.model.errors import InputError, Remedy
-from sktime_segmetrics.model.timeline import holds_times
 from sktime_segmetrics.numerics.arrays import Array
 
 TIME_UNITS = {
     "ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1, "min": 60, "h": 3600, "D": 86400,
 }  # fmt: skip
 _TIMES = {"times": None}  # in the command: --series with --time, or --span
-_MEANINGS = {
-    "position": "positions of samples",
-    "index": "values of the series' index",
-    "s": "seconds",
-    "ms": "milliseconds",
-    "min": "minutes",
-    "h": "hours",
-}
+
+
+def positions(values: Array, axis: Axis, name: str) -> Array:
+    """Return sorted numbers that count samples, or refuse them."""
+    if isinstance(axis, ContinuousAxis):
+        raise InputError(
+            f"{name} counts samples, and a continuous axis has none. Pass the series, "
+            "or its index, as X."
+        )
+    check_positions(values, axis.end, name)
+    return values
 
 
 class Ruler(NamedTuple):
@@ -48,14 +48,8 @@ class Ruler(NamedTuple):
     def coordinates(self, values: Array, tz: tzinfo | None) -> Array:
         """Return sorted values in the terms of the axis, or refuse them."""
         axis, name = self.axis, self.name
-        if self.unit == "position" and not isinstance(axis, ContinuousAxis):
-            check_positions(values, axis.end, name)
-            return values
         if self.unit == "position":
-            raise InputError(
-                f"{name} counts samples, and a continuous axis has none. Pass the "
-                "series, or its index, as X."
-            )
+            return positions(values, axis, name)
         span, zone = self.span()
         if self.unit in TIME_UNITS and values.dtype.kind not in "mM":
             values, tz = self._from_start(values, span[0]), zone
@@ -93,12 +87,16 @@ class Ruler(NamedTuple):
         if not self.nearest:
             return later
         before, after = (
-            _plain(axis.timeline.locate(places))
+            as_coordinates(axis.timeline.locate(places), "X.index")[0]
             for places in (np.maximum(later - 1, 0), later)
         )
         return np.asarray(
             later - ((coordinates - before < after - coordinates) & (later > 0))
         )
+
+    def place(self, values: Array, tz: tzinfo | None) -> Array:
+        """Return where sorted values fall on the axis, or refuse them."""
+        return self.at(self.coordinates(values, tz))
 
     def holding(self, coordinates: Array) -> Array:
         """Return the sample of an instant. A period holds all the times within it."""
@@ -180,51 +178,6 @@ class Ruler(NamedTuple):
                 f"unit={self.unit!r} needs a time index, but X.index holds numbers."
             )
         return values * TIME_UNITS[self.unit]
-
-
-def _plain(index: Any) -> Array:
-    return as_coordinates(index, "X.index")[0]
-
-
-def unit_remedies(values: Array, starts: Array, axis: Axis) -> list[Remedy]:
-    """Return a remedy for each unit in which sorted numbers fit the series.
-
-    ``starts`` are those of them that must lie within it, as an end need not.
-    """
-    if values.dtype.kind in "mM":
-        return []
-    remedies = []
-    for unit, meaning in _MEANINGS.items():
-        ruler = Ruler(axis, unit, "y")
-        with suppress(InputError):
-            reach = ruler.at(ruler.coordinates(values, None))[-1]
-            inside = not np.any(ruler.overhang(ruler.coordinates(starts, None)))
-            # A unit is too fine if it puts everything on the first sample.
-            if inside and (unit not in TIME_UNITS or reach != 1):
-                remedies += [Remedy(f"If they are {meaning}", keywords={"unit": unit})]
-    with suppress(InputError):
-        span, zone = Ruler(axis, "index", "y").span()
-        for unit in ("s", "ms") if span.dtype.kind == "M" else ():
-            epochs = (span - np.datetime64(0, "s")) / np.array(1, f"m8[{unit}]")
-            if ((epochs[0] <= values) & (values <= epochs[1])).any():
-                code = f"pd.to_datetime(TIMES, unit={unit!r}, utc={zone is not None})"
-                remedies += [
-                    Remedy("If they are Unix times", code, by_hand="write dates")
-                ]
-    return remedies
-
-
-def has_numeric_index(axis: Axis) -> bool:
-    """Say whether the index holds numbers other than the positions themselves."""
-    index = axis.index
-    return (
-        index is not None and index.dtype.kind in "iuf" and not counts_from_zero(index)
-    )
-
-
-def has_time_index(axis: Axis) -> bool:
-    """Say whether the index holds timestamps, timedeltas or periods."""
-    return axis.index is not None and holds_times(axis.index)
 
 
 def following_periods(times: Array, period: str, tz: tzinfo | None) -> Array:

@@ -1,19 +1,18 @@
 """Labels that change at nearly every sample, for metrics to which order is nothing."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.inputs.labels import from_runs, unwrapped
-from sktime_segmetrics.inputs.reading import Reading
-from sktime_segmetrics.inputs.segments import checked_labels
+from sktime_segmetrics.inputs.labels import unwrapped
 from sktime_segmetrics.model.columns import Column
-from sktime_segmetrics.model.errors import InputError
-from sktime_segmetrics.numerics.arrays import Array, run_starts
+from sktime_segmetrics.model.segmentation import label_runs
+from sktime_segmetrics.numerics.arrays import Array
 
 
-def regrouped(forms: list[Any]) -> list[Reading] | None:
+def regrouped(forms: list[Any]) -> list[Any]:
     """Return both sides with their samples sorted by pair of labels, if that pays.
 
     The labels a b a b and x y x x become a a b b and x x x y: the same table of
@@ -23,34 +22,24 @@ def regrouped(forms: list[Any]) -> list[Reading] | None:
     true, pred = (unwrapped(form.values, form.source.name) for form in forms)
     n = len(true)
     if n < 2000 or not any(map(_changes_often, (true, pred))):
-        return None
+        return forms
     (rows, true_names), (columns, pred_names) = _codes(true), _codes(pred)
     if len(true_names) * len(pred_names) > n:
-        return None
+        return forms
     pairs = np.multiply(rows, len(pred_names), dtype=np.intp)
     pairs += columns
     counts = np.bincount(pairs)
     cells = counts.nonzero()[0]
     edges = np.append(0, counts[cells].cumsum())
     sides = true_names[cells // len(pred_names)], pred_names[cells % len(pred_names)]
-    try:
-        read = [checked_labels(from_runs(edges, side, ""), "") for side in sides]
-    except InputError:
-        return None  # the ordinary reading words the refusal
     return [
-        Reading("segments", side, None, form.source)
-        for side, form in zip(read, forms, strict=True)
+        replace(form, values=side, edges=edges)
+        for form, side in zip(forms, sides, strict=True)
     ]
 
 
 def _changes_often(labels: Column) -> bool:
-    head = labels[:500]
-    codes = (
-        head
-        if head.dtype.kind in "iu" and isinstance(head, np.ndarray)
-        else pd.factorize(head)[0]
-    )
-    return len(run_starts(codes)) > 50
+    return len(label_runs(labels[:500])) > 50
 
 
 def _codes(labels: Column) -> tuple[Array, Column]:

@@ -45,6 +45,10 @@ class Axis:
         """The start and the end, or None if the end is unknown."""
         return self.start, self.end
 
+    def no_places(self) -> Array:
+        """Return an empty array of the type that places on this axis have."""
+        return np.array([self.start])[:0]
+
     def check_known(self) -> None:
         """Refuse to go on without the length of the series."""
 

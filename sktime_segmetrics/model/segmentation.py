@@ -170,13 +170,19 @@ class Segmentation:
         first, last, tz = segment_ends(*columns, name)
         rows = np.lexsort((last, first))
         names = None if names is None else names[rows]
-        check_segments(first[rows], last[rows], tz, name.capitalize())
+        check_order(first[rows], last[rows], tz, name.capitalize())
+        check_no_overlap(first[rows], last[rows], tz, name.capitalize())
         return lay_out(first[rows], last[rows], names, None, tz)
 
     @property
     def change_points(self) -> Array:
         """The start of every segment but the first. Zoned times are in UTC."""
         return self.edges[1:-1]
+
+    @property
+    def span(self) -> tuple[Any, Any] | None:
+        """The start and the end of the whole series, if they are known."""
+        return tuple(self.edges[[0, -1]]) if self.spans_series else None
 
     @property
     def n_segments(self) -> int:
@@ -402,9 +408,8 @@ def cut_at(
     return new
 
 
-def check_segments(starts: Array, ends: Array, tz: tzinfo | None, name: str) -> None:
-    """Refuse segments, sorted by start, that are reversed or overlap."""
-    check_order(starts, ends, tz, name)
+def check_no_overlap(starts: Array, ends: Array, tz: tzinfo | None, name: str) -> None:
+    """Refuse segments, sorted by start, that overlap."""
     if not np.count_nonzero(starts[1:] < ends[:-1]):
         return
     starts, ends = starts[starts < ends], ends[starts < ends]

@@ -1,0 +1,124 @@
+"""Put change points, or alarms of one sample, on the axis."""
+
+from datetime import tzinfo
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sktime_segmetrics.inputs.forms import Points
+from sktime_segmetrics.inputs.labels import could_be_points
+from sktime_segmetrics.inputs.naming import unknown_columns
+from sktime_segmetrics.inputs.rulers import Ruler, positions
+from sktime_segmetrics.inputs.units import has_numeric_index, usual_unit, with_units
+from sktime_segmetrics.model.axis import Axis, ContinuousAxis, IndexedAxis, SampleAxis
+from sktime_segmetrics.model.columns import kind_of
+from sktime_segmetrics.model.coordinates import as_coordinates
+from sktime_segmetrics.model.errors import InputError, Remedy
+from sktime_segmetrics.numerics.arrays import Array, distinct
+
+
+def place_points(form: Points, axis: Axis, as_samples: bool = False) -> Array:
+    """Return sorted distinct places on the axis, without those that lie outside.
+
+    With ``as_samples``, a time that lies within the last sample takes that sample.
+    """
+    name, keywords = form.source.name, form.source.keywords
+    values, tz = _sorted_points(form, axis)
+    if not len(values):
+        return axis.no_places()
+    try:
+        unit = keywords.unit or usual_unit(form, values, axis)
+        if unit == "position":
+            return positions(values, axis, name)
+        ruler = Ruler(axis, unit, name, keywords.snap == "nearest")
+        coordinates = ruler.coordinates(values, tz)
+        outside = np.logical_or(*ruler.overhang(coordinates))
+        on_numbers = unit == "index" and has_numeric_index(axis)
+        if outside.all() or (on_numbers and outside.any()):
+            raise ruler.outside_error(values[outside], tz)
+    except InputError as error:
+        raise with_units(error, values, values, axis) from None
+    coordinates = coordinates[~outside]
+    places = ruler.holding(coordinates) if as_samples else ruler.at(coordinates)
+    if as_samples and isinstance(axis, IndexedAxis):
+        places -= (places == axis.end) & (coordinates < ruler.span()[0][1])
+    return distinct(places)
+
+
+def _sorted_points(form: Points, axis: Axis) -> tuple[Array, tzinfo | None]:
+    """Return the points in order, and refuse what can only be labels."""
+    values, name, origin = form.values, form.source.name, form.origin
+    # Integers show their repeats further down, where that costs nothing.
+    fitting = values.dtype.kind == "i" or origin == "ilocs" or could_be_points(values)
+    if not fitting or origin == "column":
+        raise _wrong_length(form, axis)
+    points, tz = as_coordinates(values, name)
+    if np.count_nonzero(points[1:] <= points[:-1]):
+        points = distinct(points)
+        if len(points) < len(values):
+            _check_repeats(form, points, axis)
+    on_times = isinstance(form.index, pd.DatetimeIndex) and origin == "plain"
+    if on_times and len(values) and kind_of(values) == "numbers":
+        raise InputError(
+            f"{name} has numbers on an index of times, and not one for each sample.",
+            Remedy("If its times are the points", "FRAME.index"),
+            Remedy("If its numbers are the points", "VALUES.to_numpy()"),
+        )
+    return points, tz
+
+
+def _check_repeats(form: Points, points: Array, axis: Axis) -> None:
+    """Refuse repeats, but for those of a detector that names a position twice."""
+    count = len(form.values)
+    too_many = isinstance(axis, ContinuousAxis) or count > axis.end
+    if form.origin != "ilocs" or (too_many and points.dtype.kind == "i"):
+        raise _wrong_length(form, axis)
+    if points.tolist() == [1]:
+        raise InputError(
+            f"{form.source.name} has nothing but 1 in ilocs, {count} times. These are "
+            "labels and not positions. Pass the positions."
+        )
+
+
+def _wrong_length(form: Points, axis: Axis) -> InputError:
+    name, count = form.source.name, len(form.values)
+    series = f"the series has {axis.end}"
+    if not isinstance(axis, SampleAxis):
+        series = "there are no samples. Pass X: the series, its index or its length"
+    cause = (
+        f"{name} has {count} values. As labels they are for {count} samples, "
+        f"but {series}."
+    )
+    remedies = []
+    if titles := form.source.frame_titles:
+        other = unknown_columns(name, titles)
+        cause, remedies = f"{cause} {other.cause}", [*other.remedies]
+    if kind_of(form.values) == "labels" and not titles:
+        cause += " If they are times, they must look like 2024-03-31 12:00."
+    elif not titles:
+        cause += " They have repeats, so they are not points either."
+        remedies += [
+            Remedy(
+                "If they are points", "np.unique(VALUES)", by_hand="remove the repeats"
+            )
+        ]
+    if isinstance(axis, SampleAxis) and _lacks_rows(form.index, axis):
+        spelt = axis.spelling if isinstance(axis, IndexedAxis) else f"range({axis.end})"
+        whole = f"VALUES.reindex({spelt})"
+        remedies += [
+            Remedy(
+                "If rows of a truth were dropped, and are not to be scored",
+                f"as_segmentation({whole}, X, ignore=[None])",
+            ),
+            Remedy("If each label lasts until the next", f"{whole}.ffill().bfill()"),
+        ]
+    return InputError(cause, *remedies)
+
+
+def _lacks_rows(own: "pd.Index[Any] | None", axis: Axis) -> bool:
+    """Say whether the index of some labels is a part of that of the series."""
+    index = pd.RangeIndex(axis.end) if axis.index is None else axis.index
+    if own is None or not (own.is_unique and index.is_unique):
+        return False
+    return bool((index.get_indexer(own) >= 0).all())
