@@ -52,17 +52,21 @@ class Values:
             raise NotApplicableError("X has no columns, so there is nothing to score.")
         self.n, self._kept = len(X) if kept is None else kept.size, kept
         self.scale = 1.0
+        # An array of float64 needs no conversion, and is read where it lies.
+        self._plain = kept is None and isinstance(X, np.ndarray) and X.dtype == float
         self._origins = [_origin(block) for block in self._blocks]
         # BLAS sums longer rows in several threads, and the rounding would then depend
         # on how many there are.
         self.step = min(max(_CHUNK_VALUES // len(self.columns), 64), 8192, self.n)
         # Rows a power of two apart would compete for the same lines of the cache.
-        self._buffer = np.empty((len(self.columns), self.step + 8))[:, : self.step]
+        self.buffer = np.empty((len(self.columns), self.step + 8))[:, : self.step]
 
     def chunk(self, start: int) -> Array:
-        """Load up to ``step`` rows of X into the buffer, which has a row per column."""
-        chunk, row = self._buffer[:, : self.n - start], 0
+        """Return up to ``step`` rows of X, with a row per column."""
         rows: slice | Array = slice(start, start + self.step)
+        if self._plain and self.scale == 1:
+            return np.asarray(self._blocks[0][:, rows])
+        chunk, row = self.buffer[:, : self.n - start], 0
         if self._kept is not None:
             rows = self._kept.original(start + np.arange(chunk.shape[1]))
         for block, origin in zip(self._blocks, self._origins, strict=True):

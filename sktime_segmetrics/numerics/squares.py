@@ -13,7 +13,7 @@ into one, gives the squares between the states: 2 * 3**2 + 2 * 3**2 = 36.
 
 import math
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -28,9 +28,10 @@ class Chunks(Protocol):
 
     n: int
     step: int
+    buffer: Array  # room for one chunk, which is free to be written to
 
     def chunk(self, start: int) -> Array:
-        """Return the rows from ``start`` as columns by rows, free to be written to."""
+        """Return the rows from ``start`` as columns by rows. They may be a view."""
 
     def check_finite(self, chunk: Array) -> None:
         """Refuse a chunk with an infinite value."""
@@ -83,7 +84,7 @@ def mean_distances(
     for runs in _runs(values, edges, states):
         chunk = values.chunk(runs.position)
         owners = runs.states.repeat(runs.lengths)
-        chunk -= centres.pivot.take(owners, axis=1)
+        chunk = chunk - centres.pivot.take(owners, axis=1)
         chunk -= centres.offset.take(owners, axis=1)
         np.add.at(sums, owners, np.sqrt(np.fmax(chunk * chunk, 0).sum(axis=0)))
         np.add.at(counts, owners, 1.0 - np.isnan(chunk).all(axis=0))
@@ -116,32 +117,29 @@ def _sum_chunk(
         chunk, starts = chunk.take(order, axis=1), run_starts(states[order])
         states, lengths = states[order[starts]], np.diff(starts, append=len(order))
 
+    centred = values.buffer[:, : chunk.shape[1]]
     count = lengths[None].repeat(len(chunk), axis=0)
     if complete:
         pivot = chunk[:, starts]
     else:
-        values.check_finite(chunk)
+        centred[:] = chunk  # since missing values are overwritten below
+        values.check_finite(chunk := centred)
         pivot = np.nan_to_num(np.fmax.reduceat(chunk, starts, axis=1))
         missing = np.isnan(chunk)
         count -= np.add.reduceat(missing, starts, axis=1, dtype=np.int16)
         np.copyto(chunk, pivot.repeat(lengths, axis=1), where=missing)
-    sums = _centre(chunk, pivot, starts, lengths)
-    return states, count, pivot, sums, (chunk[:, None] @ chunk[:, :, None])[:, 0]
+    _centre(chunk, pivot, lengths, centred)
+    sums = np.add.reduceat(centred, starts, axis=1)
+    return states, count, pivot, sums, (centred[:, None] @ centred[:, :, None])[:, 0]
 
 
-def _centre(chunk: Array, pivot: Array, starts: Array, lengths: Array) -> Array:
-    """Subtract each run's pivot in place, and return the run's sum."""
-    if len(starts) > _FEW_RUNS:
-        chunk -= pivot.repeat(lengths, axis=1)
-        return np.add.reduceat(chunk, starts, axis=1)
-    sums = np.empty(pivot.shape)
-    for i, (start, length) in enumerate(
-        zip(starts.tolist(), lengths.tolist(), strict=True)
-    ):
-        run = chunk[:, start : start + length]
-        run -= pivot[:, i : i + 1]
-        np.einsum("ij->i", run, out=sums[:, i])
-    return sums
+def _centre(chunk: Array, pivot: Array, lengths: Array, out: Array) -> None:
+    """Subtract each run's pivot."""
+    if len(lengths) > _FEW_RUNS:
+        np.subtract(chunk, pivot.repeat(lengths, axis=1), out=out)
+        return
+    for i, (start, end) in enumerate(pairwise([0, *accumulate(lengths.tolist())])):
+        np.subtract(chunk[:, start:end], pivot[:, i : i + 1], out=out[:, start:end])
 
 
 def _pool(groups: Groups, owner: Array, n_owners: int) -> tuple[Groups, Array]:
