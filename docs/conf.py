@@ -40,7 +40,7 @@ autosummary_context = {
         "EventOverlay": "total, true_lengths, pred_lengths, true_covered, pred_covered",
         "Events": "to_frame, to_mask",
         "Fit": "total, counts, means",
-        "Overlay": "true, pred, lengths, total, iou, true_segment, pred_segment, "
+        "Overlay": "lengths, total, iou, true_segment, pred_segment, "
         "true_lengths, pred_lengths, true_sizes, pred_sizes, table, "
         "max_per_true_segment, max_per_pred_segment",
         "Segmentation": "from_change_points, from_labels, from_intervals, "

@@ -44,10 +44,9 @@ def read_files(
             if args.series and name not in data:
                 raise ValueError(f"--series {args.series} has no data for {name!r}.")
             X = reader.series(part, data.get(name))
-            series.append(
-                LabelledSeries(name, X, reader.reading(name, part, axis_of(X), True))
-            )
-            folds[name] = Fold(name, X, {None: series[-1].y})  # type: ignore[dict-item]
+            truth = reader.reading(name, part, axis_of(X), True)
+            series.append(LabelledSeries(name, X, truth))  # type: ignore[arg-type]
+            folds[name] = Fold(name, X, {None: truth})
         metrics = choose_metrics(scoring, [*folds.values()])
     others = [name for name, m in metrics.items() if view_of(m) is not View.EVENTS]
     if args.background and others and not args.events:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sktime_segmetrics.inputs.arguments import read_arguments
-from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike, View
+from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike
 from sktime_segmetrics.inputs.reading import of_value
 from sktime_segmetrics.inputs.series import SeriesLike
 from sktime_segmetrics.metrics.base import score_one, view_of
@@ -87,7 +87,7 @@ def chance(
     ours = as_metric(metric)
     y_true = y_true if ours.get_tag("requires_y_true") else None
     X = getattr(ours, "X", None) if X is None else X
-    arguments = read_arguments(y_true, y_pred, X, [*View])
+    arguments = read_arguments(y_true, y_pred, X)
     axis, rng = arguments.axis, np.random.default_rng(seed)
     axis.check_known()
     if math.isnan(own := score_one(ours, arguments)):

@@ -142,7 +142,7 @@ def explain(
     """
     if y_true is None:
         raise TypeError("explain compares with the truth, but y_true is None.")
-    case = read_arguments(y_true, y_pred, X, [View.SEGMENTS]).case(View.SEGMENTS)
+    case = read_arguments(y_true, y_pred, X, View.SEGMENTS).case(View.SEGMENTS)
     losses = losses_of(case, use_loc)
     pieces, confusion = {}, {}
     for name, each in losses.items():

@@ -64,7 +64,7 @@ def event_report(
         raise TypeError("event_report compares with the truth, but y_true is None.")
     metric = DetectionDelay(before, after, merge, split, use_loc)
     check_params(metric)
-    case = read_arguments(y_true, y_pred, X, [View.EVENTS]).case(View.EVENTS)
+    case = read_arguments(y_true, y_pred, X, View.EVENTS).case(View.EVENTS)
     reports, axis = {}, case.without_ignored().axis
     for name, each in zip(
         case.truths, detections_of(case, metric.tolerances), strict=True

@@ -97,7 +97,7 @@ def _count(
     check_flag("use_loc", use_loc)
     if y_true is None:
         raise TypeError("The table compares with the truth, but y_true is None.")
-    arguments = read_arguments(y_true, y_pred, X, [View.NAMES])
+    arguments = read_arguments(y_true, y_pred, X, View.NAMES)
     counts = mean_counts(tally(Accuracy(use_loc), arguments).values())
     case = arguments.case(View.NAMES)
     return counts, [*case.truths.values(), case.pred]

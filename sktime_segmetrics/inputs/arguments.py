@@ -1,6 +1,6 @@
 """Read all arguments of one call onto one axis."""
 
-from collections.abc import Collection, Hashable, Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Any
@@ -9,13 +9,18 @@ import numpy as np
 
 from sktime_segmetrics.inputs.forms import Form, Labels, Points, View
 from sktime_segmetrics.inputs.labels import could_be_points
-from sktime_segmetrics.inputs.naming import name_form, sequence
+from sktime_segmetrics.inputs.naming import name_form
 from sktime_segmetrics.inputs.panels import as_rows
 from sktime_segmetrics.inputs.reading import Reading, read
 from sktime_segmetrics.inputs.series import axis_of, check_same_index, is_panel
 from sktime_segmetrics.inputs.shuffled import regrouped
 from sktime_segmetrics.inputs.views import seen_as
-from sktime_segmetrics.inputs.without_x import axis_of_forms, is_label_pair, needs_x
+from sktime_segmetrics.inputs.without_x import (
+    axis_of_forms,
+    is_label_pair,
+    needs_x,
+    with_length,
+)
 from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.model.case import Case
 from sktime_segmetrics.model.columns import as_pandas
@@ -62,52 +67,48 @@ class Arguments:
         if self.label_pair and view is not View.NAMES and _might_be_points(self.forms):
             raise needs_x("y_pred")
         truths: dict[Hashable, Any] = {}
-        for name, true in self.truths.items() if view is not View.VALUES else ():
-            truths[name] = seen_as(true, view, (), self.label_pair)
-        pred = seen_as(self.pred, view, truths.values(), self.label_pair)
+        for name in self.truths if view.supervised else ():
+            truths[name] = seen_as(self.truths[name], view, None, self.label_pair)
+        pred = seen_as(self.pred, view, truths, self.label_pair)
         if isinstance(self.axis.end, float):
             *sides, pred = _joined_by_rounding([*truths.values(), pred])
             truths = dict(zip(truths, sides, strict=True))
         case = Case(truths, pred, self.axis, self.X, self.kept)
         for other in self._cases.values():  # views of the same values share their work
-            same_truths = [*map(id, other.truths.values())] == [
-                *map(id, truths.values())
-            ]
-            case = other if other.pred is pred and same_truths else case
+            case = other if _values_of(other) == _values_of(case) else case
         self._cases[view] = case
         return case
 
 
 def read_arguments(
-    y_true: object, y_pred: object, X: object, views: Collection[View]
+    y_true: object, y_pred: object, X: object, only: View | None = None
 ) -> Arguments:
-    """Read the arguments of a metric. ``views`` only spare work that is not needed."""
+    """Read the arguments of a call. ``only`` spares the work of the other views."""
     X = as_pandas(X)
     if y_true is None and is_panel(X):
         return _clustering(y_pred, as_rows(X))
     axis = None if X is None else axis_of(X)
-    named = annotators(y_true)
-    forms = [name_form(y, name, axis) for name, y in named.values()]
+    named, forms = annotators(y_true), []
+    for name, y in named.values():
+        forms.append(name_form(y, name, axis))
     forms.append(name_form(y_pred, "y_pred", axis))
     label_pair = axis is None and is_label_pair(forms)
     if axis is None:
         axis = axis_of_forms(forms)
-        forms = [_with_length(form, axis) for form in forms]
+        forms = with_length(forms, axis)
     if len(forms) > 2 or isinstance(forms[0], Labels):
         _check_indexes(forms)
-    in_any_order = label_pair and {*views} <= {View.STATES, View.NAMES}
+    in_any_order = label_pair and only in (View.STATES, View.NAMES)
     sides = regrouped(forms) if in_any_order and len(forms) == 2 else forms
-    readings = [read(form, axis, views) for form in sides]
-    pred = readings.pop()
-    truths = dict(zip(named, readings, strict=True))
+    truths: dict[Hashable, Reading] = {}
+    for key in named:
+        truths[key] = read(sides[len(truths)], axis, only)
+    pred = read(sides[-1], axis, only)
     return Arguments(truths, pred, axis, X, None, label_pair, forms)
 
 
-def _with_length(form: Form, axis: Axis) -> Form:
-    """Tell labels from points again, now that the length of the series is known."""
-    if isinstance(form, Points):
-        return sequence(form.values, form.source, axis, form.origin, form.index)
-    return form
+def _values_of(case: Case[Any]) -> list[int]:
+    return [id(value) for value in (case.pred, *case.truths.values())]
 
 
 def annotators(y_true: object) -> dict[Hashable, tuple[str, object]]:
@@ -154,7 +155,7 @@ def _clustering(y_pred: object, rows: Any) -> Arguments:
     """Read one label per series of a panel."""
     axis = axis_of(rows)
     form = name_form(y_pred, "y_pred", axis)
-    pred = read(form, axis, [View.VALUES])
+    pred = read(form, axis, View.VALUES)
     unlabelled = (
         isinstance(pred.segmentation, Segmentation) and not pred.segmentation.has_labels
     )

@@ -31,6 +31,9 @@ class View(StrEnum):
     VALUES = auto()  # how well the predicted states describe X
     EVENTS = auto()
 
+    def __init__(self, value: str) -> None:
+        self.supervised, self.of_events = value != "values", value == "events"
+
 
 class Keywords(NamedTuple):
     """What a user has declared. ``as_segmentation`` and ``as_events`` describe them."""
@@ -57,17 +60,18 @@ class Keywords(NamedTuple):
 NO_KEYWORDS = Keywords()
 
 
-@dataclass(slots=True)
 class Source:
     """What a message needs to know about an argument, to word a remedy for it."""
 
-    name: str
-    keywords: Keywords = NO_KEYWORDS
+    # Naming the form of the argument fills these in.
     container: Literal["flat", "series", "frame", "nested"] = "flat"
-    spelling: str = "y"  # the argument as a pandas or numpy object
-    time_titles: list[Hashable] | None = field(default_factory=list)  # None: intervals
+    spelling = "y"  # the argument as a pandas or numpy object
+    time_titles: tuple[Hashable, ...] | None = ()  # None: intervals
     label_title: Hashable | None = None
     frame_titles: list[Hashable] | None = None
+
+    def __init__(self, name: str, keywords: Keywords = NO_KEYWORDS) -> None:
+        self.name, self.keywords = name, keywords
 
     def worded(self, error: InputError, function: str) -> InputError:
         """Return an error whose remedies are code that works on this very argument."""
@@ -99,11 +103,12 @@ class Source:
         by_container = {"series": y, "frame": f"{y}[{self.label_title!r}]"}
         values = by_container.get(self.container, "pd.Series(np.ravel(y))")
         code = code.replace("FRAME", y).replace("VALUES", values)
-        for word, titles in ("TIMES", self.time_titles), ("LABELS", [self.label_title]):
+        for word, titles in (
+            ("TIMES", self.time_titles or ()),
+            ("LABELS", [self.label_title]),
+        ):
             if word in code and self.container in ("frame", "nested"):
-                mend = (
-                    f"lambda c: {code.replace(word, 'c')} if c.name in {titles} else c"
-                )
+                mend = f"lambda c: {code.replace(word, 'c')} if c.name in {[*titles]} else c"
                 if self.container == "frame":
                     return f"{y}.apply({mend})"
                 return f"pd.DataFrame(list(y)).apply({mend}).to_numpy(object)"

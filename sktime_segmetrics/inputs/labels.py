@@ -160,7 +160,8 @@ def could_be_points(values: Column) -> bool:
     if not is_text and kind_of(values) not in ("numbers", "times"):
         return False
     # Labels mostly repeat at once, which spares a look at all of them.
-    return all(len(pd.unique(part)) == len(part) for part in (values[:50], values))
+    head = values[:50].tolist()
+    return len({*head}) == len(head) and len(pd.unique(values)) == len(values)
 
 
 def holds_stamps(column: Column) -> bool:

@@ -43,39 +43,43 @@ def name_form(
 ) -> Form:
     """Return the plain form of an argument. ``axis`` is that of ``X``, if any."""
     source = Source(name, keywords)
-    if (converted := as_pandas(y)) is not y:
-        y, source.spelling = converted, "y.to_pandas()"
     try:
-        if isinstance(y, (list, tuple, np.ndarray)):
-            if len(y) and _is_nested(y):
-                return _nested(y, source, axis)
-        elif isinstance(y, (Segmentation, Events)):
-            return Declared(y, source)
-        elif isinstance(y, pd.DataFrame):
-            source.container = "frame"
-            return _frame(y, source, axis)
-        elif isinstance(y, pd.Series):
-            source.container = "series"
-            title = "label" if holds_intervals(y.index) else 0
-            return _frame(
-                y.to_frame("ilocs" if y.name == "ilocs" else title), source, axis
-            )
-        elif isinstance(y, Set):
-            source.container, source.spelling = "series", "pd.Series(list(y))"
-            return sequence(as_column([*y], name), source, axis, "set")
-        elif isinstance(y, Mapping):
-            raise TypeError(
-                f"{name} is a mapping, and only a truth can be one, of annotators. "
-                "Make a table a pd.DataFrame, and read annotators one by one."
-            )
-        values = as_column(y, name)
-        if holds_intervals(values, may_be_labels=True):
-            return _frame(pd.DataFrame({"segments": values}), source, axis)
-        return sequence(
-            values, source, axis, "index" if isinstance(y, pd.Index) else "plain"
-        )
+        return _form(y, source, axis)
     except InputError as error:
         raise source.worded(error, "as_segmentation") from None
+
+
+def _form(y: Any, source: Source, axis: Axis | None) -> Form:
+    origin: Origin = "plain"
+    if isinstance(y, (list, tuple, np.ndarray)):
+        if len(y) and not isinstance(y[0], int) and _is_nested(y):
+            return _nested(y, source, axis)
+    elif isinstance(y, (Segmentation, Events)):
+        return Declared(y, source)
+    elif isinstance(y, pd.DataFrame):
+        source.container = "frame"
+        return _frame(y, source, axis)
+    elif isinstance(y, pd.Series):
+        source.container = "series"
+        title = "label" if holds_intervals(y.index) else 0
+        return _frame(y.to_frame("ilocs" if y.name == "ilocs" else title), source, axis)
+    elif isinstance(y, pd.Index):
+        origin = "index"
+    elif isinstance(y, Set):
+        source.container, source.spelling = "series", "pd.Series(list(y))"
+        y, origin = [*y], "set"
+    elif isinstance(y, Mapping):
+        raise TypeError(
+            f"{source.name} is a mapping, and only a truth can be one, of annotators. "
+            "Make a table a pd.DataFrame, and read annotators one by one."
+        )
+    elif (converted := as_pandas(y)) is not y:
+        source.spelling = "y.to_pandas()"
+        return _form(converted, source, axis)
+    values = as_column(y, source.name)
+    if holds_intervals(values, may_be_labels=True):
+        return _frame(pd.DataFrame({"segments": values}), source, axis)
+    return sequence(values, source, axis, origin)
 
 
 def sequence(
@@ -90,17 +94,17 @@ def sequence(
         per_sample = origin in ("plain", "transform") and not could_be_points(values)
     else:
         per_sample = len(values) == axis.end and isinstance(axis, SampleAxis)
-    if per_sample and origin in ("ilocs", "index"):
-        per_sample = not could_be_points(values)
-    if per_sample and origin != "set" and source.keywords.unit is None:
-        return Labels(values, source, origin, index)
-    return Points(values, source, origin, index)
+    if not per_sample or origin == "set" or source.keywords.unit is not None:
+        return Points(values, source, origin, index)
+    # Positions in ilocs, and values of an index, may well name every sample.
+    named = origin in ("ilocs", "index") and could_be_points(values)
+    return (Points if named else Labels)(values, source, origin, index)
 
 
 def _is_nested(y: Any) -> bool:
     if isinstance(y, np.ndarray):
         return y.ndim == 2 and y.shape[1] != 1
-    if isinstance(y[0], int) or not isinstance(y[0], _CONTAINERS):
+    if not isinstance(y[0], _CONTAINERS):
         return False
     # Annotation tools put each label in a list of its own.
     return not (isinstance(y[0], list) and len(y[0]) == 1 and isinstance(y[0][0], str))
@@ -124,7 +128,7 @@ def _nested(y: Any, source: Source, axis: Axis | None) -> Form:
             f"{name} is a list of lists, or has more than one column. Rows of (start, "
             "end) or (start, end, label) are read as segments, but only if X is given.",
         )
-    source.time_titles, source.label_title = [0, 1], 2
+    source.time_titles, source.label_title = (0, 1), 2
     titles = ("start", "end", "label")
     found = {t: as_column(c, name) for t, c in zip(titles, columns, strict=False)}
     return table_rows(Columns(found, source), "pairs")
@@ -192,7 +196,7 @@ def _one_column(columns: Columns, index: "pd.Index[Any]", axis: Axis | None) -> 
         raise unknown_columns(source.name, titles)
     if labels is None:
         return Points(np.empty(0, np.int64), source, "plain", None)
-    source.time_titles = [title]
+    source.time_titles = (title,)
     origin: Origin = "transform" if titles == ["labels"] else "plain"
     return sequence(labels, source, axis, origin, index)
 

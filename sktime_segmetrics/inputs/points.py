@@ -15,7 +15,7 @@ from sktime_segmetrics.model.axis import Axis, ContinuousAxis, IndexedAxis, Samp
 from sktime_segmetrics.model.columns import kind_of
 from sktime_segmetrics.model.coordinates import as_coordinates
 from sktime_segmetrics.model.errors import InputError, Remedy
-from sktime_segmetrics.numerics.arrays import Array, distinct
+from sktime_segmetrics.numerics.arrays import Array, distinct, is_increasing
 
 
 def place_points(form: Points, axis: Axis, as_samples: bool = False) -> Array:
@@ -54,12 +54,17 @@ def _sorted_points(form: Points, axis: Axis) -> tuple[Array, tzinfo | None]:
     if not fitting or origin == "column":
         raise _wrong_length(form, axis)
     points, tz = as_coordinates(values, name)
-    if np.count_nonzero(points[1:] <= points[:-1]):
+    if not is_increasing(points):
         points = distinct(points)
         if len(points) < len(values):
             _check_repeats(form, points, axis)
-    on_times = isinstance(form.index, pd.DatetimeIndex) and origin == "plain"
-    if on_times and len(values) and kind_of(values) == "numbers":
+    if (
+        form.index is not None
+        and isinstance(form.index, pd.DatetimeIndex)
+        and origin == "plain"
+        and len(values)
+        and kind_of(values) == "numbers"
+    ):
         raise InputError(
             f"{name} has numbers on an index of times, and not one for each sample.",
             Remedy("If its times are the points", "FRAME.index"),

@@ -97,7 +97,7 @@ def as_segmentation(
         raise needs_x("y")
     check_fitting(form, axis)
     segmentation: Segmentation = seen_as(
-        read(form, axis, [View.BOUNDARIES]), View.BOUNDARIES
+        read(form, axis, View.BOUNDARIES), View.BOUNDARIES
     )
     if X is None and fill is None and _is_part(form):
         return segmentation.replaced(spans_series=False)
@@ -160,7 +160,7 @@ def as_events(
     if is_part and _in_positions(form):
         axis = OpenAxis()
     check_fitting(form, axis := axis or axis_of_forms([form]))
-    events: Events = seen_as(read(form, axis, [View.EVENTS]), View.EVENTS)
+    events: Events = seen_as(read(form, axis, View.EVENTS), View.EVENTS)
     return events.without_span() if is_part else events
 
 

@@ -1,7 +1,7 @@
 """One argument on one axis, as a segmentation and as events."""
 
-from collections.abc import Collection
-from typing import Any, Literal, NamedTuple, TypeAlias
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
 
 from sktime_segmetrics.inputs.events import to_events
 from sktime_segmetrics.inputs.forms import (
@@ -14,10 +14,7 @@ from sktime_segmetrics.inputs.forms import (
     View,
 )
 from sktime_segmetrics.inputs.naming import name_form
-from sktime_segmetrics.inputs.segments import (
-    to_segmentation,
-    with_keywords,
-)
+from sktime_segmetrics.inputs.segments import to_segmentation, with_keywords
 from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.model.errors import InputError
 from sktime_segmetrics.model.events import Events
@@ -29,11 +26,10 @@ from sktime_segmetrics.model.stretches import Stretches
 Kind: TypeAlias = Literal[
     "segments", "points", "labels", "transform", "table", "events"
 ]
-BOTH = Segmentation, Events
-_ALL_VIEWS = frozenset(View)
 
 
-class Reading(NamedTuple):
+@dataclass(eq=False, slots=True)
+class Reading:
     """Both values of an argument. In place of either there may be why it has none."""
 
     kind: Kind
@@ -46,62 +42,67 @@ class Reading(NamedTuple):
         """Whether it came as a label per sample."""
         return self.kind in ("labels", "transform")
 
-    def shown(self, as_events: bool = False) -> Segmentation | Events:
-        """Return the one value to hand to the user, if possible the one asked for."""
-        segmentation: Any = self.segmentation
-        as_events |= self.kind == "events" or not isinstance(segmentation, Segmentation)
-        if as_events and isinstance(self.events, Events):
-            return self.events
-        if self.kind == "table" and segmentation.has_labels:
-            segmentation = segmentation.relabelled(segmentation.labels, join=True)
-        return segmentation  # type: ignore[no-any-return]
-
-    def same_as(self, other: Any) -> bool:
-        """Say whether another reading has the same values."""
-        pairs = zip(self[:3], other[:3], strict=True)
-        return all(
-            a == b
-            for a, b in pairs
-            if not isinstance(a, InputError) or not isinstance(b, InputError)
+    @property
+    def content(self) -> tuple[Kind, Segmentation | None, Events | None]:
+        """All that a score depends on, with None in place of a refusal."""
+        segmentation, events = self.segmentation, self.events
+        return (
+            self.kind,
+            segmentation if isinstance(segmentation, Segmentation) else None,
+            events if isinstance(events, Events) else None,
         )
+
+    def shown(self, as_events: bool = False) -> Any:
+        """Return the one value to hand to the user, if possible the one asked for."""
+        kind, segmentation, events = self.content
+        wanted = as_events or kind == "events"
+        if segmentation is None or (wanted and events is not None):
+            return events
+        if kind == "table" and segmentation.has_labels:
+            return segmentation.relabelled(segmentation.labels, join=True)
+        return segmentation
 
     def within(self, kept: Stretches) -> "Reading":
         """Return the part in these stretches, with the stretches laid end to end."""
-        parts: Any = (v.within(kept) if isinstance(v, BOTH) else v for v in self[1:3])
-        return Reading(self.kind, *parts, source=self.source)  # type: ignore[misc]
+        kind, segmentation, events = self.content
+        return Reading(
+            kind,
+            self.segmentation if segmentation is None else segmentation.within(kept),
+            self.events if events is None else events.within(kept),
+            self.source,
+        )
+
+
+def read(form: Form, axis: Axis, only: View | None = None) -> Reading:
+    """Read a form in both ways, or only as one view needs it."""
+    source, kind = form.source, _kind(form)
+    reading = Reading(kind, None, None, source)
+    if only is None or only.of_events or kind == "events":
+        try:
+            reading.events = to_events(form, axis)
+        except InputError as error:
+            reading.events = source.worded(error, "as_events")
+        if kind == "events":
+            return of_events(reading.events, axis, source)
+    if only is None or not only.of_events:
+        try:
+            reading.segmentation = to_segmentation(form, axis)
+            if source.keywords is not NO_KEYWORDS:
+                reading.segmentation = with_keywords(reading.segmentation, source)
+        except InputError as error:
+            reading.segmentation = source.worded(error, "as_segmentation")
+    return reading
 
 
 def read_object(y: object, axis: Axis, name: str, as_events: bool = False) -> Reading:
     """Read an object in both ways, or declare it to be events. One way must work."""
     reading = y if isinstance(y, Reading) else read(name_form(y, name, axis), axis)
-    if as_events:
-        reading = of_events(reading.events, axis, reading.source)  # type: ignore[arg-type]
-    if not any(isinstance(value, BOTH) for value in reading[1:3]):
-        raise reading.segmentation  # type: ignore[misc]
+    if as_events and reading.events is not None:
+        reading = of_events(reading.events, axis, reading.source)
+    refusal = reading.segmentation
+    if isinstance(refusal, InputError) and not isinstance(reading.events, Events):
+        raise refusal
     return reading
-
-
-def read(form: Form, axis: Axis, views: Collection[View] = _ALL_VIEWS) -> Reading:
-    """Read a form for some views. A refusal takes the value's place."""
-    source, kind = form.source, _kind(form)
-    segmentation: Segmentation | InputError | None = None
-    events: Events | InputError | None = None
-    wants_events = View.EVENTS in views
-    if wants_events or kind == "events":
-        try:
-            events = to_events(form, axis)
-        except InputError as error:
-            events = source.worded(error, "as_events")
-        if kind == "events":
-            return of_events(events, axis, source)
-    if len(views) > wants_events:
-        try:
-            segmentation = to_segmentation(form, axis)
-            if source.keywords is not NO_KEYWORDS:
-                segmentation = with_keywords(segmentation, source)
-        except InputError as error:
-            segmentation = source.worded(error, "as_segmentation")
-    return Reading(kind, segmentation, events, source)
 
 
 def of_events(events: Events | InputError, axis: Axis, source: Source) -> Reading:
@@ -120,10 +121,9 @@ def of_events(events: Events | InputError, axis: Axis, source: Source) -> Readin
 
 def of_value(value: Segmentation | Events, axis: Axis) -> Reading:
     """Return a value of our own making, which lies on the axis, as a prediction."""
-    source = Source("y_pred")
     if isinstance(value, Events):
-        return of_events(value, axis, source)
-    return Reading("segments", value, None, source)
+        return of_events(value, axis, Source("y_pred"))
+    return Reading("segments", value, None, Source("y_pred"))
 
 
 def _kind(form: Form) -> Kind:

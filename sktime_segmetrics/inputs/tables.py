@@ -62,7 +62,7 @@ class Columns:
         if len(self.titles) > 1 and _blank(self.unread[found]).any():
             self._drop_empty_rows()
         if source.container != "nested":
-            source.time_titles = [*(source.time_titles or ()), found]
+            source.time_titles = (*(source.time_titles or ()), found)
         return self.unread.pop(found)
 
     def take_labels(self) -> Column | None:

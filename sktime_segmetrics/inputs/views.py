@@ -1,6 +1,6 @@
 """The value that a metric gets, and the two refusals that depend on its view."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Hashable, Mapping
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from sktime_segmetrics.numerics.arrays import Array
 def seen_as(
     reading: Reading,
     view: View,
-    truths: Collection[Segmentation] = (),
+    truths: Mapping[Hashable, Segmentation] | None = None,
     label_pair: bool = False,
 ) -> Any:
     """Return the segmentation or the events of an argument, or raise why it has none.
@@ -24,14 +24,13 @@ def seen_as(
     ``truths`` are given for a prediction. ``label_pair`` says that this is the call
     that scikit-learn makes, with labels on both sides and no ``X``.
     """
-    kind, segmentation, events, _ = reading
-    value: Any = events if view is View.EVENTS else segmentation
+    value = reading.events if view.of_events else reading.segmentation
     if isinstance(value, InputError):
         raise type(value)(*value.args)
-    if not isinstance(value, Segmentation):
+    if not isinstance(value, Segmentation) or not value.has_labels:
         return value
-    segmentation = value
-    if kind == "table" and segmentation.has_labels:
+    kind, segmentation = reading.kind, value
+    if kind == "table":
         joined: Any = reading.shown()
         counted = view in (View.SEGMENTS, View.BOUNDARIES)
         if counted and joined.n_segments < segmentation.n_segments:
@@ -39,7 +38,9 @@ def seen_as(
             raise reading.source.worded(question, "as_segmentation")
         return joined
     if reading.per_sample and _may_be_marks(segmentation):
-        alarms = any(is_binary(t) or t.labelled([None]).any() for t in truths)
+        alarms = any(
+            is_binary(t) or t.labelled([None]).any() for t in (truths or {}).values()
+        )
         are_labels = {
             View.NAMES: True,
             View.VALUES: kind == "labels",

@@ -14,6 +14,7 @@ from sktime_segmetrics.inputs.forms import (
     Rows,
 )
 from sktime_segmetrics.inputs.labels import could_be_points
+from sktime_segmetrics.inputs.naming import sequence
 from sktime_segmetrics.inputs.placing import bare_period
 from sktime_segmetrics.inputs.rulers import TIME_UNITS, Ruler, following_periods
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis, OpenAxis, SampleAxis
@@ -75,6 +76,16 @@ def axis_of_forms(forms: list[Form]) -> Axis:
         if span is None:
             _check_fits(form, axis)
     return axis
+
+
+def with_length(forms: list[Form], axis: Axis) -> list[Form]:
+    """Tell labels from points again, now that the length of the series is known."""
+    return [
+        sequence(form.values, form.source, axis, form.origin, form.index)
+        if isinstance(form, Points)
+        else form
+        for form in forms
+    ]
 
 
 def span_of(form: Form) -> Span | None:

@@ -143,14 +143,14 @@ class BaseSegmentationMetric(BaseDetectionMetric):
         """
         self._check_params()
         view = self._view()
-        if view is View.VALUES:
+        if not view.supervised:
             y_true, y_pred = None, cast(Any, y_true) if y_pred is None else y_pred
         if y_pred is None:
             raise TypeError(f"{self.name} is missing the argument y_pred.")
         X = getattr(self, "X", None) if X is None else X
         if X is None and self.get_tag("requires_X"):
             raise TypeError(f"{self.name} needs the series. Pass it as X=.")
-        return score_one(self, read_arguments(y_true, y_pred, X, (view,)))
+        return score_one(self, read_arguments(y_true, y_pred, X, view))
 
     def _view(self) -> View:
         if self._looks_at is not None:
@@ -163,10 +163,9 @@ class BaseSegmentationMetric(BaseDetectionMetric):
 
     def _case(self, arguments: Arguments) -> Case[Any]:
         view = self._view()
-        supervised = view is not View.VALUES
-        if supervised and not arguments.truths:
+        if view.supervised and not arguments.truths:
             raise TypeError(f"{self.name} is missing the argument y_true.")
-        return arguments.case(view).without_ignored(supervised)
+        return arguments.case(view).without_ignored(view.supervised)
 
     def _score_case(self, case: Case[Any]) -> float:
         if case.truths:
@@ -182,6 +181,8 @@ class BaseSegmentationMetric(BaseDetectionMetric):
         return self.use_loc
 
     def _score_annotators(self, overlays: list[Any]) -> float:
+        if len(overlays) == 1:
+            return self._score(overlays[0])
         return math.fsum(map(self._score, overlays)) / len(overlays)
 
     def _score(self, source: Any, /) -> float:

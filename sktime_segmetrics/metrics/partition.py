@@ -79,7 +79,7 @@ class RandIndex(_PartitionMetric):
         return self.use_loc and not self.discrete
 
     def _check_params(self) -> None:
-        super()._check_params()
+        check_flag("use_loc", self.use_loc)
         check_flag("discrete", self.discrete)
 
     def _check_series(self, case: Case[Any]) -> None:
@@ -90,7 +90,7 @@ class RandIndex(_PartitionMetric):
     def _score(self, overlay: Overlay) -> float:
         pairs, disagreeing = overlay.rand_pairs()
         if self.discrete:
-            pairs = max(pairs - overlay.axis.samples, 1)
+            pairs = (pairs - overlay.axis.samples) or 1  # one sample has no pair
         return (pairs - disagreeing) / pairs
 
 

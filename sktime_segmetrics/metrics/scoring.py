@@ -30,7 +30,6 @@ from sktime_segmetrics.metrics.base import (
     BaseSegmentationMetric,
     score_each,
     score_one,
-    view_of,
 )
 from sktime_segmetrics.metrics.foreign import as_metric
 from sktime_segmetrics.model.errors import NotApplicableError
@@ -149,7 +148,7 @@ def score_all(
     if y_true is None and not has_values(X):
         raise TypeError("score_all needs y_true, or the values of the series as X.")
     if scoring is not None:
-        metrics = named_metrics(scoring)
+        metrics, only = named_metrics(scoring), None
     else:
         truths = [y for _, y in annotators(y_true).values()]
         of_events = bool(truths) and all(isinstance(y, Events) for y in truths)
@@ -158,12 +157,8 @@ def score_all(
             for metric in _default_metrics(of_events)
             if (truths if metric.get_tag("requires_y_true") else has_values(X))
         }
-    # sktime's own metrics take their points from the events, so read those too.
-    views = {
-        *map(view_of, metrics.values()),
-        *([] if scoring is None else [View.EVENTS]),
-    }
-    arguments = read_arguments(y_true, y_pred, X, views)
+        only = View.EVENTS if of_events else View.SEGMENTS
+    arguments = read_arguments(y_true, y_pred, X, only)
     if scoring is not None:
         return pd.Series(score_each(metrics, arguments).values)
     scores, refusals = score_each(metrics, arguments, tolerate=NotApplicableError)
@@ -224,5 +219,5 @@ class _Scorer:
         elif estimator.get_tag("task") == "anomaly_detection":
             y_pred = as_events(y_pred, X)
         y = y if self.metric.get_tag("requires_y_true") else None
-        score = score_one(self.metric, read_arguments(y, y_pred, X, [*View]))
+        score = score_one(self.metric, read_arguments(y, y_pred, X))
         return score if self.metric.greater_is_better else -score

@@ -13,7 +13,7 @@ from sktime_segmetrics.model.errors import UndefinedError
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.fit import Fit
 from sktime_segmetrics.model.lazy import lazy
-from sktime_segmetrics.model.overlay import EventOverlay, Overlay, Pieces
+from sktime_segmetrics.model.overlay import EventOverlay, Overlay
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.model.stretches import Stretches
 from sktime_segmetrics.model.values import Values, has_values
@@ -37,11 +37,12 @@ class Case(Generic[V]):
 
     def without_ignored(self, supervised: bool = True) -> "Case[V]":
         """Return the case that a supervised or an unsupervised metric is to see."""
-        truths: Any = self.truths.values()
-        for side in self.pred, *truths:
-            if side.ignored is not None:
-                return self._by_truth if supervised else self._by_prediction
-        return self
+        ignoring = self.pred.ignored is not None
+        for true in self.truths.values():
+            ignoring |= true.ignored is not None
+        if not ignoring:
+            return self
+        return self._by_truth if supervised else self._by_prediction
 
     @lazy
     def _by_truth(self) -> "Case[V]":
@@ -73,20 +74,16 @@ class Case(Generic[V]):
 
     def overlays(self, use_loc: bool) -> list[Any]:
         """Return an ``Overlay`` or an ``EventOverlay`` for each annotator."""
-        axis, pred, truths = self.axis, self.pred, self.truths.values()
-        use_loc = axis.uses_index(use_loc)
-        if use_loc in self._overlays:
-            return self._overlays[use_loc]
-        overlays: list[Any]
-        if isinstance(pred, Events):
-            overlays = [EventOverlay(true, pred, axis, use_loc) for true in truths]
-        elif others := self._overlays.get(not use_loc):
-            # The merge of the edges is the same, whatever their lengths.
-            overlays = [Overlay(other.pieces, axis, use_loc) for other in others]
-        else:
-            overlays = [Overlay(Pieces(true, pred), axis, use_loc) for true in truths]
-        self._overlays[use_loc] = overlays
-        return overlays
+        use_loc = self.axis.uses_index(use_loc)
+        if use_loc not in self._overlays:
+            kind: Any = EventOverlay if isinstance(self.pred, Events) else Overlay
+            overlays = self._overlays[use_loc] = []
+            for true in self.truths.values():
+                overlays.append(kind(true, self.pred, self.axis, use_loc))
+            if kind is Overlay and (not use_loc) in self._overlays:
+                for new, old in zip(overlays, self._overlays[not use_loc], strict=True):
+                    new.pieces = old.pieces  # so that the edges are merged only once
+        return self._overlays[use_loc]
 
     @lazy
     def fit(self: "Case[Segmentation]") -> Fit:

@@ -39,7 +39,7 @@ def as_column(values: object, name: str) -> Column:
 
 
 def _from_python(values: Sequence[Any]) -> Array:
-    if not len(values) or isinstance(values[0], (int, float, np.generic)):
+    if not values or isinstance(values[0], (int, float, np.generic)):
         try:
             array = np.array(values)
         except ValueError:
@@ -47,7 +47,7 @@ def _from_python(values: Sequence[Any]) -> Array:
         else:
             # numpy turns [1, "1"] into text, and large integers beside NaN into floats.
             kind = array.dtype.kind
-            if not (kind in "US" or (kind == "f" and (np.abs(array) >= 2**53).any())):
+            if kind not in "USf" or (kind == "f" and not (abs(array) >= 2**53).any()):
                 return array
     return np.fromiter(values, object, len(values))
 

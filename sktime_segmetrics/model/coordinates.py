@@ -12,6 +12,7 @@ from sktime_segmetrics.numerics.arrays import Array
 
 # Positions stay below this, so that the sum of two still fits in 64 bits.
 MAX_POSITION = 2**62 - 1
+_INT64 = np.dtype(np.int64)
 _DATE_FORMATS = [
     (first, mark.join(parts) + clock)
     for first, parts in (("day", ["%d", "%m", "%Y"]), ("month", ["%m", "%d", "%Y"]))
@@ -25,10 +26,10 @@ def as_coordinates(column: Column, name: str) -> tuple[Array, tzinfo | None]:
 
     Whole numbers become int64, others float64, and zoned times UTC datetime64.
     """
+    if isinstance(column, np.ndarray) and column.dtype.kind == "i":
+        return column if column.dtype is _INT64 else column.astype(_INT64), None
     if not len(column):
         return np.empty(0, np.int64), None
-    if isinstance(column, np.ndarray) and column.dtype.kind == "i":
-        return column.astype(np.int64, copy=False), None
     if pd.isna(column).any():
         raise InputError(
             f"{name} has a missing position or time, in row "

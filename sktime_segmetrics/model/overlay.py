@@ -17,7 +17,7 @@ from sktime_segmetrics.numerics.assignment import (
     best_cells,
 )
 from sktime_segmetrics.numerics.intervals import length_before
-from sktime_segmetrics.numerics.pairs import disagreeing_pairs
+from sktime_segmetrics.numerics.pairs import count_pairs
 
 
 class Pieces:
@@ -73,21 +73,22 @@ class Overlay:
     A supervised metric's ``_score`` gets one. Each array is computed when it is
     first asked for, and is shared with the other metrics of the call, so do not
     write to it. Lengths are floats, and can be 0 on an index with repeats.
+
+    Attributes
+    ----------
+    true, pred : Segmentation
+        The true and the predicted segmentation.
     """
 
-    pieces: Pieces
+    true: Segmentation
+    pred: Segmentation
     axis: Axis
     use_loc: bool
 
-    @property
-    def true(self) -> Segmentation:
-        """The true segmentation."""
-        return self.pieces.true
-
-    @property
-    def pred(self) -> Segmentation:
-        """The predicted segmentation."""
-        return self.pieces.pred
+    @lazy
+    def pieces(self) -> Pieces:
+        """The pieces, which are the same whatever their lengths."""
+        return Pieces(self.true, self.pred)
 
     @lazy
     def lengths(self) -> Array:
@@ -167,7 +168,7 @@ class Overlay:
 
     def rand_pairs(self) -> tuple[float, float]:
         """Return all pairs of times, and those that share a state on only one side."""
-        true, pred, axis = self.pieces.true, self.pieces.pred, self.axis
+        true, pred, axis = self.true, self.pred, self.axis
         if true.states is not None or pred.states is not None:
             a, b, m = self.true_sizes, self.pred_sizes, self.overlaps
             return self.total**2, a.dot(a) + b.dot(b) - 2 * m.dot(m)
@@ -175,7 +176,7 @@ class Overlay:
         axis.check_known()
         first, _ = axis.ticks(true.edges, self.use_loc)
         second, _ = axis.ticks(pred.edges, self.use_loc)
-        return (first.item(-1) - first.item(0)) ** 2, disagreeing_pairs(first, second)
+        return count_pairs(first, second)
 
     @lazy
     def marginals(self) -> tuple[Array, Array]:

@@ -68,9 +68,9 @@ class Segmentation:
 
     edges: Array
     tz: tzinfo | None
-    spans_series: bool
+    spans_series: bool = True
     # Whether the labels were given, and are not only the segments' numbers.
-    has_labels: bool
+    has_labels: bool = False
     # Each segment's state, numbered by first appearance. None if no state recurs.
     states: Array | None = None
     # Each state's label, with None for the background. If the whole field is None,
@@ -401,10 +401,11 @@ def cut_at(
     edges[0], edges[1:-1], edges[-1] = start, points, end
     edges.setflags(write=False)
     # A point at the start or at the end cuts nothing.
-    edges = edges[1 if edges[1] == start else 0 : -1 if edges[-2] == end else None]
+    first = 1 if edges.item(0) == edges.item(1) else 0
+    stop = -1 if edges.item(-2) == edges.item(-1) else None
     # Skip the constructor, which would check and copy these new edges once more.
     new = object.__new__(Segmentation)
-    vars(new).update(edges=edges, tz=tz, spans_series=True, has_labels=False)
+    new.__dict__["edges"], new.__dict__["tz"] = edges[first:stop], tz
     return new
 
 

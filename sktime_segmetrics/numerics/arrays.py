@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
 
+FEW = 16  # for this many values, a call of numpy costs more than a plain loop
+
 
 def run_starts(values: Array) -> Array:
     """Return the positions at which a run of equal values starts."""
@@ -15,6 +17,18 @@ def run_starts(values: Array) -> Array:
     new[:1] = True
     np.not_equal(values[1:], values[:-1], out=new[1:])
     return new.nonzero()[0]
+
+
+def is_increasing(values: Array) -> bool:
+    """Say whether each value is greater than the one before."""
+    if len(values) > FEW:
+        return not np.count_nonzero(values[1:] <= values[:-1])
+    before = None
+    for value in values.tolist():
+        if before is not None and value <= before:
+            return False
+        before = value
+    return True
 
 
 def distinct(values: Array) -> Array:

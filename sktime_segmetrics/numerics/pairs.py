@@ -1,38 +1,41 @@
 """Count the pairs of times on which two lists of boundaries disagree."""
 
-from operator import mul, sub
-
 import numpy as np
 
-from sktime_segmetrics.numerics.arrays import Array
-
-_FEW_EDGES = 40  # up to here, numpy's calls cost more than the sums themselves
+from sktime_segmetrics.numerics.arrays import FEW, Array
 
 
-def disagreeing_pairs(first: Array, second: Array) -> float:
-    """Count the pairs that share a segment on only one of two sides.
+def count_pairs(first: Array, second: Array) -> tuple[float, float]:
+    """Count all pairs, and those that share a segment in only one of two sets of edges.
 
-    Each side is its sorted edges. A segment has its squared length of pairs, and so
-    has a piece between the edges of both sides. So the edges 0, 5, 10 and 0, 4, 10
-    disagree on (25 + 25) + (16 + 36) - 2 * (16 + 1 + 25) = 18 pairs.
+    Take a time in a piece between the edges of both sides. Its two segments end at the
+    end of the piece, and at a farther end. The sides disagree about just those later
+    times that lie between these two ends. Each pair counts in both of its orders.
+
+    So the edges 0, 5, 10 and 0, 4, 10 disagree on 2 * (4 * 1 + 1 * 5) = 18 pairs.
     """
-    if len(first) + len(second) <= _FEW_EDGES:
-        a, b = first.tolist(), second.tolist()
-        return _of_list(a) + _of_list(b) - 2 * _of_list(sorted(a + b))
+    if len(first) + len(second) <= 2 * FEW:
+        return _by_walking(first.tolist(), second.tolist())
     both = np.concatenate((first, second))
-    both.sort(kind="stable")  # which merges two sorted runs in linear time
-    return _of_array(first) + _of_array(second) - 2 * _of_array(both)
-
-
-def _of_list(edges: list[float]) -> float:
-    lengths = [*map(sub, edges[1:], edges)]
-    pairs: float = sum(map(mul, lengths, lengths))
-    return pairs
-
-
-def _of_array(edges: Array) -> float:
+    order = both.argsort(kind="stable")  # which merges two sorted runs in linear time
+    edges = both[order]
+    # Each edge starts a segment that ends at the next edge of its own side.
+    far = np.maximum.accumulate(both[1:][order[:-1]])
     lengths = (edges[1:] - edges[:-1]).astype(float)
-    lengths *= lengths
-    # cumsum adds in order, so empty pieces do not change the rounding, and equal sides
-    # come to exactly 0.
-    return float(lengths.cumsum(out=lengths)[-1])
+    lengths *= far - edges[1:]
+    return float(first[-1] - first[0]) ** 2, 2 * float(lengths.sum())
+
+
+def _by_walking(first: list[float], second: list[float]) -> tuple[float, float]:
+    start, stop, pairs = first[0], first[-1], 0.0
+    i, j, total = 1, 1, stop - start
+    while start < stop:
+        end, far = first[i], second[j]
+        if end < far:
+            i += 1
+        else:
+            end, far = far, end
+            j += 1
+        pairs += (end - start) * (far - end)
+        start = end
+    return total * total, 2 * pairs

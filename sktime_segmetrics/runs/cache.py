@@ -80,7 +80,13 @@ class Cache:
     def confirm(self, run: Run, fresh: Prediction) -> None:
         """Discard all runs of a detector, unless it has predicted the same again."""
         name, entry = run[0], self._found.get(run)
-        if entry and fresh.reading and fresh.reading.same_as(entry.prediction.reading):
+        stored = entry and entry.prediction.reading
+        if (
+            entry
+            and stored
+            and fresh.reading
+            and fresh.reading.content == stored.content
+        ):
             self._batches[name] = entry.batch
         elif entry:
             shutil.rmtree(self._root / self._keys[name][0], ignore_errors=True)
@@ -126,7 +132,7 @@ def _unfitted(detector: Detector) -> Detector:
 
 
 def _file_name(series_key: str, fold: Fold) -> str:
-    truths = {name: true[:3] for name, true in fold.train_truths.items()}
+    truths = {name: true.content for name, true in fold.train_truths.items()}
     return f"{fingerprint((series_key, fold.train, fold.test, truths))[0]}.pkl"
 
 

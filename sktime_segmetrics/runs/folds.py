@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
@@ -78,7 +78,7 @@ class Fold:
         # labels may look like marks of change points.
         parts = {name: true.within(window) for name, true in self.truths.items()}
         return {
-            name: part._replace(kind="segments") if part.per_sample else part
+            name: replace(part, kind="segments") if part.per_sample else part
             for name, part in parts.items()
         }
 

@@ -105,7 +105,7 @@ def _run_to_json(run: StoredRun) -> dict[str, Any]:
         return record | {"error": error}
     for key, seconds in zip(("fit_time", "pred_time"), times, strict=True):
         record[key] = None if math.isnan(seconds) else seconds
-    kind, segmentation, events, _ = reading
+    kind, segmentation, events = reading.kind, reading.segmentation, reading.events
     record["form"], notes = kind, {}
     if isinstance(events, Events):
         record["events"] = listed(events.edges)
