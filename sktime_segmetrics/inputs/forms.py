@@ -66,7 +66,7 @@ class Source:
     # Naming the form of the argument fills these in.
     container: Literal["flat", "series", "frame", "nested"] = "flat"
     spelling = "y"  # the argument as a pandas or numpy object
-    time_titles: tuple[Hashable, ...] | None = ()  # None: intervals
+    time_titles: tuple[Hashable, ...] | None = ()  # None if they are no columns
     label_title: Hashable | None = None
     frame_titles: list[Hashable] | None = None
 

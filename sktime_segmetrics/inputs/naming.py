@@ -52,9 +52,10 @@ def name_form(
 def _form(y: Any, source: Source, axis: Axis | None) -> Form:
     origin: Origin = "plain"
     if isinstance(y, (list, tuple, np.ndarray)):
-        if len(y) and not isinstance(y[0], int) and _is_nested(y):
+        if _is_nested(y):
             return _nested(y, source, axis)
     elif isinstance(y, (Segmentation, Events)):
+        source.time_titles = None
         return Declared(y, source)
     elif isinstance(y, pd.DataFrame):
         source.container = "frame"
@@ -104,7 +105,7 @@ def sequence(
 def _is_nested(y: Any) -> bool:
     if isinstance(y, np.ndarray):
         return y.ndim == 2 and y.shape[1] != 1
-    if not isinstance(y[0], _CONTAINERS):
+    if not y or isinstance(y[0], int) or not isinstance(y[0], _CONTAINERS):
         return False
     # Annotation tools put each label in a list of its own.
     return not (isinstance(y[0], list) and len(y[0]) == 1 and isinstance(y[0][0], str))
@@ -128,10 +129,8 @@ def _nested(y: Any, source: Source, axis: Axis | None) -> Form:
             f"{name} is a list of lists, or has more than one column. Rows of (start, "
             "end) or (start, end, label) are read as segments, but only if X is given.",
         )
-    source.time_titles, source.label_title = (0, 1), 2
-    titles = ("start", "end", "label")
-    found = {t: as_column(c, name) for t, c in zip(titles, columns, strict=False)}
-    return table_rows(Columns(found, source), "pairs")
+    found = {number: as_column(c, name) for number, c in enumerate(columns)}
+    return table_rows(Columns(found, source, ("start", "end", "label")), "pairs")
 
 
 def _frame(frame: pd.DataFrame, source: Source, axis: Axis | None) -> Form:

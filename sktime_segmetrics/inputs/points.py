@@ -101,6 +101,8 @@ def _wrong_length(form: Points, axis: Axis) -> InputError:
         cause, remedies = f"{cause} {other.cause}", [*other.remedies]
     if kind_of(form.values) == "labels" and not titles:
         cause += " If they are times, they must look like 2024-03-31 12:00."
+    elif not titles and pd.isna(form.values).any():
+        cause += " Some are missing, so they are not points either."
     elif not titles:
         cause += " They have repeats, so they are not points either."
         remedies += [

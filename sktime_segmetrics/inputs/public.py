@@ -173,7 +173,6 @@ def _in_positions(form: Form) -> bool:
 
 def _is_part(form: Form) -> bool:
     """Say whether the series may go on around a form."""
-    if not isinstance(form, Declared):
-        return isinstance(form, Rows | Points)
-    value = form.value
-    return value.span is None if isinstance(value, Events) else not value.spans_series
+    if isinstance(form, Declared):
+        return form.value.span is None
+    return isinstance(form, Rows | Points)

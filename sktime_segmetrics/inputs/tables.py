@@ -1,7 +1,7 @@
 """Turn the columns of a table, or of a frame of intervals, into ``Rows``."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from datetime import datetime
 from typing import Any
 
@@ -25,9 +25,11 @@ _INTERVAL = re.compile(r"^\s*([\[(])([^,]+),([^,]+)([\])])\s*$")
 class Columns:
     """A frame's columns, found by title whatever its case and the spaces around it."""
 
-    def __init__(self, columns: dict[Any, Column], source: Source) -> None:
+    def __init__(
+        self, columns: dict[Any, Column], source: Source, keys: Iterable[str] = ()
+    ) -> None:
         self.source, self.unread, self.titles = source, columns, [*columns]
-        self.keys = [title_key(title) for title in self.titles]
+        self.keys = [*(keys or map(title_key, columns))]
 
     @staticmethod
     def of(frame: pd.DataFrame, source: Source) -> "Columns":
@@ -37,14 +39,12 @@ class Columns:
         # The public `frame[title]` builds a Series, which is a sixth of a small call.
         arrays = frame._iter_column_arrays()  # type: ignore[operator]
         columns = (as_column(array, source.name) for array in arrays)
-        return Columns(dict(zip(frame.columns, columns, strict=True)), source)
+        return Columns(dict(zip(frame.columns.tolist(), columns, strict=True)), source)
 
-    def find(self, *titles: Hashable) -> Hashable | None:
-        """Return the title of the one unread column that has any of these titles."""
-        if len(titles) == 1 and titles[0] in self.unread:
-            return titles[0]
-        keys = [title_key(title) for title in titles]
-        found = [title for title in self.unread if title_key(title) in keys]
+    def find(self, *keys: str) -> Hashable | None:
+        """Return the title of the one unread column that has any of these keys."""
+        pairs = zip(self.titles, self.keys, strict=False)
+        found = [title for title, key in pairs if key in keys and title in self.unread]
         if len(found) > 1:
             raise InputError(
                 f"{self.source.name} has the columns {found}, which mean the same. "
@@ -61,24 +61,23 @@ class Columns:
         found, source = self._existing(title), self.source
         if len(self.titles) > 1 and _blank(self.unread[found]).any():
             self._drop_empty_rows()
-        if source.container != "nested":
-            source.time_titles = (*(source.time_titles or ()), found)
+        source.time_titles = (*(source.time_titles or ()), found)
         return self.unread.pop(found)
 
-    def take_labels(self) -> Column | None:
+    def take_labels(self, usual: Iterable[str] = LABEL_TITLES) -> Column | None:
         """Return the labels that the user has named, or that have a usual title."""
         label, source = self.source.keywords.label, self.source
         if label is None:
             return None
-        title = self.find(*LABEL_TITLES) if label == "auto" else self._existing(label)
+        title = self.find(*usual) if label == "auto" else self._existing(label)
         if title is None:
             return None
-        if source.container != "nested":
-            source.label_title = title
+        source.label_title = title
         return unwrapped(self.unread.pop(title), source.name)
 
     def _existing(self, title: Hashable) -> Hashable:
-        if (found := self.find(title)) is None:
+        found = title if title in self.unread else self.find(title_key(title))
+        if found is None:
             raise InputError(
                 f"{self.source.name} has no column {title!r}. Its columns are "
                 f"{self.titles}."
@@ -162,12 +161,8 @@ def log_rows(
 def interval_rows(columns: Columns, intervals: Column, origin: Any) -> Rows:
     """Read a column of intervals, or of the text that ``to_csv`` makes of them."""
     source, labels = columns.source, columns.take_labels()
-    if (
-        labels is None
-        and source.keywords.label == "auto"
-        and "0" in map(str, columns.unread)
-    ):
-        labels = columns.take("0")  # to_csv's title for a Series that has no name
+    if labels is None:
+        labels = columns.take_labels(["0"])  # to_csv's title for a Series without one
     source.time_titles = None
     if isinstance(intervals.dtype, pd.IntervalDtype):
         # The public `left` and `right` build an Index each, a third of a small call.

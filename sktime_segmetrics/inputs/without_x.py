@@ -108,24 +108,18 @@ def span_of(form: Form) -> Span | None:
 
 def _span_of_rows(rows: Rows) -> Span | None:
     ends, unit = rows.extremes, rows.source.keywords.unit
-    after = None
     period, zone = bare_period(rows, None)
-    if period is not None:
-        after = following_periods(rows.ends, period, zone)
-    elif ends.dtype.kind in "if" and unit not in (None, "position"):
+    if ends.dtype.kind in "if" and unit not in (None, "position"):
         ends = ends * float(TIME_UNITS.get(unit or "", 1))
-    elif ends.dtype.kind == "i":
-        after = rows.ends + 1
-    if after is not None and (rows.closed == "both" or _one_apart(rows, after)):
-        ends = np.array([ends[0], after.max()])
+    may_include = rows.closed == "both" or (
+        rows.may_be_inclusive and len(rows.ends) > 1
+    )
+    if may_include and (period or ends.dtype.kind == "i"):
+        after = following_periods(rows.ends, period, zone) if period else rows.ends + 1
+        one_apart = np.array_equal(np.sort(after)[:-1], np.sort(rows.starts)[1:])
+        if rows.closed == "both" or one_apart:
+            ends = np.array([ends[0], after.max()])
     return Span(rows.source.name, ends, rows.tz) if ends[0] < ends[1] else None
-
-
-def _one_apart(rows: Rows, after: Array) -> bool:
-    """Say whether each row of a table starts one step ``after`` the end of another."""
-    if not rows.may_be_inclusive or len(after) < 2:
-        return False
-    return np.array_equal(np.sort(after)[:-1], np.sort(rows.starts)[1:])
 
 
 def _common_axis(spans: list[Span]) -> Axis:

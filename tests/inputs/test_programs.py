@@ -87,6 +87,13 @@ def test_any_segments(axis, rng):
             assert as_segmentation(y, X) == expected, y
 
 
+@pytest.mark.parametrize("width", [2, 3])
+def test_an_array_of_pairs_may_have_no_rows(width):
+    nothing = np.empty((0, width))
+    assert as_events(nothing, 10) == Events([], [])
+    assert as_segmentation(nothing, 10).change_points.tolist() == []
+
+
 @pytest.mark.parametrize("axis", AXES)
 def test_any_labels(axis, rng):
     for _ in range(20):

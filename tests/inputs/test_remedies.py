@@ -163,6 +163,10 @@ REFUSALS = [
     (pd.DataFrame({"stage": list("aaAAbb")}), 6, {}, [[4], [2, 4]]),
     (start_end(THIRDS, label=list("abA")), 90, {}, [[30, 60], [30, 60]]),
     ([(0, 30, "a"), (30, 60, "A"), (60, 90, "b")], 90, {}, [[60], [30, 60]]),
+    (through_csv(pd.Series(list("aAb"), pd.IntervalIndex.from_tuples(THIRDS))), 90,
+     {}, [[60], [30, 60]]),
+    (np.repeat([1, np.nan], 30), 90, {}, []),
+    (Segmentation(HOURS[[0, 24]]), HOURS.tz_localize("CET"), {}, []),
     (intervals(THIRDS, label=[["a", "b"], ["a"], ["a"]]), 90, {}, [[30], []]),
     *((form(MARKS), 100, {}, MARKED)
      for form in (list, np.array, pd.Series, ilocs, pl.Series)),
