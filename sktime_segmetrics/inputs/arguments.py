@@ -21,6 +21,7 @@ from sktime_segmetrics.inputs.without_x import (
     needs_x,
     with_length,
 )
+from sktime_segmetrics.inputs.wording import worded
 from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.model.case import Case
 from sktime_segmetrics.model.columns import as_pandas
@@ -148,7 +149,7 @@ def _check_indexes(forms: list[Form]) -> None:
         try:
             check_same_index(form.source.name, index, other.source.name, other_index)
         except InputError as error:
-            raise form.source.worded(error, "as_segmentation") from None
+            raise worded(error, form.source) from None
 
 
 def _clustering(y_pred: object, rows: Any) -> Arguments:

@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 
 from sktime_segmetrics.model.columns import Column, SequenceLike, holds_floats
-from sktime_segmetrics.model.errors import InputError, Remedy
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.numerics.arrays import Array
@@ -19,6 +18,8 @@ SegmentationLike: TypeAlias = (
     "Segmentation | Events | pd.DataFrame | SequenceLike | Set[Any]"
 )
 TruthLike: TypeAlias = "SegmentationLike | Mapping[Any, SegmentationLike]"
+
+WRITTEN_INDEX = "unnamed: 0"  # what read_csv calls the index that to_csv wrote
 
 
 class View(StrEnum):
@@ -73,48 +74,6 @@ class Source:
     def __init__(self, name: str, keywords: Keywords = NO_KEYWORDS) -> None:
         self.name, self.keywords = name, keywords
 
-    def worded(self, error: InputError, function: str) -> InputError:
-        """Return an error whose remedies are code that works on this very argument."""
-        cause, remedies = error.cause, []
-        for remedy in error.remedies:
-            if remedy.code is None:
-                remedies.append(remedy)
-            elif "TIMES" in remedy.code and self.time_titles is None:
-                cause += f" {remedy.when}, mend the intervals."
-            else:
-                remedies.append(remedy._replace(code=self._code(remedy, function)))
-        if self.container == "nested" and self.name == "y_true" and not remedies:
-            when = "If the lists are annotators, make them a mapping"
-            remedies = [Remedy(when, "dict(enumerate(y))")]
-        return type(error)(cause, *remedies)
-
-    def _code(self, remedy: Remedy, function: str) -> str:
-        code, y = remedy.code or "", self.spelling
-        if code in ("", "as_events"):
-            keywords = {**self.keywords.given, **({} if code else remedy.keywords)}
-            shown = (
-                f', {key}="{value}"'
-                if key in ("unit", "closed")
-                else f", {key}={value!r}"
-                for key, value in keywords.items()
-                if not (code and key in ("join", "fill"))
-            )
-            return f"{code or function}(y, X{''.join(shown)})"
-        by_container = {"series": y, "frame": f"{y}[{self.label_title!r}]"}
-        values = by_container.get(self.container, "pd.Series(np.ravel(y))")
-        code = code.replace("FRAME", y).replace("VALUES", values)
-        for word, titles in (
-            ("TIMES", self.time_titles or ()),
-            ("LABELS", [self.label_title]),
-        ):
-            if word in code and self.container in ("frame", "nested"):
-                mend = f"lambda c: {code.replace(word, 'c')} if c.name in {[*titles]} else c"
-                if self.container == "frame":
-                    return f"{y}.apply({mend})"
-                return f"pd.DataFrame(list(y)).apply({mend}).to_numpy(object)"
-            code = code.replace(word, values)
-        return code
-
 
 # Where one column of values came from. "index" is a pd.Index, "column" the labels of a
 # wider frame, and "transform" a lone column `labels`, as sktime's transform returns.
@@ -147,6 +106,10 @@ class Points(OneColumn):
         return holds_floats(self.values)
 
 
+# A "table" comes from a person's file, and is checked. The others come from programs.
+RowsOrigin: TypeAlias = Literal["table", "pairs", "ilocs", "intervals", "ilocs points"]
+
+
 @dataclass(slots=True)
 class Rows:
     """Segments or events, in the order and in the numbers that they came in."""
@@ -156,8 +119,7 @@ class Rows:
     tz: tzinfo | None
     labels: Column | None
     source: Source
-    # A "table" comes from a person's file, and is checked. The others from programs.
-    origin: Literal["table", "pairs", "ilocs", "intervals", "ilocs points"]
+    origin: RowsOrigin
     floats: bool = False
     # How the ends are meant, if the form or a keyword says so: "left" or "both".
     closed: str | None = None
@@ -203,3 +165,8 @@ class Declared(NamedTuple):
 
 
 Form: TypeAlias = Labels | Points | Rows | Declared
+
+
+def title_key(title: Hashable) -> str:
+    """Return the title of a column as it is compared."""
+    return str(title).strip().lower()

@@ -1,4 +1,4 @@
-"""Step one of reading: name the form of an object, from its type and its columns."""
+"""Name the form of an object, from its type and its columns."""
 
 import re
 from collections.abc import Mapping, Set
@@ -10,6 +10,7 @@ import pandas as pd
 
 from sktime_segmetrics.inputs.forms import (
     NO_KEYWORDS,
+    WRITTEN_INDEX,
     Declared,
     Form,
     Keywords,
@@ -21,13 +22,13 @@ from sktime_segmetrics.inputs.forms import (
 from sktime_segmetrics.inputs.labels import could_be_points, holds_stamps, label_codes
 from sktime_segmetrics.inputs.series import counts_from_zero
 from sktime_segmetrics.inputs.tables import (
-    WRITTEN_INDEX,
     Columns,
     holds_intervals,
     interval_rows,
     log_rows,
     table_rows,
 )
+from sktime_segmetrics.inputs.wording import worded
 from sktime_segmetrics.model.axis import Axis, SampleAxis
 from sktime_segmetrics.model.columns import Column, as_column, as_pandas
 from sktime_segmetrics.model.coordinates import as_coordinates
@@ -46,7 +47,7 @@ def name_form(
     try:
         return _form(y, source, axis)
     except InputError as error:
-        raise source.worded(error, "as_segmentation") from None
+        raise worded(error, source) from None
 
 
 def _form(y: Any, source: Source, axis: Axis | None) -> Form:

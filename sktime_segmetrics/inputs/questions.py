@@ -1,16 +1,15 @@
 """The six questions that a table can raise. None of them changes a reading."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.inputs.forms import Rows
+from sktime_segmetrics.inputs.forms import WRITTEN_INDEX, Rows, title_key
 from sktime_segmetrics.inputs.labels import holds_stamps, label_codes
 from sktime_segmetrics.inputs.placing import Placed, covers
 from sktime_segmetrics.inputs.rulers import TIME_UNITS
-from sktime_segmetrics.inputs.tables import WRITTEN_INDEX, title_key
 from sktime_segmetrics.inputs.units import has_numeric_index
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis, IndexedAxis
 from sktime_segmetrics.model.columns import Column, kind_of
@@ -21,8 +20,27 @@ from sktime_segmetrics.model.errors import (
     Remedy,
     TableQuestion,
 )
+from sktime_segmetrics.model.segmentation import show_label
 from sktime_segmetrics.model.timeline import holds_times
 from sktime_segmetrics.numerics.arrays import Array
+
+_SERIES_TITLES = ("file", "filename", "series", "recording", "subject", "chrom")
+
+
+def ask_about_series(columns: Mapping[Hashable, Column], name: str) -> None:
+    """Ask about a column that may tell several series apart."""
+    for title, column in columns.items():
+        if title_key(title) in _SERIES_TITLES and pd.Series(column).nunique() > 1:
+            raise TableQuestion(
+                f"{name} has several values in its column {title!r}, so it may hold "
+                "several series, and a score is for one.",
+                Remedy(
+                    "To split it into series",
+                    f"dict(list(FRAME.groupby({title!r})))",
+                    {"by": title},
+                ),
+                Remedy("If it is one series", f"FRAME.drop(columns={title!r})"),
+            )
 
 
 def ask_about_unit(rows: Rows, axis: Axis) -> None:
@@ -95,7 +113,7 @@ def ask_about_instants(placed: Placed) -> None:
     if meeting.all():
         return
     shown = as_index(rows.starts[instant][~meeting], rows.tz)[0]
-    remedies = [Remedy("If the rows are events", "as_events", {"events": True})]
+    remedies = [Remedy("If the rows are events", keywords={"events": True})]
     if rows.closed is None and not isinstance(axis, ContinuousAxis):
         remedies += [
             Remedy("If each end is a last sample", keywords={"closed": "both"})
@@ -179,4 +197,16 @@ def _are_lengths(numbers: Array, lengths: Array) -> bool:
         np.allclose(numbers, size + inclusive, rtol=1e-9)
         for size in sizes
         for inclusive in (0, 1)
+    )
+
+
+def join_question(labels: Array, name: str) -> TableQuestion:
+    """Return the question about touching rows, given the label of each segment."""
+    label = labels[1:][labels[1:] == labels[:-1]][0]
+    return TableQuestion(
+        f"{name} has rows that touch and share the label {show_label(label)!r}.",
+        Remedy(
+            "If they are one segment, like two epochs of sleep", keywords={"join": True}
+        ),
+        Remedy("If they are two, like two verses of a song", keywords={"join": False}),
     )

@@ -15,6 +15,7 @@ from sktime_segmetrics.inputs.forms import (
 )
 from sktime_segmetrics.inputs.naming import name_form
 from sktime_segmetrics.inputs.segments import to_segmentation, with_keywords
+from sktime_segmetrics.inputs.wording import worded
 from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.model.errors import InputError
 from sktime_segmetrics.model.events import Events
@@ -81,7 +82,7 @@ def read(form: Form, axis: Axis, only: View | None = None) -> Reading:
         try:
             reading.events = to_events(form, axis)
         except InputError as error:
-            reading.events = source.worded(error, "as_events")
+            reading.events = worded(error, source, "as_events")
         if kind == "events":
             return of_events(reading.events, axis, source)
     if only is None or not only.of_events:
@@ -90,7 +91,7 @@ def read(form: Form, axis: Axis, only: View | None = None) -> Reading:
             if source.keywords is not NO_KEYWORDS:
                 reading.segmentation = with_keywords(reading.segmentation, source)
         except InputError as error:
-            reading.segmentation = source.worded(error, "as_segmentation")
+            reading.segmentation = worded(error, source)
     return reading
 
 

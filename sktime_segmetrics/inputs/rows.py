@@ -59,7 +59,7 @@ def _unit(rows: Rows, axis: Axis) -> str:
     return usual_unit(rows, rows.starts, axis)
 
 
-def segment_ends(placed: Placed) -> Array:
+def settled_ends(placed: Placed) -> Array:
     """Return the ends of rows that are segments, which must not overlap."""
     rows, name = placed.rows, placed.rows.source.name
     check_no_overlap(rows.starts, rows.ends, rows.tz, name)

@@ -11,7 +11,7 @@ from sktime_segmetrics.inputs.labels import (
 )
 from sktime_segmetrics.inputs.points import place_points
 from sktime_segmetrics.inputs.questions import ask_about_labels
-from sktime_segmetrics.inputs.rows import place_rows, segment_ends
+from sktime_segmetrics.inputs.rows import place_rows, settled_ends
 from sktime_segmetrics.inputs.rulers import Ruler
 from sktime_segmetrics.inputs.series import check_same_index
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis, SampleAxis
@@ -51,7 +51,7 @@ def _of_rows(rows: Rows, axis: Axis) -> Segmentation:
     if not len(rows.starts):
         return lay_out(rows.starts, rows.ends, rows.labels, span, axis.tz, join)
     placed = place_rows(rows, axis)
-    ends, labels = segment_ends(placed), placed.rows.labels
+    ends, labels = settled_ends(placed), placed.rows.labels
     if labels is not None:
         check_case(labels := tidied(labels), rows.source.name)
     segmentation = lay_out(placed.starts, ends, labels, span, axis.tz, join)

@@ -8,8 +8,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.inputs.forms import Rows, Source
+from sktime_segmetrics.inputs.forms import (
+    WRITTEN_INDEX,
+    Rows,
+    RowsOrigin,
+    Source,
+    title_key,
+)
 from sktime_segmetrics.inputs.labels import unwrapped
+from sktime_segmetrics.inputs.questions import ask_about_series
 from sktime_segmetrics.inputs.rulers import TIME_UNITS, as_timedeltas
 from sktime_segmetrics.model.columns import Column, as_column, holds_floats
 from sktime_segmetrics.model.coordinates import as_coordinates, as_index, segment_ends
@@ -17,8 +24,6 @@ from sktime_segmetrics.model.errors import InputError, Remedy, TableQuestion
 from sktime_segmetrics.numerics.arrays import Array
 
 LABEL_TITLES = ("label", "labels", "cluster")
-WRITTEN_INDEX = "unnamed: 0"  # what read_csv calls the index that to_csv wrote
-_SERIES_TITLES = ("file", "filename", "series", "recording", "subject", "chrom")
 _INTERVAL = re.compile(r"^\s*([\[(])([^,]+),([^,]+)([\])])\s*$")
 
 
@@ -96,16 +101,11 @@ class Columns:
         }
 
 
-def title_key(title: Hashable) -> str:
-    """Return a title as it is compared."""
-    return str(title).strip().lower()
-
-
-def table_rows(columns: Columns, origin: Any) -> Rows:
+def table_rows(columns: Columns, origin: RowsOrigin) -> Rows:
     """Read starts with their ends, with their durations, or alone."""
     source, keywords = columns.source, columns.source.keywords
     starts, labels = columns.take_times(keywords.start), columns.take_labels()
-    _ask_about_series(columns)
+    ask_about_series(columns.unread, source.name)
     if keywords.duration is None and keywords.end is None:
         return log_rows(columns, starts, labels, origin)
     if keywords.duration is None:
@@ -128,7 +128,12 @@ def table_rows(columns: Columns, origin: Any) -> Rows:
             Remedy("If each row lasts until the next", keywords={"end": None}),
         )
     return Rows(
-        *(first, last, tz, labels, source, origin),
+        first,
+        last,
+        tz,
+        labels,
+        source,
+        origin,
         floats=holds_floats(starts) or (holds_floats(given) and not missing.any()),
         closed=closed,
         open_ended=bool(missing.any()),
@@ -139,7 +144,7 @@ def table_rows(columns: Columns, origin: Any) -> Rows:
 
 
 def log_rows(
-    columns: Columns, times: Column, labels: Column | None, origin: Any
+    columns: Columns, times: Column, labels: Column | None, origin: RowsOrigin
 ) -> Rows:
     """Return rows that each last until the next, and the last one to the end."""
     starts, tz = as_coordinates(times, columns.source.name)
@@ -149,8 +154,12 @@ def log_rows(
     starts = starts[order]
     others = {t: c[order] for t, c in columns.unread.items() if title_key(t) != "end"}
     return Rows(
-        *(starts, np.append(starts[1:], starts[-1:]), tz),
-        *(None if labels is None else labels[order], columns.source, origin),
+        starts,
+        np.append(starts[1:], starts[-1:]),
+        tz,
+        None if labels is None else labels[order],
+        columns.source,
+        origin,
         floats=holds_floats(times),
         closed="left",
         open_ended=bool(len(starts)),
@@ -158,7 +167,7 @@ def log_rows(
     )
 
 
-def interval_rows(columns: Columns, intervals: Column, origin: Any) -> Rows:
+def interval_rows(columns: Columns, intervals: Column, origin: RowsOrigin) -> Rows:
     """Read a column of intervals, or of the text that ``to_csv`` makes of them."""
     source, labels = columns.source, columns.take_labels()
     if labels is None:
@@ -166,11 +175,8 @@ def interval_rows(columns: Columns, intervals: Column, origin: Any) -> Rows:
     source.time_titles = None
     if isinstance(intervals.dtype, pd.IntervalDtype):
         # The public `left` and `right` build an Index each, a third of a small call.
-        left, right, both = (
-            intervals._left,
-            intervals._right,
-            intervals.closed == "both",
-        )
+        left, right = intervals._left, intervals._right
+        both = intervals.closed == "both"
     else:
         text = pd.Series(intervals, dtype=object).astype(str)
         parts = text.str.extract(_INTERVAL)
@@ -184,7 +190,12 @@ def interval_rows(columns: Columns, intervals: Column, origin: Any) -> Rows:
     starts, ends, tz = segment_ends(left, right, source.name)
     inclusive = both and not np.isin(starts, ends[starts < ends]).any()
     return Rows(
-        *(starts, ends, tz, labels, source, origin),
+        starts,
+        ends,
+        tz,
+        labels,
+        source,
+        origin,
         floats=holds_floats(left) or holds_floats(right),
         closed=source.keywords.closed or ("both" if inclusive else None),
         other_columns=columns.unread,
@@ -206,21 +217,6 @@ def holds_intervals(values: Any, may_be_labels: bool = False) -> bool:
         return False
     categories = isinstance(values.dtype, pd.CategoricalDtype)
     return not (may_be_labels and (categories or pd.Series(values).duplicated().any()))
-
-
-def _ask_about_series(columns: Columns) -> None:
-    for title, column in columns.unread.items():
-        if title_key(title) in _SERIES_TITLES and pd.Series(column).nunique() > 1:
-            raise TableQuestion(
-                f"{columns.source.name} has several values in its column {title!r}, so "
-                "it may hold several series, and a score is for one.",
-                Remedy(
-                    "To split it into series",
-                    f"dict(list(FRAME.groupby({title!r})))",
-                    {"by": title},
-                ),
-                Remedy("If it is one series", f"FRAME.drop(columns={title!r})"),
-            )
 
 
 def _ends_after(

@@ -7,10 +7,11 @@ import numpy as np
 
 from sktime_segmetrics.inputs.forms import View
 from sktime_segmetrics.inputs.labels import is_binary
-from sktime_segmetrics.inputs.reading import Reading
+from sktime_segmetrics.inputs.questions import join_question
+from sktime_segmetrics.inputs.reading import Kind, Reading
+from sktime_segmetrics.inputs.wording import worded
 from sktime_segmetrics.model.errors import InputError, Remedy, TableQuestion
-from sktime_segmetrics.model.segmentation import Segmentation, show_label
-from sktime_segmetrics.numerics.arrays import Array
+from sktime_segmetrics.model.segmentation import Segmentation
 
 
 def seen_as(
@@ -29,26 +30,17 @@ def seen_as(
         raise type(value)(*value.args)
     if not isinstance(value, Segmentation) or not value.has_labels:
         return value
-    kind, segmentation = reading.kind, value
-    if kind == "table":
-        joined: Any = reading.shown()
+    if reading.kind == "table":
+        joined = reading.shown()
         counted = view in (View.SEGMENTS, View.BOUNDARIES)
-        if counted and joined.n_segments < segmentation.n_segments:
-            question = _join_question(reading.source.name, segmentation.labels)
-            raise reading.source.worded(question, "as_segmentation")
+        if counted and joined.n_segments < value.n_segments:
+            question = join_question(value.labels, reading.source.name)
+            raise worded(question, reading.source)
         return joined
-    if reading.per_sample and _may_be_marks(segmentation):
-        alarms = any(
-            is_binary(t) or t.labelled([None]).any() for t in (truths or {}).values()
-        )
-        are_labels = {
-            View.NAMES: True,
-            View.VALUES: kind == "labels",
-            View.BOUNDARIES: False,
-        }.get(view, label_pair or (alarms and kind == "labels"))
-        if not are_labels:
-            raise reading.source.worded(_marks_error(reading), "as_segmentation")
-    return segmentation
+    doubtful = reading.per_sample and _may_be_marks(value)
+    if doubtful and not _ones_are_labels(reading.kind, view, truths or {}, label_pair):
+        raise worded(_marks_error(reading), reading.source)
+    return value
 
 
 def ask(reading: Reading, views: Collection[View]) -> None:
@@ -61,23 +53,25 @@ def ask(reading: Reading, views: Collection[View]) -> None:
                 raise
 
 
-def _join_question(name: str, labels: Array) -> TableQuestion:
-    label = labels[1:][labels[1:] == labels[:-1]][0]
-    return TableQuestion(
-        f"{name} has rows that touch and share the label {show_label(label)!r}.",
-        Remedy(
-            "If they are one segment, like two epochs of sleep", keywords={"join": True}
-        ),
-        Remedy("If they are two, like two verses of a song", keywords={"join": False}),
-    )
-
-
 def _may_be_marks(side: Segmentation) -> bool:
     """Say whether under a fifth are 1, and half of the runs of 1 are one sample."""
     if not is_binary(side):
         return False
     runs = np.diff(side.edges)[side.labelled([1])]
     return bool(0 < 5 * runs.sum() < side.edges[-1] and (runs == 1).mean() >= 0.5)
+
+
+def _ones_are_labels(
+    kind: Kind, view: View, truths: Mapping[Hashable, Segmentation], label_pair: bool
+) -> bool:
+    """Say whether a view takes a few isolated 1s as labels."""
+    if view in (View.NAMES, View.BOUNDARIES):
+        return view is View.NAMES
+    if view is View.VALUES:
+        return kind == "labels"
+    # A truth of 0s and 1s, or one with gaps, shows that the 1s are alarms.
+    alarms = any(is_binary(t) or t.labelled([None]).any() for t in truths.values())
+    return label_pair or (alarms and kind == "labels")
 
 
 def _marks_error(reading: Reading) -> InputError:
@@ -94,5 +88,5 @@ def _marks_error(reading: Reading) -> InputError:
             "Segmentation.from_labels(VALUES)",
             {"label": reading.source.label_title},
         ),
-        Remedy("If they are alarms", "as_events", {"events": True}),
+        Remedy("If they are alarms", keywords={"events": True}),
     )
