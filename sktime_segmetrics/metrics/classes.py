@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sktime_segmetrics.inputs.forms import View
-from sktime_segmetrics.inputs.names import (
+from sktime_segmetrics.inputs.classes import (
     check_classes,
     check_labelled,
     check_same_spelling,
 )
+from sktime_segmetrics.inputs.forms import View
 from sktime_segmetrics.metrics.base import check_choice
 from sktime_segmetrics.metrics.counting import CountingMetric, Counts
 from sktime_segmetrics.model.case import Case

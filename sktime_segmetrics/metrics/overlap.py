@@ -9,8 +9,8 @@ from rapidfuzz.distance import Levenshtein
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import maximum_bipartite_matching
 
+from sktime_segmetrics.inputs.classes import check_comparable, check_labelled
 from sktime_segmetrics.inputs.labels import check_spelling, is_binary, tidy_label
-from sktime_segmetrics.inputs.names import check_comparable, check_labelled
 from sktime_segmetrics.metrics.base import (
     BaseSegmentationMetric,
     check_choice,
