@@ -246,13 +246,6 @@ class FileReader:
             texts = [cell for cell in form.values if isinstance(cell, str)]
             if 0 < 2 * len(texts) <= len(form.values):
                 raise ValueError(f"{name} has {texts[0]!r} among its numbers.")
-        is_log = isinstance(form, Rows) and form.open_ended and self.args.end == "none"
-        if is_log and self.args.events and not _labels_of(form):
-            raise ValueError(
-                f"With --end none, each row of {name} lasts until the next, so it "
-                "would be all alarms. Name its labels with --label. If its rows are "
-                "points, leave out --end none."
-            )
 
     def _fitting_keywords(
         self, form: Form, axis: Axis | None, is_truth: bool

@@ -16,6 +16,9 @@ def check_classes(true: Segmentation, pred: Segmentation) -> None:
     check_labelled("y_pred", pred)
     check_comparable(true, pred)
     if true.labelled([None]).any() and not pred.labelled([None]).any():
+        # The class is most likely one that only the prediction has.
+        spare = pred.labels[~pred.labelled({*true.labels.tolist()})]
+        fills = [*dict.fromkeys(spare.tolist())][:3] or ["silence"]
         raise GapsError(
             "y_true has gaps and y_pred has none, so all of the gaps would count as "
             "wrong. A gap may be unscored time, or a class such as silence.",
@@ -24,10 +27,13 @@ def check_classes(true: Segmentation, pred: Segmentation) -> None:
                 "as_segmentation(y_true, X, ignore=[None])",
                 {"ignore": [None]},
             ),
-            Remedy(
-                "If they are a class",
-                'as_segmentation(y_true, X, fill="silence")',
-                {"fill": "silence"},
+            *(
+                Remedy(
+                    f"If they are the class {fill!r}",
+                    f"as_segmentation(y_true, X, fill={fill!r})",
+                    {"fill": fill},
+                )
+                for fill in fills
             ),
         )
 

@@ -15,7 +15,7 @@ from sktime_segmetrics.inputs.labels import (
 )
 from sktime_segmetrics.inputs.placing import Placed
 from sktime_segmetrics.inputs.points import place_points
-from sktime_segmetrics.inputs.questions import ask_about_labels
+from sktime_segmetrics.inputs.questions import ask_about_labels, code_of_starts
 from sktime_segmetrics.inputs.rows import declared_ends, place_rows
 from sktime_segmetrics.inputs.segments import ruler_of, to_segmentation
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis
@@ -101,6 +101,7 @@ def _of_rows(placed: Placed) -> Events:
             labels, inside = None, inside & ~missing
     if labels is None:
         _check_no_labels_named(source)
+        _check_no_log(placed)
         return _events(starts[inside], ends[inside], instant[inside], axis)
 
     check_case(labels, source.name)
@@ -184,6 +185,17 @@ def _check_no_labels_named(source: Source) -> None:
         raise InputError(
             f"{source.name} has no labels, so background= and ignore= have nothing to "
             "name."
+        )
+
+
+def _check_no_log(placed: Placed) -> None:
+    rows, keywords = placed.rows, placed.rows.source.keywords
+    if rows.open_ended and keywords.end is None and keywords.duration is None:
+        starts = code_of_starts(placed, "as_events")
+        raise InputError(
+            f"{rows.source.name} has no labels, and each of its rows lasts until the "
+            "next. So it would be all alarms.",
+            Remedy("If the rows are points", starts, by_hand="leave out --end none"),
         )
 
 

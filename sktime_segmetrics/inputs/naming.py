@@ -115,23 +115,31 @@ def _is_nested(y: Any) -> bool:
 def _nested(y: Any, source: Source, axis: Axis | None) -> Form:
     """Read ``(start, end)`` or ``(start, end, label)`` rows."""
     name, columns, source.container = source.name, [], "nested"
-    if isinstance(y, tuple) and len(y) == 1 and isinstance(y[0], np.ndarray):
-        raise InputError(
-            f"{name} is a tuple of one array, as np.where returns.",
-            Remedy("If the array holds points", "y[0]"),
-        )
+    if isinstance(y, tuple) and isinstance(y[0], np.ndarray):
+        raise _tuple_of_arrays(y, name)
     if isinstance(y, np.ndarray):
         columns = list(y.T)
     elif all(issubclass(kind, (list, tuple, np.ndarray)) for kind in {*map(type, y)}):
         with suppress(ValueError):  # rows of unequal lengths are refused below
             columns = list(zip(*y, strict=True))
     if axis is None or len(columns) not in (2, 3):
+        condition = ", but only if X is given" if axis is None else ""
         raise InputError(
-            f"{name} is a list of lists, or has more than one column. Rows of (start, "
-            "end) or (start, end, label) are read as segments, but only if X is given.",
+            f"{name} is a list of lists, or has more than one column. Only rows of "
+            f"(start, end) or (start, end, label) are read as segments{condition}."
         )
     found = {number: as_column(c, name) for number, c in enumerate(columns)}
     return table_rows(Columns(found, source, ("start", "end", "label")), "pairs")
+
+
+def _tuple_of_arrays(y: tuple[Any, ...], name: str) -> InputError:
+    """Return the refusal of numpy's way to give several results, or several columns."""
+    remedies = [Remedy("If the first is all that counts", "y[0]")]
+    if len(y) > 1 and all(isinstance(part, np.ndarray) for part in y):
+        remedies += [Remedy("If each is a row, or an annotator", "list(y)")]
+        if len(y) <= 3 and len({part.shape for part in y}) == 1:
+            remedies += [Remedy("If they are the starts and the ends", "list(zip(*y))")]
+    return InputError(f"{name} is a tuple of arrays, as np.where returns.", *remedies)
 
 
 def _frame(frame: pd.DataFrame, source: Source, axis: Axis | None) -> Form:
@@ -236,7 +244,8 @@ def unknown_columns(name: str, titles: list[Any]) -> InputError:
         Remedy(
             "See sep=, header=None and skiprows= of pd.read_csv. If the columns have "
             "other names, give them to as_segmentation as start=, end= or duration=, "
-            "and label=. With end=None, each row lasts until the next.",
+            "and label=. With end=None, each row lasts until the next. If the rows "
+            "are points, pass only their column.",
             None,
             {"columns": None},
         ),

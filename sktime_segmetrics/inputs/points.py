@@ -100,14 +100,17 @@ def _wrong_length(form: Points, axis: Axis) -> InputError:
         other = unknown_columns(name, titles)
         cause, remedies = f"{cause} {other.cause}", [*other.remedies]
     if kind_of(form.values) == "labels" and not titles:
-        cause += " If they are times, they must look like 2024-03-31 12:00."
+        if form.values.dtype.kind != "b":
+            cause += " If they are times, they must look like 2024-03-31 12:00."
     elif not titles and pd.isna(form.values).any():
         cause += " Some are missing, so they are not points either."
     elif not titles:
-        cause += " They have repeats, so they are not points either."
+        cause += " As points they must have no repeats."
         remedies += [
             Remedy(
-                "If they are points", "np.unique(VALUES)", by_hand="remove the repeats"
+                "If they are points that were listed twice",
+                "np.unique(VALUES)",
+                by_hand="remove the repeats",
             )
         ]
     if isinstance(axis, SampleAxis) and _lacks_rows(form.index, axis):

@@ -88,9 +88,12 @@ def ask_about_ends(placed: Placed) -> None:
 
 
 def ask_about_midnights(placed: Placed) -> None:
-    """Ask about times that cover the series only if each end names a whole day."""
-    rows, added = placed.rows, placed.inclusive_ends - placed.boundary_ends
-    if rows.closed is None and added.dtype.kind == "i" and added.max() > 1:
+    """Ask about the ends of times with a clock, if they cover only as whole days."""
+    rows = placed.rows
+    if not rows.has_clock or rows.closed or not placed.one_apart.any():
+        return
+    added = placed.inclusive_ends - placed.boundary_ends
+    if added.dtype.kind == "i" and added.max() > 1:
         raise TableQuestion(
             f"{rows.source.name} has rows that end at midnight, a day before the next.",
             Remedy("If each includes that day", keywords={"closed": "both"}),
@@ -119,10 +122,7 @@ def ask_about_instants(placed: Placed) -> None:
             Remedy("If each end is a last sample", keywords={"closed": "both"})
         ]
     if instant.all() and source.time_titles:
-        starts = f"FRAME[{source.time_titles[0]!r}]"
-        starts = starts if source.container == "frame" else "[row[0] for row in y]"
-        if (unit := placed.ruler.unit) != "position" and rows.starts.dtype.kind in "if":
-            starts = f'as_segmentation({starts}, X, unit="{unit}")'
+        starts = code_of_starts(placed, "as_segmentation")
         remedies += [
             Remedy("If they are change points", starts, by_hand="keep only the starts")
         ]
@@ -131,6 +131,16 @@ def ask_about_instants(placed: Placed) -> None:
         "or one sample.",
         *remedies,
     )
+
+
+def code_of_starts(placed: Placed, reader: str) -> str:
+    """Return a remedy's code that takes the starts of the rows as points."""
+    source, unit = placed.rows.source, placed.ruler.unit
+    starts = "[row[0] for row in y]"
+    if source.container == "frame" and source.time_titles:
+        starts = f"FRAME[{source.time_titles[0]!r}]"
+    needs_unit = unit != "position" and placed.rows.starts.dtype.kind in "if"
+    return f'{reader}({starts}, X, unit="{unit}")' if needs_unit else starts
 
 
 def ask_about_labels(placed: Placed, has_gaps: bool, of_events: bool = False) -> None:

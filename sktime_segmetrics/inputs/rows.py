@@ -49,12 +49,11 @@ def _unit(rows: Rows, axis: Axis) -> str:
     numbers = rows.starts.dtype.kind in "if" and not rows.origin.startswith("ilocs")
     if numbers and axis.index is not None:
         numeric = has_numeric_index(axis)
-        # Rows that last to the end cover a time index in any unit.
-        by_position = covers(rows, axis, "position") and (
-            numeric or not rows.open_ended
-        )
-        if by_position != (numeric and covers(rows, axis, "index")):
-            return "position" if by_position else "index"
+        units = ("position", "index") if numeric else ("position",)
+        covering = [unit for unit in units if covers(rows, axis, unit)]
+        # Rows that last to the end cover a time index in any unit, so they show none.
+        if len(covering) == 1 and (numeric or not rows.open_ended):
+            return covering[0]
         ask_about_unit(rows, axis)
     return usual_unit(rows, rows.starts, axis)
 
@@ -63,14 +62,13 @@ def settled_ends(placed: Placed) -> Array:
     """Return the ends of rows that are segments, which must not overlap."""
     rows, name = placed.rows, placed.rows.source.name
     check_no_overlap(rows.starts, rows.ends, rows.tz, name)
-    ends = placed.covering_ends()
-    if ends is None:
+    declared, covering = declared_ends(placed), placed.covering_ends()
+    if covering is None:
         ask_about_ends(placed)
-    elif rows.has_clock and ends is placed.inclusive_ends:
-        ask_about_midnights(placed)
-    if ends is None or ends is placed.boundary_ends:
-        ends = declared_ends(placed)
         ask_about_instants(placed)
+    else:
+        ask_about_midnights(placed)
+    ends = declared if covering is None else covering
     if rows.closed == "both":
         check_no_overlap(placed.starts, ends, placed.axis.tz, name)
     return ends

@@ -180,6 +180,9 @@ REFUSALS = [
      {}, [[5, 9, 30, 60], [30, 60]]),
     (pd.Series(ABA).drop(range(5, 9)), 90, {}, [[5, 9, 30, 60], [30, 60]]),
     ([30, 30, 60], 90, {}, [[30, 60]]),
+    ((np.array([30, 60]), {"heights": [2, 3]}), 90, {}, [[30, 60]]),
+    ((np.array([10, 20]), np.array([30, 40])), 90, {}, [[10, 20], [10, 20, 30, 40], []]),
+    ((np.array([10, 50]), np.array([20, 60])), 90, {}, [[10, 50], [], [10, 20, 50, 60]]),
     (ilocs([1, 2, 2, 2, 2], labels=7), 4, {}, [[1, 2]]),
     (ilocs([1, 2, 2]), pd.Interval(0, 90), {}, [[1, 2]]),
     ([30, 60], 90, {"ignore": [0]}, [[30, 60]]),
@@ -225,6 +228,21 @@ def test_a_metric_gives_the_same_remedies(y, X):
 )
 def test_the_remedies_of_events(y, expected):
     assert outcomes(y, 90, {}, as_events) == expected
+
+
+def test_a_log_without_labels_is_no_list_of_alarms():
+    y = pd.DataFrame({"time": DATES[[50, 150]], "kind": "spike"})
+    [code] = remedies(lambda: as_events(y, DATES, **LOG))
+    assert as_events(run(code, y=y), DATES) == Events([50, 150], [51, 151])
+    y = pd.DataFrame({"time": [3, 6]})
+    [code] = remedies(lambda: as_events(y, TEN_HERTZ, **LOG, unit="s"))
+    assert run(code, y=y, X=TEN_HERTZ) == Events([30, 60], [31, 61])
+
+
+def test_gaps_are_filled_with_a_class_of_the_prediction():
+    true, pred = start_end([(30, 60)], label=1), np.repeat([0, 1, 0], 30)
+    _, code = remedies(lambda: Accuracy()(true, pred, 90))
+    assert Accuracy()(run(code, y_true=true, X=90), pred, 90) == 1
 
 
 def test_gaps_in_a_truth_of_classes():
