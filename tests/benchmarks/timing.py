@@ -26,8 +26,16 @@ def seconds(*calls):
     # A shared machine is slow for seconds at a time, so short calls get more rounds.
     rounds, stop = [], perf_counter() + 3
     while len(rounds) < 7 or perf_counter() < stop:
-        rounds.append([t.timeit(n) / n for t, n in zip(timers, numbers, strict=True)])
+        rounds.append([_round(t, n) for t, n in zip(timers, numbers, strict=True)])
     return [min(times) for times in zip(*rounds, strict=True)]
+
+
+def _round(timer, number):
+    # The other side has emptied the processor's caches. Without a call to fill them, a
+    # round's mean would depend on how many calls share the cost of the first.
+    if number > 1:
+        timer.timeit(1)
+    return timer.timeit(number) / number
 
 
 def faster(work, against, ours, theirs, at_least=None, same=True):
