@@ -39,7 +39,7 @@ class Case(Generic[V]):
         """Return the case that a supervised or an unsupervised metric is to see."""
         ignoring = self.pred.ignored is not None
         for true in self.truths.values():
-            ignoring |= true.ignored is not None
+            ignoring = ignoring or true.ignored is not None
         if not ignoring:
             return self
         return self._by_truth if supervised else self._by_prediction
