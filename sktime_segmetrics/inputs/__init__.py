@@ -10,8 +10,8 @@
 4. ``views`` hands a metric the value that it looks at.
 
 ``arguments`` takes these steps for the call of a metric, and ``public`` for
-``as_segmentation`` and ``as_events``, whose ``keywords`` are checked first. A refusal at
-any step goes through ``wording``.
+``as_segmentation`` and ``as_events``, whose ``keywords`` are checked first. A refusal
+at any step goes through ``wording``.
 
 Three files serve only some metrics. ``classes`` checks that two sides' labels can be
 compared, ``panels`` reads several series, and ``shuffled`` speeds up cluster labels.
