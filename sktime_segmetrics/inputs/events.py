@@ -54,7 +54,7 @@ def _of_points(points: Array, axis: Axis, ignored: Stretches | None = None) -> E
 
 
 def _of_value(events: Events, axis: Axis, source: Source) -> Events:
-    if events.span == axis.span and events.starts.dtype == axis.no_places().dtype:
+    if events.span == axis.span and events.starts.dtype == axis.dtype:
         return events
     ruler, tz, ignored = ruler_of(events, axis, source.name), events.tz, events.ignored
     if ignored is not None:

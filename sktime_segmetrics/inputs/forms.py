@@ -12,7 +12,7 @@ import pandas as pd
 from sktime_segmetrics.model.columns import Column, SequenceLike, holds_floats
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation
-from sktime_segmetrics.numerics.arrays import Array
+from sktime_segmetrics.numerics.arrays import Array, is_increasing
 
 SegmentationLike: TypeAlias = (
     "Segmentation | Events | pd.DataFrame | SequenceLike | Set[Any]"
@@ -143,7 +143,7 @@ class Rows:
 
     def in_order(self) -> "Rows":
         """Return the rows sorted by start, and then by end."""
-        if not np.count_nonzero(self.starts[1:] <= self.starts[:-1]):
+        if is_increasing(self.starts):
             return self
         # The row that lasts to the end has no length yet, and must come last.
         last = self.open_ended & (self.starts == self.ends)

@@ -45,9 +45,14 @@ class Axis:
         """The start and the end, or None if the end is unknown."""
         return self.start, self.end
 
+    @property
+    def dtype(self) -> "np.dtype[Any]":
+        """The type that places on this axis have."""
+        return np.array(self.start).dtype
+
     def no_places(self) -> Array:
-        """Return an empty array of the type that places on this axis have."""
-        return np.array([self.start])[:0]
+        """Return an empty array of places."""
+        return np.empty(0, self.dtype)
 
     def check_known(self) -> None:
         """Refuse to go on without the length of the series."""

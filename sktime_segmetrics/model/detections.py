@@ -85,7 +85,7 @@ def detect(overlay: EventOverlay, tolerances: Tolerances) -> Detections:
 def _prepared(
     both: list[Events], axis: Axis, tolerances: Tolerances
 ) -> list[Intervals]:
-    dtype = np.array(axis.start).dtype
+    dtype = axis.dtype
     sides = [Intervals(e.starts.astype(dtype), e.ends.astype(dtype)) for e in both]
     if tolerances.merge != 0:
         merge = Length(tolerances.merge, axis, "merge")

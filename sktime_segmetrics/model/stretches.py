@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.numerics.arrays import Array
+from sktime_segmetrics.numerics.arrays import Array, is_increasing
 from sktime_segmetrics.numerics.intervals import grouped, length_before, united
 
 
@@ -23,7 +23,7 @@ class Stretches(NamedTuple):
     def of(positions: Array) -> "Stretches":
         """Return the stretches that hold these positions."""
         positions = np.asarray(positions, dtype=np.int64)
-        if (positions[1:] <= positions[:-1]).any():
+        if not is_increasing(positions):
             positions = np.unique(positions)
         breaks = (np.diff(positions) > 1).nonzero()[0]
         starts = np.append(positions[:1], positions[breaks + 1])

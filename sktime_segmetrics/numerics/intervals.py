@@ -6,14 +6,14 @@ included.
 
 import numpy as np
 
-from sktime_segmetrics.numerics.arrays import Array
+from sktime_segmetrics.numerics.arrays import Array, is_increasing
 
 
 def united(starts: Array, ends: Array) -> tuple[Array, Array]:
     """Sort intervals, and unite those that overlap. Those that touch stay apart."""
     if not len(starts):
         return starts, ends
-    if np.count_nonzero(starts[1:] <= starts[:-1]):
+    if not is_increasing(starts):
         order = np.lexsort((-(ends > starts).astype(int), starts))
         starts, ends = starts[order], ends[order]
     reached = np.maximum.accumulate(ends)

@@ -80,15 +80,12 @@ class Cache:
     def confirm(self, run: Run, fresh: Prediction) -> None:
         """Discard all runs of a detector, unless it has predicted the same again."""
         name, entry = run[0], self._found.get(run)
-        stored = entry and entry.prediction.reading
-        if (
-            entry
-            and stored
-            and fresh.reading
-            and fresh.reading.content == stored.content
-        ):
+        if entry is None:
+            return
+        old, new = entry.prediction.reading, fresh.reading
+        if old and new and old.content == new.content:
             self._batches[name] = entry.batch
-        elif entry:
+        else:
             shutil.rmtree(self._root / self._keys[name][0], ignore_errors=True)
             self._found = {r: e for r, e in self._found.items() if r[0] != name}
             self._batches[name] = uuid4().hex

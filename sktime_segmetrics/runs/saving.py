@@ -163,7 +163,7 @@ def _axis(span: list[Any]) -> Axis:
 
 def _places(values: list[Any], axis: Axis) -> Array:
     """Return sorted places on an axis, or refuse them."""
-    places, dtype = np.ravel(values), np.array(axis.start).dtype
+    places, dtype = np.ravel(values), axis.dtype
     if places.dtype.kind == "U" and dtype.kind in "mM":
         places = as_coordinates(places, "a run")[0]
     _require(

@@ -53,19 +53,21 @@ def _cuts(fold: Fold, placements: Iterable[Array]) -> list[Arguments]:
     )
 
 
-def _true_count(fold: Fold) -> int:
+def _true_count(scored: Arguments) -> int:
     """Return how many change points the truth has, or the median annotator."""
-    truths = _annotators_together(fold).truths.values()
+    truths = scored.truths.values()
     return int(np.median([seen_as(true, View.NAMES).n_segments - 1 for true in truths]))
 
 
 def _random_cuts(fold: Fold) -> list[Arguments]:
-    draws = random_edges(fold.axis, _true_count(fold), _DRAWS, np.random.default_rng(0))
+    count = _true_count(_annotators_together(fold))
+    draws = random_edges(fold.axis, count, _DRAWS, np.random.default_rng(0))
     return _cuts(fold, (edges[1:-1] for edges in draws))
 
 
 def _even_cuts(fold: Fold) -> list[Arguments]:
-    scored, parts = _annotators_together(fold), _true_count(fold) + 1
+    scored = _annotators_together(fold)
+    parts = _true_count(scored) + 1
     start, end = scored.axis.start, scored.axis.end
     if isinstance(scored.axis, ContinuousAxis):
         points = start + (end - start) * (np.arange(1, parts) / parts)
