@@ -147,6 +147,7 @@ class FileReader:
             # Beside other columns, labels that mostly change from row to row are a log.
             runs = np.count_nonzero(form.values[1:] != form.values[:-1]) + 1
             if 2 * runs <= len(form.values):
+                _refuse_missing_rows(truth)
                 return len(form.values)
         if span := span_of(form):
             axis = axis_of_forms([form])
@@ -339,6 +340,18 @@ def _check_distinct(name: str, labels: "pd.Series[str]") -> None:
 def _labels_of(form: Form) -> set[Hashable]:
     labels = form.values if isinstance(form, Labels) else getattr(form, "labels", None)
     return set() if labels is None else {*map(tidy_label, pd.unique(labels))} - {None}
+
+
+def _refuse_missing_rows(truth: SeriesCells) -> None:
+    """Keep the rows of a file from counting as the samples, if some were dropped."""
+    for title, column in typed(truth.cells).select_dtypes("integer").items():
+        steps = np.diff(column)
+        if len(steps) and steps.min() == np.median(steps) == 1 < steps.max():
+            raise ValueError(
+                f"{truth.name} numbers its rows in the column {title!r}, and skips "
+                "some. Add the missing rows, with NA as their label. If the rows are "
+                f"all the samples, pass --length {len(column)}."
+            )
 
 
 def _refuse_stray_lines(form: Labels) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Mapping
 from numbers import Number
 
-from sktime_segmetrics.inputs.labels import differing_in_case
+from sktime_segmetrics.inputs.labels import differing_in_case, slip_between
 from sktime_segmetrics.model.errors import GapsError, LabelsError, Remedy
 from sktime_segmetrics.model.segmentation import Segmentation
 
@@ -88,7 +88,8 @@ def check_same_spelling(sides: Mapping[str, set[Hashable]]) -> None:
     # A side that has both spellings has declared them to be two classes.
     if pair and not any(map(differing_in_case, words.values())):
         first, second = (next(n for n in words if x in words[n]) for x in pair)
+        slip, method = slip_between(*pair)
         raise LabelsError(
             f"{first} has the label {pair[0]!r} and {second} has {pair[1]!r}, which "
-            "differ only in case. Spell them alike, as with .str.lower()."
+            f"differ only in {slip}. Spell them alike, as with {method}."
         )

@@ -95,28 +95,37 @@ def from_labels(values: object, name: str, edges: Array | None = None) -> Segmen
 
 
 def differing_in_case(labels: Iterable[Hashable]) -> tuple[str, str] | None:
-    """Return two of these labels that differ only in case, if there are any."""
+    """Return two of these labels that differ only in case or a final full stop."""
     seen: dict[str, str] = {}
     for label in labels:
         if isinstance(label, str):
             # Full-width letters, which some keyboards type, count as another case.
             key = unicodedata.normalize("NFKC", label).casefold()
+            key = key.removesuffix(".") if key.strip(".") else key
             if seen.setdefault(key, label) != label:
                 return seen[key], label
     return None
 
 
+def slip_between(first: str, second: str) -> tuple[str, str]:
+    """Return how two such labels differ, and the method that spells them alike."""
+    if first.endswith(".") == second.endswith("."):
+        return "case", ".str.lower()"
+    return "case or a final full stop", ".str.lower().str.removesuffix('.')"
+
+
 def check_case(labels: Column | None, name: str, *remedies: Remedy) -> None:
-    """Refuse labels that differ only in case: mostly a slip, and seldom two classes."""
+    """Refuse labels that are almost equal: mostly a slip, and seldom two classes."""
     if labels is None or labels.dtype.kind not in "OU":
         return
     if pair := differing_in_case(pd.unique(labels)):
         first, second = map(str, pair)
+        slip, method = slip_between(first, second)
         rename = Remedy("If they are two", f"LABELS.replace({second!r}, '{second} 2')")
         raise InputError(
             f"{name} has the labels {first!r} and {second!r}, which differ only in "
-            "case.",
-            Remedy("If they are one", "LABELS.str.lower()", by_hand="spell them alike"),
+            f"{slip}.",
+            Remedy("If they are one", f"LABELS{method}", by_hand="spell them alike"),
             *(remedies or [rename]),
         )
 

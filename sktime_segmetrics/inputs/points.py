@@ -10,6 +10,7 @@ from sktime_segmetrics.inputs.forms import Points
 from sktime_segmetrics.inputs.labels import could_be_points
 from sktime_segmetrics.inputs.naming import unknown_columns
 from sktime_segmetrics.inputs.rulers import Ruler, positions
+from sktime_segmetrics.inputs.series import counts_from_zero
 from sktime_segmetrics.inputs.units import has_numeric_index, usual_unit, with_units
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis, IndexedAxis, SampleAxis
 from sktime_segmetrics.model.columns import kind_of
@@ -58,19 +59,40 @@ def _sorted_points(form: Points, axis: Axis) -> tuple[Array, tzinfo | None]:
         points = distinct(points)
         if len(points) < len(values):
             _check_repeats(form, points, axis)
-    if (
-        form.index is not None
-        and isinstance(form.index, pd.DatetimeIndex)
-        and origin == "plain"
-        and len(values)
-        and kind_of(values) == "numbers"
-    ):
+    if form.index is not None and origin == "plain" and len(values):
+        _check_no_selection(form, form.index, axis)
+    return points, tz
+
+
+def _check_no_selection(form: Points, index: "pd.Index[Any]", axis: Axis) -> None:
+    """Refuse numbers whose index may hold the points, as that of ``X[X > 10]`` does."""
+    name = form.source.name
+    numbers = Remedy("If its numbers are the points", "VALUES.to_numpy()")
+    if kind_of(form.values) != "numbers":
+        return
+    if isinstance(index, pd.DatetimeIndex):
         raise InputError(
             f"{name} has numbers on an index of times, and not one for each sample.",
             Remedy("If its times are the points", "FRAME.index"),
-            Remedy("If its numbers are the points", "VALUES.to_numpy()"),
+            numbers,
         )
-    return points, tz
+    # Rows of some other table have an index too, so only the values of X can tell.
+    if (
+        not isinstance(axis, IndexedAxis)
+        or axis.data is None
+        or counts_from_zero(index)
+    ):
+        return
+    if not _lacks_rows(index, axis):
+        return
+    rows, values = axis.index.get_indexer(index), np.asarray(form.values)
+    selected = pd.DataFrame(axis.data.iloc[rows]).eq(values, axis=0).fillna(False)
+    if selected.all().any() and not np.array_equal(rows, values):
+        raise InputError(
+            f"{name} has the values of some rows of X, and not one for each sample.",
+            Remedy("If those rows are the points", "X.index.get_indexer(FRAME.index)"),
+            numbers,
+        )
 
 
 def _check_repeats(form: Points, points: Array, axis: Axis) -> None:
@@ -114,7 +136,9 @@ def _wrong_length(form: Points, axis: Axis) -> InputError:
             )
         ]
     if isinstance(axis, SampleAxis) and _lacks_rows(form.index, axis):
-        spelt = axis.spelling if isinstance(axis, IndexedAxis) else f"range({axis.end})"
+        spelt = f"range({axis.end})"
+        if isinstance(axis, IndexedAxis):
+            spelt = "X" if axis.data is None else "X.index"
         whole = f"VALUES.reindex({spelt})"
         remedies += [
             Remedy(

@@ -35,7 +35,7 @@ def axis_of(X: object) -> Axis:
         )
     if isinstance(index, pd.Index):
         check_length(len(index), "X")
-        return IndexedAxis(index, "X" if index is X else "X.index")
+        return IndexedAxis(index, None if index is X else X)
     if isinstance(X, (list, tuple)):
         return SampleAxis(0, check_length(len(X), "X"))
     if shape := getattr(X, "shape", ()):

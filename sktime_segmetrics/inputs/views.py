@@ -1,6 +1,7 @@
 """The value that a metric gets, and the two refusals that depend on its view."""
 
 from collections.abc import Collection, Hashable, Mapping
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -37,9 +38,11 @@ def seen_as(
             question = join_question(value.labels, reading.source.name)
             raise worded(question, reading.source)
         return joined
-    doubtful = reading.per_sample and _may_be_marks(value)
-    if doubtful and not _ones_are_labels(reading.kind, view, truths or {}, label_pair):
-        raise worded(_marks_error(reading), reading.source)
+    if reading.per_sample and _may_be_marks(value):
+        # Differences are no alarms, whatever the truth is.
+        beside = (truths or {}) if is_binary(value) else {}
+        if not _marks_are_labels(reading.kind, view, beside, label_pair):
+            raise worded(_marks_error(reading, is_binary(value)), reading.source)
     return value
 
 
@@ -54,17 +57,32 @@ def ask(reading: Reading, views: Collection[View]) -> None:
 
 
 def _may_be_marks(side: Segmentation) -> bool:
-    """Say whether under a fifth are 1, and half of the runs of 1 are one sample."""
-    if not is_binary(side):
+    """Say whether under a fifth of the samples are not 0, and those stand alone.
+
+    They may be 1s, or the steps up and down that ``np.diff`` makes of labels. Other
+    numbers are labels, such as a clusterer's -1 for noise.
+    """
+    signed = _has_both_signs(side)
+    if not (signed or is_binary(side)):
         return False
-    runs = np.diff(side.edges)[side.labelled([1])]
-    return bool(0 < 5 * runs.sum() < side.edges[-1] and (runs == 1).mean() >= 0.5)
+    runs = np.diff(side.edges)[~side.labelled([0, None])]
+    few = 0 < 5 * runs.sum() < side.edges[-1]
+    return bool(few and (runs == 1).mean() >= (1 if signed else 0.5))
 
 
-def _ones_are_labels(
+def _has_both_signs(side: Segmentation) -> bool:
+    """Say whether the labels are 0, and numbers both below and above it."""
+    names: Any = side.names
+    if names.dtype == object:  # as numbers are, beside a missing value
+        names = np.array([name for name in names if isinstance(name, Real)], float)
+    negative = names.dtype.kind in "if" and names.min(initial=0) < 0
+    return bool(negative and 0 in names and names.max() > 0)
+
+
+def _marks_are_labels(
     kind: Kind, view: View, truths: Mapping[Hashable, Segmentation], label_pair: bool
 ) -> bool:
-    """Say whether a view takes a few isolated 1s as labels."""
+    """Say whether a view takes a few isolated marks as labels."""
     if view in (View.NAMES, View.BOUNDARIES):
         return view is View.NAMES
     if view is View.VALUES:
@@ -74,13 +92,15 @@ def _ones_are_labels(
     return label_pair or (alarms and kind == "labels")
 
 
-def _marks_error(reading: Reading) -> InputError:
+def _marks_error(reading: Reading, binary: bool) -> InputError:
+    marks = "1s" if binary else "steps up and down"
+    where = "VALUES.isin([1])" if binary else "VALUES.astype(float).fillna(0)"
     return InputError(
-        f"{reading.source.name} is 0s with a few isolated 1s. These may mark change "
-        "points, or they may be a state.",
+        f"{reading.source.name} is 0s with a few isolated {marks}. These may mark "
+        "change points, or they may be a state.",
         Remedy(
             "If they mark change points",
-            "np.flatnonzero(VALUES.isin([1]))",
+            f"np.flatnonzero({where})",
             by_hand="write their positions instead",
         ),
         Remedy(
@@ -88,5 +108,5 @@ def _marks_error(reading: Reading) -> InputError:
             "Segmentation.from_labels(VALUES)",
             {"label": reading.source.label_title},
         ),
-        Remedy("If they are alarms", keywords={"events": True}),
+        *[Remedy("If they are alarms", keywords={"events": True})] * binary,
     )

@@ -158,9 +158,9 @@ class IndexedAxis(SampleAxis):
 
     index: "pd.Index[Any]"
 
-    def __init__(self, index: "pd.Index[Any]", spelling: str = "X.index") -> None:
+    def __init__(self, index: "pd.Index[Any]", data: Any = None) -> None:
         super().__init__(0, len(index), index)
-        self.spelling = spelling  # how the remedy in a message names the index
+        self.data = data  # the frame or Series that has this index, if one was given
 
     @lazy
     def fault(self) -> str | None:

@@ -260,3 +260,11 @@ def test_help_imports_no_library():
     assert "TRUTH" in done.stdout
     assert "argparse" in imported
     assert not imported & {"sktime", "pandas", "numpy"}
+
+
+def test_a_truth_that_skips_sample_numbers_gives_no_length(command, refusal):
+    rows = zip([0, 1, 2, 3, 6, 7, 8, 9], "aaaabbbb", strict=True)
+    true = "t,label\n" + "".join(f"{t},{label}\n" for t, label in rows)
+    line = "true.csv pred.csv --metric Covering"
+    assert "'t', and skips some" in refusal(line, true=true, pred="cp\n4\n")
+    assert command(f"{line} --length 8").loc["pred", "Covering"] == 1

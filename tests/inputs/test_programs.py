@@ -176,6 +176,18 @@ class Echo(BaseEstimator):
         return X[:, 0]
 
 
+def test_noise_and_rare_classes_are_no_marks_of_changes():
+    for rare in [-1, 0, -1], [1, 0, 2], [-1, 1, 1]:
+        labels = np.array([0] * 20 + rare + [0] * 20)
+        assert as_segmentation(labels, 43) == Segmentation.from_labels(labels)
+
+
+def test_points_may_come_from_some_rows_of_another_table():
+    points, X = pd.Series([30, 60], [4, 7]), pd.Series(np.arange(90))
+    assert as_segmentation(points, X).change_points.tolist() == [30, 60]
+    assert as_segmentation(X[X % 40 == 30], X).change_points.tolist() == [30, 70]
+
+
 def test_the_caller_does_not_matter():
     true, pred = np.array(MASK), np.roll(MASK, 1)
     expected = pytest.approx(reference.covering(true, pred, [1] * 40))

@@ -30,6 +30,8 @@ ELAPSED = pd.timedelta_range(0, periods=200, freq="100ms")
 UNIX = 1717200000  # the first of HOURS
 MARKS = np.isin(np.arange(100), [30, 60, 61]) * 1
 MARKED = [[30, 60, 61], [30, 31, 60, 62], [(30, 31), (60, 62)]]
+STEPS = [[30, 60], [30, 31, 60, 61]]
+COUNTS = pd.Series({30: 70, 60: 80}).reindex(range(90), fill_value=0)
 SCORES = np.repeat([0.25, 0.75, 0.8], 30)
 LOG = {"start": "time", "end": None}
 
@@ -170,6 +172,12 @@ REFUSALS = [
     (intervals(THIRDS, label=[["a", "b"], ["a"], ["a"]]), 90, {}, [[30], []]),
     *((form(MARKS), 100, {}, MARKED)
      for form in (list, np.array, pd.Series, ilocs, pl.Series)),
+    (np.diff(np.repeat([0, 1, 0], 30), prepend=0), 90, {}, STEPS),
+    (pd.Series(np.repeat([1, 3, 0], 30)).diff(), 90, {}, [[30, 60], [1, *STEPS[1]]]),
+    (COUNTS[COUNTS > 10], COUNTS, {}, [[30, 60], [70, 80]]),
+    (COUNTS[COUNTS > 75].to_frame("v"), COUNTS.to_frame("v").assign(w="a"),
+     {}, [[60], [80]]),
+    (["a", "a", "A.", "A.", "b", "b"], 6, {}, [[4], [2, 4]]),
     (MARKS.astype(bool).tolist(), 100, {}, MARKED),
     (pd.DataFrame({"value": 0.5, "label": MARKS}), 100, {}, MARKED),
     *((form(SCORES), 90, {}, [[30], [30, 60]])

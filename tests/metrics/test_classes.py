@@ -72,6 +72,8 @@ def test_swapped_names_are_wrong():
 
 def test_a_classifier_fold_is_taken_as_it_is():
     assert Accuracy()([3, 5], np.array([3, 7])) == 1 / 2
+    with pytest.raises(ValueError, match="final full stop"):
+        Accuracy()(["walk", "walk"], ["walk.", "walk."])
     with pytest.raises(ValueError, match="only in case"):
         Accuracy()(["Walk", "sit"], ["walk", "sit"])
 
