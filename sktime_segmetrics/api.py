@@ -26,6 +26,7 @@ from sktime_segmetrics.metrics.boundary import (
     Pk,
     WindowDiff,
 )
+from sktime_segmetrics.metrics.catalogue import all_metrics
 from sktime_segmetrics.metrics.classes import Accuracy, ClassF1, ClassIoU, CohenKappa
 from sktime_segmetrics.metrics.events import (
     DetectionDelay,
@@ -51,7 +52,7 @@ from sktime_segmetrics.metrics.partition import (
     RandIndex,
 )
 from sktime_segmetrics.metrics.ranges import RangeF1, RangePrecision, RangeRecall
-from sktime_segmetrics.metrics.scoring import all_metrics, as_scorer, score_all
+from sktime_segmetrics.metrics.scoring import as_scorer, score_all
 from sktime_segmetrics.metrics.unsupervised import (
     BIC,
     CalinskiHarabasz,

@@ -13,7 +13,7 @@ from sktime_segmetrics.datasets.series import LabelledSeries
 from sktime_segmetrics.inputs.forms import View
 from sktime_segmetrics.inputs.reading import Reading
 from sktime_segmetrics.inputs.series import axis_of
-from sktime_segmetrics.metrics.base import score_each, seen_by, view_of
+from sktime_segmetrics.metrics.base import case_of, score_each, view_of
 from sktime_segmetrics.model.errors import (
     InputError,
     UndefinedError,
@@ -94,7 +94,7 @@ def _predictions(
         arguments = folds[name].arguments(stored[name])
         for metric in metrics.values():
             with suppress(UndefinedError):
-                seen_by(metric, arguments)
+                case_of(metric, arguments)
         for error in score_each(metrics, arguments, ValueError).errors.values():
             if isinstance(error, InputError):
                 names = (

@@ -15,8 +15,8 @@ from sktime_segmetrics.datasets import load_tcpd, load_tssb
 from sktime_segmetrics.datasets.series import LabelledSeries
 from sktime_segmetrics.inputs.arguments import annotators
 from sktime_segmetrics.metrics.base import BaseSegmentationMetric, check_params
+from sktime_segmetrics.metrics.catalogue import all_metrics
 from sktime_segmetrics.metrics.events import WindowedMetric
-from sktime_segmetrics.metrics.scoring import all_metrics
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.studies.benchmark import benchmark
 from sktime_segmetrics.studies.results import BenchmarkResult
@@ -39,7 +39,7 @@ def run(args: Namespace) -> None:
         result = benchmark(detectors, series, scoring)
     else:
         result, series = _built_in(args, scoring)
-    best = _print_leaderboard(result, len(series))
+    best = _print_leaderboard(result)
     if args.output:
         result.scores.map(_as_text).to_csv(args.output, index=False)
     if args.plot:
@@ -88,7 +88,7 @@ def _built_in(
     return benchmark(lineup(), series, scoring, **options), series
 
 
-def _print_leaderboard(result: BenchmarkResult, count: int) -> Any:
+def _print_leaderboard(result: BenchmarkResult) -> Any:
     """Print the means and the failures, and return the name of the best detector."""
     board = result.leaderboard()
     names = [f"{name} *" if saw else name for name, saw in board["saw_truth"].items()]
@@ -99,7 +99,7 @@ def _print_leaderboard(result: BenchmarkResult, count: int) -> Any:
     ]
     direction = f", but lower for {', '.join(lower)}" * bool(lower)
     unit = " Time is in seconds." if timed else ""
-    print(f"Means over {count} series. Higher is better{direction}.{unit}\n")
+    print(f"{result.heading()} Higher is better{direction}.{unit}\n")
     print(shown.to_string(float_format="{:.3f}".format))
     if board["saw_truth"].any():
         print("\n* This row has seen the truth.")

@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sktime_segmetrics.inputs.arguments import read_arguments
 from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike
 from sktime_segmetrics.inputs.reading import of_value
 from sktime_segmetrics.inputs.series import SeriesLike
-from sktime_segmetrics.metrics.base import score_one, view_of
+from sktime_segmetrics.metrics.base import arguments_of, score_one, view_of
 from sktime_segmetrics.metrics.foreign import as_metric
 from sktime_segmetrics.metrics.scoring import MetricLike
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis
@@ -85,9 +84,7 @@ def chance(
     if isinstance(draws, bool) or not (isinstance(draws, Integral) and draws > 0):
         raise ValueError(f"draws must be an int from 1, but is {draws!r}.")
     ours = as_metric(metric)
-    y_true = y_true if ours.get_tag("requires_y_true") else None
-    X = getattr(ours, "X", None) if X is None else X
-    arguments = read_arguments(y_true, y_pred, X)
+    arguments = arguments_of(ours, y_true, y_pred, X)
     axis, rng = arguments.axis, np.random.default_rng(seed)
     axis.check_known()
     if math.isnan(own := score_one(ours, arguments)):

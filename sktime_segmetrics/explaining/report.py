@@ -23,7 +23,7 @@ def event_report(
     y_pred: SegmentationLike,
     X: "SeriesLike | None" = None,
     before: Margin = 0,
-    after: Margin = 0,
+    after: Margin | None = 0,
     merge: Margin = 0,
     split: Margin | None = None,
     use_loc: bool = False,
@@ -35,7 +35,8 @@ def event_report(
     y_true, y_pred, X
         As in the call of an event metric.
     before, after, merge, split
-        Which alarms count for which event, as in :class:`EventF1`.
+        Which alarms count for which event, as in :class:`EventF1`. With ``after=None``,
+        a window lasts until the next true event, as in :class:`DetectionDelay`.
     use_loc : bool, default=False
         Measure the delay on ``X.index``. Otherwise count samples.
 
@@ -44,8 +45,9 @@ def event_report(
     pd.DataFrame
         In order of time, a row per true event and per false alarm. ``kind`` is
         "found", "missed" or "false", and ``start`` and ``end`` are positions. ``delay``
-        is what the event adds to :class:`DetectionDelay`, and is NaN for a false alarm.
-        With several annotators there is also a column ``annotator``.
+        is what the event adds to a :class:`DetectionDelay` with the same parameters,
+        and is NaN for a false alarm. With several annotators there is also a column
+        ``annotator``.
 
     See Also
     --------

@@ -1,21 +1,22 @@
 """The confusion matrix, and the scores of each class."""
 
-from collections.abc import Hashable
-from typing import Any
+from collections.abc import Hashable, Iterable
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from sktime_segmetrics.inputs.arguments import read_arguments
+from sktime_segmetrics.inputs.classes import check_classes
 from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike, View
 from sktime_segmetrics.inputs.series import SeriesLike
 from sktime_segmetrics.metrics.base import check_flag
-from sktime_segmetrics.metrics.classes import FAILED, Accuracy, Marginals
-from sktime_segmetrics.metrics.counting import Counts, mean_counts, tally
-from sktime_segmetrics.model.segmentation import Segmentation
+from sktime_segmetrics.metrics.classes import Marginals
+from sktime_segmetrics.model.overlay import Overlay
 from sktime_segmetrics.numerics.arrays import Array
 
 MAX_CLASSES = 5000
+FAILED = "(failed)"  # what a failed run predicts, in the table of a study
 
 
 def confusion_matrix(
@@ -53,7 +54,7 @@ def confusion_matrix(
     a     1  1
     b     0  2
     """
-    return matrix_of(*_count(y_true, y_pred, X, use_loc))
+    return _confusion(y_true, y_pred, X, use_loc).matrix()
 
 
 def class_report(
@@ -88,68 +89,105 @@ def class_report(
     a           1.00     0.5  0.67  0.50        2
     b           0.67     1.0  0.80  0.67        2
     """
-    return report_of(*_count(y_true, y_pred, X, use_loc))
+    return _confusion(y_true, y_pred, X, use_loc).report()
 
 
-def _count(
-    y_true: object, y_pred: object, X: object, use_loc: bool
-) -> tuple[Counts, list[Segmentation]]:
+def _confusion(y_true: object, y_pred: object, X: object, use_loc: bool) -> "Confusion":
     check_flag("use_loc", use_loc)
     if y_true is None:
         raise TypeError("The table compares with the truth, but y_true is None.")
-    arguments = read_arguments(y_true, y_pred, X, View.NAMES)
-    counts = mean_counts(tally(Accuracy(use_loc), arguments).values())
-    case = arguments.case(View.NAMES)
-    return counts, [*case.truths.values(), case.pred]
+    case = read_arguments(y_true, y_pred, X, View.NAMES).case(View.NAMES)
+    overlays = case.without_ignored().overlays(use_loc)
+    for overlay in overlays:
+        check_classes(overlay.true, overlay.pred)
+    return Confusion.of([(overlay, 1 / len(overlays)) for overlay in overlays])
 
 
-def matrix_of(counts: Counts, sides: list[Segmentation]) -> pd.DataFrame:
-    """Lay out counts as a square. ``sides`` may know the order of the labels."""
-    labels = _ordered({label for pair in counts for label in pair}, sides)
-    if len(labels) > MAX_CLASSES:
-        raise ValueError(
-            f"A confusion matrix takes at most {MAX_CLASSES:,} labels, but there are "
-            f"{len(labels):,}. Use class_report, or explain(...).confusion."
+class Confusion(NamedTuple):
+    """The cells of one or more tables of classes, which may list a cell repeatedly."""
+
+    labels: list[Hashable]
+    true: Array  # for each cell, the number of its true label
+    pred: Array
+    lengths: Array
+
+    @staticmethod
+    def of(weighted: list[tuple[Overlay, float]]) -> "Confusion":
+        """Join the tables of overlays, each multiplied by its weight."""
+        numbers: dict[Hashable, int] = {}
+        categories: list[Hashable] = []
+        true: list[Array] = []
+        pred: list[Array] = []
+        lengths = []
+        for overlay, weight in weighted:
+            table = overlay.table
+            filled = table.lengths > 0
+            lengths.append(weight * table.lengths[filled])
+            for side, states, found in (
+                (overlay.true, table.true, true),
+                (overlay.pred, table.pred, pred),
+            ):
+                categories += side.categories
+                present, cells = np.unique(states[filled], return_inverse=True)
+                labels = side.label_of(present).tolist()
+                own = [numbers.setdefault(label, len(numbers)) for label in labels]
+                found.append(np.array(own)[cells])
+
+        ordered = _ordered(numbers, categories)
+        place = np.argsort([numbers[label] for label in ordered])
+        return Confusion(
+            ordered,
+            place[np.concatenate(true)],
+            place[np.concatenate(pred)],
+            np.concatenate(lengths),
         )
-    place = {label: i for i, label in enumerate(labels)}
-    table = np.zeros((len(labels),) * 2)
-    for (true, pred), length in counts.items():
-        table[place[true], place[pred]] = length
-    return pd.DataFrame(_whole(table), _index(labels, "true"), _index(labels, "pred"))
+
+    def matrix(self) -> pd.DataFrame:
+        """Lay out the cells as a square, true by predicted."""
+        labels, count = self.labels, len(self.labels)
+        if count > MAX_CLASSES:
+            raise ValueError(
+                f"A confusion matrix takes at most {MAX_CLASSES:,} labels, but there "
+                f"are {count:,}. Use class_report, or explain(...).confusion."
+            )
+        cells = np.bincount(self.true * count + self.pred, self.lengths, count**2)
+        square = _whole(cells.reshape(count, count))
+        return pd.DataFrame(square, _index(labels, "true"), _index(labels, "pred"))
+
+    def report(self) -> pd.DataFrame:
+        """Return the scores of each label."""
+        count, agree = len(self.labels), self.true == self.pred
+        sums = Marginals(
+            self.labels,
+            both=np.bincount(self.true[agree], self.lengths[agree], count),
+            true=np.bincount(self.true, self.lengths, count),
+            pred=np.bincount(self.pred, self.lengths, count),
+        )
+        report = pd.DataFrame(
+            {
+                "precision": sums.both / np.where(sums.pred, sums.pred, 1),
+                "recall": sums.both / np.where(sums.true, sums.true, 1),
+                "f1": sums.f1,
+                "iou": sums.iou,
+                "support": _whole(sums.true),
+            }
+        )
+        labels = [label for label in self.labels if label != FAILED]  # it comes last
+        return report.head(len(labels)).set_axis(_index(labels, "label"))
 
 
-def report_of(counts: Counts, sides: list[Segmentation]) -> pd.DataFrame:
-    """Return each label's scores from counts."""
-    sums = Marginals.of(counts)
-    labels = _ordered(set(sums.labels) - {FAILED}, sides)
-    place = {label: i for i, label in enumerate(sums.labels)}
-    report = pd.DataFrame(
-        {
-            "precision": sums.both / np.where(sums.pred, sums.pred, 1),
-            "recall": sums.both / np.where(sums.true, sums.true, 1),
-            "f1": sums.f1,
-            "iou": sums.iou,
-            "support": _whole(sums.true),
-        }
-    )
-    return report.take([place[label] for label in labels]).set_axis(
-        _index(labels, "label")
-    )
-
-
-def _ordered(labels: set[Hashable], sides: list[Segmentation]) -> list[Hashable]:
-    categories = (category for side in sides for category in side.categories)
-    first = [
-        label
-        for label in dict.fromkeys(categories)
-        if label in labels and label is not None
-    ]
-    rest: list[Any] = list(labels - {*first, None, FAILED})
+def _ordered(labels: Iterable[Hashable], categories: list[Hashable]) -> list[Hashable]:
+    """Put categories first, the other labels next, and gaps and failures last."""
+    left = set(labels)
+    last = [label for label in (None, FAILED) if label in left]
+    left -= set(last)
+    first = [label for label in dict.fromkeys(categories) if label in left]
+    rest: list[Any] = list(left - set(first))
     try:
         rest.sort()
     except TypeError:  # numbers beside text
         rest.sort(key=lambda label: (isinstance(label, str), str(label)))
-    return [*first, *rest, *(last for last in (None, FAILED) if last in labels)]
+    return first + rest + last
 
 
 def _index(labels: list[Hashable], name: str) -> "pd.Index[Any]":
@@ -159,4 +197,8 @@ def _index(labels: list[Hashable], name: str) -> "pd.Index[Any]":
 
 
 def _whole(lengths: Array) -> Array:
-    return lengths if (lengths % 1).any() else lengths.astype(np.int64)
+    """Return lengths as integers if they are whole. Thirds may add up to 0.999..."""
+    rounded = lengths.round()
+    if np.allclose(lengths, rounded, rtol=1e-13, atol=0):
+        return rounded.astype(np.int64)
+    return lengths

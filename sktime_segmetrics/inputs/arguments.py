@@ -13,7 +13,6 @@ from sktime_segmetrics.inputs.naming import name_form
 from sktime_segmetrics.inputs.panels import as_rows
 from sktime_segmetrics.inputs.reading import Reading, read
 from sktime_segmetrics.inputs.series import axis_of, check_same_index, is_panel
-from sktime_segmetrics.inputs.shuffled import regrouped
 from sktime_segmetrics.inputs.views import seen_as
 from sktime_segmetrics.inputs.without_x import (
     axis_of_forms,
@@ -23,7 +22,7 @@ from sktime_segmetrics.inputs.without_x import (
 )
 from sktime_segmetrics.inputs.wording import worded
 from sktime_segmetrics.model.axis import Axis
-from sktime_segmetrics.model.case import Case
+from sktime_segmetrics.model.case import Case, kept_stretches
 from sktime_segmetrics.model.columns import as_pandas
 from sktime_segmetrics.model.coordinates import merge_rounding
 from sktime_segmetrics.model.errors import InputError
@@ -60,6 +59,15 @@ class Arguments:
         return Arguments(
             self.truths, pred, self.axis, self.X, self.kept, self.label_pair
         )
+
+    def without_ignored(self) -> "Arguments":
+        """Return the arguments without the stretches that any annotator ignores."""
+        kept = kept_stretches([t.shown() for t in self.truths.values()], self.axis)
+        if kept is None or not len(kept.starts):
+            return self
+        truths = {name: true.within(kept) for name, true in self.truths.items()}
+        axis = self.axis.closed_up(kept)
+        return Arguments(truths, self.pred.within(kept), axis, self.X, kept)
 
     def case(self, view: View) -> Case[Any]:
         """Return the values that a metric with this view gets, or refuse."""
@@ -99,8 +107,7 @@ def read_arguments(
         forms = with_length(forms, axis)
     if len(forms) > 2 or isinstance(forms[0], Labels):
         _check_indexes(forms)
-    in_any_order = label_pair and only in (View.STATES, View.NAMES)
-    sides = regrouped(forms) if in_any_order and len(forms) == 2 else forms
+    sides = forms
     truths: dict[Hashable, Reading] = {}
     for key in named:
         truths[key] = read(sides[len(truths)], axis, only)

@@ -50,7 +50,8 @@ def to_events(form: Form, axis: Axis) -> Events:
 def _of_points(points: Array, axis: Axis, ignored: Stretches | None = None) -> Events:
     if not isinstance(axis, ContinuousAxis):
         points = points[points < axis.end]  # ruptures ends its lists with n
-    return _events(points, points, np.ones(len(points), bool), axis, ignored)
+    events = _events(points, points, np.ones(len(points), bool), axis, ignored)
+    return events.replaced(from_points=True)
 
 
 def _of_value(events: Events, axis: Axis, source: Source) -> Events:
@@ -65,7 +66,8 @@ def _of_value(events: Events, axis: Axis, source: Source) -> Events:
     starts, ends, instant, inside = _stretches(placed, placed.boundary_ends)
     if not inside.any():
         raise ruler.outside_error(events.edges, tz)
-    return _events(starts[inside], ends[inside], instant[inside], axis, ignored)
+    moved = _events(starts[inside], ends[inside], instant[inside], axis, ignored)
+    return moved.replaced(from_points=events.from_points)
 
 
 def _of_segmentation(side: Segmentation, axis: Axis, source: Source) -> Events:

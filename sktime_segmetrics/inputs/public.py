@@ -161,7 +161,7 @@ def as_events(
         axis = OpenAxis()
     check_fitting(form, axis := axis or axis_of_forms([form]))
     events: Events = seen_as(read(form, axis, View.EVENTS), View.EVENTS)
-    return events.without_span() if is_part else events
+    return events.replaced(span=None) if is_part else events
 
 
 def _in_positions(form: Form) -> bool:

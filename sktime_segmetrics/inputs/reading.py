@@ -37,6 +37,7 @@ class Reading:
     segmentation: Segmentation | InputError | None
     events: Events | InputError | None
     source: Source
+    came_as_rows: bool = False
 
     @property
     def per_sample(self) -> bool:
@@ -71,13 +72,14 @@ class Reading:
             self.segmentation if segmentation is None else segmentation.within(kept),
             self.events if events is None else events.within(kept),
             self.source,
+            self.came_as_rows,
         )
 
 
 def read(form: Form, axis: Axis, only: View | None = None) -> Reading:
     """Read a form in both ways, or only as one view needs it."""
     source, kind = form.source, _kind(form)
-    reading = Reading(kind, None, None, source)
+    reading = Reading(kind, None, None, source, isinstance(form, Rows))
     if only is None or only.of_events or kind == "events":
         try:
             reading.events = to_events(form, axis)

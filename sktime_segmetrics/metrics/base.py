@@ -3,22 +3,26 @@
 import math
 import warnings
 from collections.abc import Mapping
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.exceptions import UndefinedMetricWarning
 from sktime.performance_metrics.detection._base import BaseDetectionMetric
 
 from sktime_segmetrics.inputs.arguments import Arguments, read_arguments
+from sktime_segmetrics.inputs.folds import fold_of
 from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike, View
 from sktime_segmetrics.inputs.series import SeriesLike
+from sktime_segmetrics.metrics.frames import FrameKind, sktime_frames
 from sktime_segmetrics.model.case import Case
 from sktime_segmetrics.model.errors import (
     LabelsError,
     UndefinedError,
     UnknownLengthError,
 )
-from sktime_segmetrics.model.values import Values
+
+# A score that leaves its range by no more than this is off by rounding.
+_ROUNDING = 1e-9
 
 
 class BaseSegmentationMetric(BaseDetectionMetric):
@@ -26,7 +30,9 @@ class BaseSegmentationMetric(BaseDetectionMetric):
 
     The formula is the method ``_score``. It gets an :class:`Overlay` of the truth and
     the prediction, from which ignored stretches are already gone. With several
-    annotators it is called for each, and the scores are averaged.
+    annotators it is called for each, and the scores are averaged. You may write
+    sktime's ``_evaluate(y_true, y_pred, X)`` instead, which gets sktime's frames. If
+    the metric has parameters, check them in ``_check_params``.
 
     The tag ``lower_is_better`` gives the direction, and is True unless you set it.
     With the tag ``requires_y_true`` off, the formula gets a :class:`Fit`. With the tag
@@ -45,6 +51,9 @@ class BaseSegmentationMetric(BaseDetectionMetric):
         Whether truth and prediction can swap places. False unless set.
     compares_labels : bool
         Whether, by default, renaming the labels of one side can change the score.
+    counts_quiet_series : bool
+        For an event metric, whether the means of a study include the series that have
+        no true event. False unless set.
 
     See Also
     --------
@@ -71,17 +80,12 @@ class BaseSegmentationMetric(BaseDetectionMetric):
     value_range: tuple[float, float] = (-math.inf, math.inf)
     symmetric = False
     compares_labels = False
-    # What the metric looks at, which decides how its input is read. If it is None, it
-    # follows from the tags.
+    counts_quiet_series = False
+    # What the metric looks at, which decides how its input is read. If it is None,
+    # `view_of` takes it from the tags.
     _looks_at: View | None = None
-
-    def __init_subclass__(cls) -> None:
-        super().__init_subclass__()
-        # Input for a metric of states may come with its samples regrouped. A subclass
-        # with a formula of its own might look at their order, so it must not get that.
-        inherited = cls._looks_at is View.STATES and "_looks_at" not in vars(cls)
-        if inherited and "_score" in vars(cls):
-            cls._looks_at = None
+    # The frames that `_evaluate` gets. If it is None, they follow from the view.
+    _frames: FrameKind | None = None
 
     def __init__(self, use_loc: bool = False) -> None:
         self.use_loc = use_loc
@@ -142,76 +146,36 @@ class BaseSegmentationMetric(BaseDetectionMetric):
             ``UndefinedMetricWarning``.
         """
         self._check_params()
-        view = self._view()
-        if not view.supervised:
-            y_true, y_pred = None, cast(Any, y_true) if y_pred is None else y_pred
-        if y_pred is None:
-            raise TypeError(f"{self.name} is missing the argument y_pred.")
-        X = getattr(self, "X", None) if X is None else X
-        if X is None and self.get_tag("requires_X"):
-            raise TypeError(f"{self.name} needs the series. Pass it as X=.")
-        return score_one(self, read_arguments(y_true, y_pred, X, view))
-
-    def _view(self) -> View:
-        if self._looks_at is not None:
-            return self._looks_at
-        if not self.get_tag("requires_y_true"):
-            return View.VALUES
-        return (
-            View.BOUNDARIES if self.get_tag("scitype:y") == "points" else View.SEGMENTS
-        )
-
-    def _case(self, arguments: Arguments) -> Case[Any]:
-        view = self._view()
-        if view.supervised and not arguments.truths:
-            raise TypeError(f"{self.name} is missing the argument y_true.")
-        return arguments.case(view).without_ignored(view.supervised)
-
-    def _score_case(self, case: Case[Any]) -> float:
-        if case.truths:
-            self._check_labels(case)
-            score = self._score_annotators(case.overlays(self._on_index))
-        else:
-            score = self._score(case.fit)
-        low, high = self.value_range
-        return float(low if score < low else high if score > high else score)
-
-    @property
-    def _on_index(self) -> bool:
-        return self.use_loc
-
-    def _score_annotators(self, overlays: list[Any]) -> float:
-        if len(overlays) == 1:
-            return self._score(overlays[0])
-        return math.fsum(map(self._score, overlays)) / len(overlays)
-
-    def _score(self, source: Any, /) -> float:
-        """Compute the score from an ``Overlay``, ``EventOverlay`` or ``Fit``."""
-        raise NotImplementedError(f"{self.name} must define _score.")
-
-    def _check_labels(self, case: Case[Any]) -> None:
-        """Refuse labels that this metric would compare in vain."""
-
-    def _check_arguments(self, arguments: Arguments) -> None:
-        self._check_series(arguments.case(self._view()))
-
-    def _check_series(self, case: Case[Any]) -> None:
-        """Raise the refusal that any prediction on this series would get."""
-        if case.truths:
-            case.axis.ticks(np.array([case.axis.start]), self._on_index)
-        else:
-            Values(case.X).check_all_finite()
+        return score_one(self, arguments_of(self, y_true, y_pred, X))
 
     def _check_params(self) -> None:
         """Refuse bad parameters. sktime wants the constructor only to store them."""
         check_flag("use_loc", self.use_loc)
 
+    def _score(self, source: Any, /) -> float:
+        """Compute the score from an ``Overlay``, ``EventOverlay`` or ``Fit``."""
+        raise NotImplementedError(f"{self.name} must define _score.")
+
+    def _score_case(self, case: Case[Any]) -> float:
+        """Return the mean of ``_score`` over the annotators, or its value on X."""
+        if not case.truths:
+            return self._score(case.fit)
+        scores = [self._score(overlay) for overlay in case.overlays(self.use_loc)]
+        return math.fsum(scores) / len(scores)
+
+    def _evaluate(self, y_true: Any, y_pred: Any, X: Any) -> float:
+        """Score sktime's frames. A subclass that overrides this may call it."""
+        return self._score_case(case_of(self, arguments_of(self, y_true, y_pred, X)))
+
     @classmethod
     def get_test_params(cls, parameter_set: str = "default") -> list[dict[str, Any]]:
         """Return parameter sets for sktime's conformance checks."""
         defaults = cls.get_param_defaults()
-        flags = [name for name, value in defaults.items() if isinstance(value, bool)]
-        return [{}, *({name: not defaults[name]} for name in flags)]
+        sets: list[dict[str, Any]] = [{}]
+        for name, value in defaults.items():
+            if isinstance(value, bool):
+                sets.append({name: not value})
+        return sets
 
 
 class BaseUnsupervisedMetric(BaseSegmentationMetric):
@@ -221,7 +185,8 @@ class BaseUnsupervisedMetric(BaseSegmentationMetric):
     ----------
     X : frame, Series or array, optional
         The series to use in calls that pass none. A panel, with one label per
-        series, is scored as a clustering of whole series.
+        series, is scored as a clustering of whole series. As ``scoring=`` in a
+        cross-validation, the metric scores the rows of ``X`` that are in each fold.
 
     See Also
     --------
@@ -280,14 +245,88 @@ class BaseEventMetric(BaseSegmentationMetric):
     _looks_at = View.EVENTS
 
 
+def overrides(metric: BaseSegmentationMetric, *methods: str) -> bool:
+    """Say whether a user's class, or a mixin of it, defines any of these methods."""
+    for method in methods:
+        owner = next(cls for cls in type(metric).__mro__ if method in vars(cls))
+        if not owner.__module__.startswith("sktime_segmetrics."):
+            return True
+    return False
+
+
 def view_of(metric: BaseSegmentationMetric) -> View:
     """Return what a metric looks at."""
-    return metric._view()
+    view = metric._looks_at
+    # Our formulas of states do not count segments, but a user's own formula may.
+    if view is View.STATES and overrides(metric, "_score", "_evaluate"):
+        view = None
+    if view is not None:
+        return view
+    if not metric.get_tag("requires_y_true"):
+        return View.VALUES
+    if metric.get_tag("scitype:y") == "points":
+        return View.BOUNDARIES
+    return View.SEGMENTS
 
 
-def seen_by(metric: BaseSegmentationMetric, arguments: Arguments) -> Case[Any]:
+def arguments_of(
+    metric: BaseSegmentationMetric, y_true: Any, y_pred: Any, X: Any
+) -> Arguments:
+    """Read the arguments of a call of this metric."""
+    view = view_of(metric)
+    if y_pred is None and not view.supervised:
+        y_true, y_pred = None, y_true
+    if y_pred is None:
+        raise TypeError(f"{metric.name} is missing the argument y_pred.")
+
+    if X is None and getattr(metric, "X", None) is not None:
+        X = metric.X  # type: ignore[attr-defined]
+        if not view.supervised:
+            y_pred, X = fold_of(y_true, y_pred, X)
+    if X is None and metric.get_tag("requires_X"):
+        advice = "Pass it as X= in the call."
+        if isinstance(metric, BaseUnsupervisedMetric):
+            advice += f" As scoring=, where you cannot, use {metric.name}(X=X)."
+        raise TypeError(f"{metric.name} needs the series. {advice}")
+
+    if not view.supervised:
+        y_true = None
+    # sktime's frames are made from both readings of an argument, and not from one.
+    return read_arguments(y_true, y_pred, X, None if _takes_frames(metric) else view)
+
+
+def case_of(metric: BaseSegmentationMetric, arguments: Arguments) -> Case[Any]:
     """Return the values that a metric gets, without the ignored stretches."""
-    return metric._case(arguments)
+    view = view_of(metric)
+    if view.supervised and not arguments.truths:
+        raise TypeError(f"{metric.name} is missing the argument y_true.")
+    return arguments.case(view).without_ignored(view.supervised)
+
+
+def _takes_frames(metric: BaseSegmentationMetric) -> bool:
+    return type(metric)._evaluate is not BaseSegmentationMetric._evaluate
+
+
+def apply_formula(metric: BaseSegmentationMetric, arguments: Arguments) -> float:
+    """Return a score, and let every error through. Every score comes from here."""
+    case = case_of(metric, arguments)
+    if not _takes_frames(metric):
+        return in_range(metric, metric._score_case(case))
+    kind = metric._frames or FrameKind.of(view_of(metric), metric.get_tag("scitype:y"))
+    scores = []
+    for y_true, y_pred, X in sktime_frames(arguments, case, kind):
+        scores.append(float(metric._evaluate(y_true, y_pred, X)))
+    return in_range(metric, sum(scores) / len(scores))
+
+
+def in_range(metric: BaseSegmentationMetric, score: float) -> float:
+    """Return a score without a rounding error that takes it out of its range."""
+    low, high = metric.value_range
+    if low - _ROUNDING <= score < low:
+        return float(low)
+    if high < score <= high + _ROUNDING:
+        return float(high)
+    return float(score)
 
 
 def score_one(
@@ -295,15 +334,16 @@ def score_one(
     arguments: Arguments,
     let_through: type[Exception] | tuple[()] = (),
 ) -> float:
-    """Return a score, or NaN with a warning. Every score comes from here."""
+    """Return a score or, if it is undefined, NaN with a warning."""
     try:
-        return metric._score_case(metric._case(arguments))
+        return apply_formula(metric, arguments)
     except (UnknownLengthError, LabelsError) as error:
         if isinstance(error, let_through) or not arguments.must_give_float:
             raise
-        message = f"{metric.name} is undefined, and gives NaN. {error}"
+        reason = str(error)
     except UndefinedError as error:
-        message = f"{metric.name} is undefined, and gives NaN. {error}"
+        reason = str(error)
+    message = f"{metric.name} is undefined, and gives NaN. {reason}"
     warnings.warn(message, UndefinedMetricWarning, stacklevel=4)
     return math.nan
 
@@ -340,14 +380,10 @@ def check_params(metric: BaseSegmentationMetric) -> None:
     metric._check_params()
 
 
-def check_series(metric: BaseSegmentationMetric, arguments: Arguments) -> None:
-    """Raise the refusal that a metric would give to any prediction on this series."""
-    metric._check_arguments(arguments)
-
-
 def worst_score(metric: BaseSegmentationMetric) -> float:
     """Return what a failure counts as."""
-    return metric.value_range[not metric.greater_is_better]
+    low, high = metric.value_range
+    return low if metric.greater_is_better else high
 
 
 def check_choice(name: str, value: object, *choices: str) -> None:

@@ -6,12 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from sktime_segmetrics.metrics.base import BaseSegmentationMetric, check_choice
+from sktime_segmetrics.metrics.base import (
+    BaseSegmentationMetric,
+    check_choice,
+    overrides,
+)
 from sktime_segmetrics.metrics.counting import CountingMetric, Counts, f1, share
-from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.model.case import Case
 from sktime_segmetrics.model.errors import NotApplicableError
-from sktime_segmetrics.model.margin import Length, Margin, measure, parse_margin
+from sktime_segmetrics.model.margin import Margin, measure, parse_margin
 from sktime_segmetrics.model.overlay import Overlay
 from sktime_segmetrics.numerics.arrays import Array, union
 from sktime_segmetrics.numerics.matching import (
@@ -21,7 +24,14 @@ from sktime_segmetrics.numerics.matching import (
 )
 
 
-class _HitMetric(CountingMetric):
+class HitMetric(CountingMetric):
+    """Base class of the metrics that pair change points within a margin.
+
+    With several annotators, their scores are no mean over the annotators. Precision is
+    taken against the change points of all annotators together, and only recall is a
+    mean.
+    """
+
     _tags = {"scitype:y": "points", "lower_is_better": False}
     value_range = (0.0, 1.0)
 
@@ -34,30 +44,48 @@ class _HitMetric(CountingMetric):
         parse_margin(self.margin)
         check_choice("convention", self.convention, "optimal", "tcpd")
 
-    def _check_series(self, case: Case[Any]) -> None:
-        Length(self.margin, case.axis)
+    def _count(self, overlay: Overlay) -> Counts:
+        return self._count_hits(overlay.true.change_points, overlay)
 
-    def _count_annotators(self, overlays: list[Overlay]) -> list[Counts]:
-        truths = [overlay.true.change_points for overlay in overlays]
-        each = [self._hits(true, overlays[0]) for true in truths]
-        anyone = self._hits(union(truths), overlays[0]) if len(truths) > 1 else each[0]
-        # Precision is taken against all annotators' boundaries together.
-        shared = {"right": anyone["hits"], "anyone's": anyone["true"]}
-        return [counts | shared for counts in each]
-
-    def _hits(self, true: Array, overlay: Overlay) -> Counts:
-        pred, count = overlay.pred.change_points, most_hits
+    def _count_hits(self, true: Array, overlay: Overlay) -> Counts:
+        pred = overlay.pred.change_points
+        count = most_hits
         if self.convention == "tcpd":
-            start, count = overlay.pred.edges[:1], greedy_hits
+            start = overlay.pred.edges[:1]
             true, pred = np.concatenate((start, true)), np.concatenate((start, pred))
+            count = greedy_hits
         hits = count(*measure(self.margin, overlay.axis, true, pred))
         return {"hits": hits, "true": len(true), "pred": len(pred)}
 
-    def _precision_and_recall(self, counts: list[Counts]) -> tuple[float, float]:
+    def _score_counts(self, counts: Counts) -> float:
+        precision = share(counts["hits"], counts["pred"], counts["true"])
+        return self._formula(precision, _recall(counts))
+
+    def _formula(self, precision: float, recall: float) -> float:
+        raise NotImplementedError
+
+    def _score_case(self, case: Case[Any]) -> float:
+        if len(case.truths) > 1 and self.joins_annotators:
+            return self.score_together(self.count_together(case.overlays(False)))
+        return super()._score_case(case)
+
+    @property
+    def joins_annotators(self) -> bool:
+        """False if a user has written a formula, which is then averaged as usual."""
+        return not overrides(self, "_score", "_count", "_score_counts")
+
+    def count_together(self, overlays: list[Overlay]) -> list[Counts]:
+        """Return each annotator's counts, each with those of all of them together."""
+        anyone = union(overlay.true.change_points for overlay in overlays)
+        together = self._count_hits(anyone, overlays[0])
+        shared = {"hits of anyone": together["hits"], "of anyone": together["true"]}
+        return [self._count(overlay) | shared for overlay in overlays]
+
+    def score_together(self, counts: list[Counts]) -> float:
+        """Return the score of what ``count_together`` has counted."""
         first = counts[0]
-        recalls = [share(each["hits"], each["true"], each["pred"]) for each in counts]
-        precision = share(first["right"], first["pred"], first["anyone's"])
-        return precision, math.fsum(recalls) / len(recalls)
+        precision = share(first["hits of anyone"], first["pred"], first["of anyone"])
+        return self._formula(precision, math.fsum(map(_recall, counts)) / len(counts))
 
     @classmethod
     def get_test_params(cls, parameter_set: str = "default") -> list[dict[str, Any]]:
@@ -65,7 +93,11 @@ class _HitMetric(CountingMetric):
         return [{}, {"margin": 1, "convention": "tcpd"}]
 
 
-class BoundaryPrecision(_HitMetric):
+def _recall(counts: Counts) -> float:
+    return share(counts["hits"], counts["true"], counts["pred"])
+
+
+class BoundaryPrecision(HitMetric):
     r"""Share of the predicted change points that lie near a true one.
 
     Use it when false detections are costly. With :math:`h` hits among :math:`|P|`
@@ -99,11 +131,11 @@ class BoundaryPrecision(_HitMetric):
     0.5
     """
 
-    def _score_all_counts(self, counts: list[Counts]) -> float:
-        return self._precision_and_recall(counts)[0]
+    def _formula(self, precision: float, recall: float) -> float:
+        return precision
 
 
-class BoundaryRecall(_HitMetric):
+class BoundaryRecall(HitMetric):
     r"""Share of the true change points that have a predicted one nearby.
 
     Use it when missed changes are costly. With :math:`h` hits among :math:`|T|` true
@@ -135,11 +167,11 @@ class BoundaryRecall(_HitMetric):
     0.5
     """
 
-    def _score_all_counts(self, counts: list[Counts]) -> float:
-        return self._precision_and_recall(counts)[1]
+    def _formula(self, precision: float, recall: float) -> float:
+        return recall
 
 
-class BoundaryF1(_HitMetric):
+class BoundaryF1(HitMetric):
     r"""F1 score of the change points, which may be off by a margin.
 
     Use it when you can say how far off a detection may be. A hit is a true and a
@@ -189,8 +221,8 @@ class BoundaryF1(_HitMetric):
 
     symmetric = True
 
-    def _score_all_counts(self, counts: list[Counts]) -> float:
-        return f1(*self._precision_and_recall(counts))
+    def _formula(self, precision: float, recall: float) -> float:
+        return f1(precision, recall)
 
 
 class _DistanceMetric(BaseSegmentationMetric):
@@ -203,7 +235,9 @@ class _DistanceMetric(BaseSegmentationMetric):
         pred, _ = ticks(overlay.pred.change_points)
         if len(true) and len(pred):
             return self._distance(true, pred) / per_unit
-        return overlay.total if len(true) or len(pred) else 0.0
+        if len(true) or len(pred):
+            return overlay.total
+        return 0.0
 
     def _distance(self, true: Array, pred: Array) -> float:
         raise NotImplementedError
@@ -245,11 +279,9 @@ class HausdorffDistance(_DistanceMetric):
     symmetric = True
 
     def _distance(self, true: Array, pred: Array) -> float:
-        return float(
-            max(
-                nearest_distances(true, pred).max(), nearest_distances(pred, true).max()
-            )
-        )
+        from_true = nearest_distances(true, pred).max()
+        from_pred = nearest_distances(pred, true).max()
+        return float(max(from_true, from_pred))
 
 
 class MeanBoundaryDistance(_DistanceMetric):
@@ -340,21 +372,17 @@ class _SlidingWindowMetric(BaseSegmentationMetric):
                 f"window must be None or an int from 1, but is {window!r}."
             )
 
-    def _check_series(self, case: Case[Any]) -> None:
-        self._samples(case.axis)
-
-    def _samples(self, axis: Axis) -> int:
-        n = axis.samples
-        if self.window is not None and self.window >= n:
+    def _counts(self, overlay: Overlay) -> tuple[Array, Array, Array]:
+        n = overlay.axis.samples
+        if self.window is None:
+            # Half the mean length of the k true segments, n / 2k, rounded half up.
+            k = overlay.true.n_segments
+            return _window_counts(overlay, max((n + k) // (2 * k), 1))
+        if self.window >= n:
             raise NotApplicableError(
                 f"window={self.window} must be shorter than the series' {n} samples."
             )
-        return n
-
-    def _counts(self, overlay: Overlay) -> tuple[Array, Array, Array]:
-        n, k = self._samples(overlay.axis), overlay.true.n_segments
-        w = int(self.window or max((n + k) // (2 * k), 1))
-        return _window_counts(overlay, w)
+        return _window_counts(overlay, int(self.window))
 
     @classmethod
     def get_test_params(cls, parameter_set: str = "default") -> list[dict[str, Any]]:
@@ -362,22 +390,22 @@ class _SlidingWindowMetric(BaseSegmentationMetric):
         return [{}, {"window": 2}]
 
 
-def _window_counts(overlay: Overlay, w: int) -> tuple[Array, Array, Array]:
-    """Return stretches of windows: their sizes, and each side's boundaries in them.
-
-    The count in the window that starts at i changes only at i = c - w and i = c.
-    """
+def _window_counts(overlay: Overlay, width: int) -> tuple[Array, Array, Array]:
+    """Return runs of alike windows: their sizes, and each side's changes in them."""
+    # As the window slides along, a change point c enters it at the start c - width and
+    # leaves it at the start c. Between such starts all windows have the same counts.
+    # With c = 5 and a width of 2, the windows that start at 3 and 4 hold c.
     true, pred = overlay.true.change_points, overlay.pred.change_points
-    first, stop = overlay.axis.start, overlay.axis.end - w
-    events = np.concatenate(([first], true - w, true, pred - w, pred))
-    order = events.argsort(kind="stable")
-    starts = np.minimum(np.maximum(events[order], first), stop)
-    repeats = 1, len(true), len(true), len(pred), len(pred)
-    return (
-        np.append(starts[1:], stop) - starts,
-        np.repeat([0, 1, -1, 0, 0], repeats)[order].cumsum(),
-        np.repeat([0, 0, 0, 1, -1], repeats)[order].cumsum(),
-    )
+    first, stop = overlay.axis.start, overlay.axis.end - width
+    starts = np.concatenate(([first], true - width, true, pred - width, pred))
+    parts = 1, len(true), len(true), len(pred), len(pred)
+    true_steps = np.repeat([0, 1, -1, 0, 0], parts)
+    pred_steps = np.repeat([0, 0, 0, 1, -1], parts)
+
+    order = starts.argsort(kind="stable")
+    starts = np.minimum(np.maximum(starts[order], first), stop)
+    sizes = np.append(starts[1:], stop) - starts
+    return sizes, true_steps[order].cumsum(), pred_steps[order].cumsum()
 
 
 class Pk(_SlidingWindowMetric):

@@ -1,30 +1,20 @@
 """Metrics that compare classes: labels that mean the same on both sides."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Mapping
-from itertools import chain
-from typing import Any, NamedTuple
+from collections.abc import Hashable
+from typing import NamedTuple
 
 import numpy as np
 
-from sktime_segmetrics.inputs.classes import (
-    check_classes,
-    check_labelled,
-    check_same_spelling,
-)
+from sktime_segmetrics.inputs.classes import check_classes
 from sktime_segmetrics.inputs.forms import View
 from sktime_segmetrics.metrics.base import check_choice
 from sktime_segmetrics.metrics.counting import CountingMetric, Counts
-from sktime_segmetrics.model.case import Case
-from sktime_segmetrics.model.errors import (
-    LabelsError,
-    NotApplicableError,
-    UndefinedError,
-)
+from sktime_segmetrics.model.errors import UndefinedError
 from sktime_segmetrics.model.overlay import EventOverlay, Overlay
+from sktime_segmetrics.model.segmentation import shared_states
 from sktime_segmetrics.numerics.arrays import Array
 
-FAILED = "(failed)"  # what a failed run predicts, in the table of a study
+_PARTS = "both", "true", "pred"
 
 
 class Marginals(NamedTuple):
@@ -37,13 +27,12 @@ class Marginals(NamedTuple):
 
     @staticmethod
     def of(counts: Counts) -> "Marginals":
-        """Sum up a table of lengths, which is keyed by true and predicted label."""
-        sums: dict[Hashable, list[float]] = defaultdict(lambda: [0.0, 0.0, 0.0])
-        for (true, pred), length in counts.items():
-            sums[true][0] += length if true == pred else 0
-            sums[true][1] += length
-            sums[pred][2] += length
-        return Marginals(list(sums), *np.array(list(sums.values())).T)
+        """Lay out counts whose keys are a part and a label, as ``("true", "rem")``."""
+        labels = [label for part, label in counts if part == "both"]
+        arrays = []
+        for part in _PARTS:
+            arrays.append(np.array([counts[part, label] for label in labels], float))
+        return Marginals(labels, *arrays)
 
     @property
     def f1(self) -> Array:
@@ -61,36 +50,24 @@ class _ClassMetric(CountingMetric):
     value_range = (0.0, 1.0)
     symmetric = True
     compares_labels = True
-    _looks_at = View.NAMES
-
-    def _check_labels(self, case: Case[Any]) -> None:
-        for true in case.truths.values():
-            check_classes(true, case.pred)
-
-    def _check_series(self, case: Case[Any]) -> None:
-        super()._check_series(case)
-        for true in case.truths.values() if self._view() is View.NAMES else ():
-            try:
-                check_labelled("y_true", true)
-            except LabelsError as error:
-                raise NotApplicableError(str(error)) from None
+    _looks_at: View | None = View.NAMES
 
     def _count(self, overlay: Overlay) -> Counts:
-        true, pred, lengths = overlay.table
-        labels = (
-            overlay.true.label_of(true).tolist(),
-            overlay.pred.label_of(pred).tolist(),
-        )
-        cells = zip(zip(*labels, strict=True), lengths.tolist(), strict=True)
-        return {pair: length for pair, length in cells if length}
+        check_classes(overlay.true, overlay.pred)
+        labels, true_class, pred_class = shared_states(overlay.true, overlay.pred)
+        table, count = overlay.table, len(labels)
+        agree = true_class[table.true] == pred_class[table.pred]
+        both = np.bincount(true_class[table.true[agree]], table.lengths[agree], count)
+        true = np.bincount(true_class, overlay.true_sizes, count)
+        pred = np.bincount(pred_class, overlay.pred_sizes, count)
 
-    def _check_pooled(self, by_series: Mapping[str, Counts]) -> None:
-        check_same_spelling(
-            {
-                name: {*chain(*counts)} - {None, FAILED}
-                for name, counts in by_series.items()
-            }
-        )
+        # On an index with repeats, a label may have no length on either side.
+        present = (true + pred > 0).nonzero()[0]
+        counts: Counts = {}
+        for part, lengths in zip(_PARTS, (both, true, pred), strict=True):
+            for label, length in zip(labels[present], lengths[present], strict=True):
+                counts[part, label] = length
+        return counts
 
     def _score_counts(self, counts: Counts) -> float:
         return float(self._formula(Marginals.of(counts)))
@@ -187,34 +164,29 @@ class _AveragedMetric(_ClassMetric):
         self.average = average
         super().__init__(use_loc=use_loc)
 
+    @property
+    def _looks_at(self) -> View:  # type: ignore[override]
+        return View.EVENTS if self.average == "binary" else View.NAMES
+
     def _check_params(self) -> None:
         super()._check_params()
         check_choice("average", self.average, "macro", "weighted", "binary")
 
-    def _view(self) -> View:
-        return View.EVENTS if self.average == "binary" else View.NAMES
-
-    def _check_labels(self, case: Case[Any]) -> None:
-        if self.average != "binary":
-            super()._check_labels(case)
-
     def _count(self, overlay: Overlay | EventOverlay) -> Counts:
         if isinstance(overlay, Overlay):
             return super()._count(overlay)
+        # With "binary" there is one class, the events, which has the label 1.
         true, pred = overlay.true_lengths.sum(), overlay.pred_lengths.sum()
-        if not true + pred and len(overlay.true) + len(overlay.pred):
+        has_events = len(overlay.true) or len(overlay.pred)
+        if has_events and true + pred == 0:
             raise UndefinedError("It measures lengths, and all events are instants.")
         both = overlay.true_covered.sum()
-        return {(1, 1): both, (1, 0): true - both, (0, 1): pred - both}
+        return {("both", 1): both, ("true", 1): true, ("pred", 1): pred}
 
     def _score_counts(self, counts: Counts) -> float:
-        if self.average != "binary":
-            return super()._score_counts(counts)
-        if not any(counts.values()):
+        if not any(counts.values()):  # neither side has an event
             return 1.0
-        labels, *sums = Marginals.of(counts)
-        ones: Any = (each[[labels.index(1)]] for each in sums)
-        return self._formula(Marginals([1], *ones))
+        return super()._score_counts(counts)
 
     def _mean(self, scores: Array, sums: Marginals) -> float:
         weights = sums.true if self.average == "weighted" else None

@@ -7,10 +7,8 @@ import numpy as np
 
 from sktime_segmetrics.metrics.base import BaseEventMetric, check_flag
 from sktime_segmetrics.metrics.counting import CountingMetric, Counts, f1, share
-from sktime_segmetrics.model.case import Case
 from sktime_segmetrics.model.detections import Detections, Tolerances, detect
 from sktime_segmetrics.model.errors import NotApplicableError
-from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.margin import Length, Margin, parse_margin
 from sktime_segmetrics.model.overlay import EventOverlay
 from sktime_segmetrics.model.stretches import Stretches
@@ -26,7 +24,7 @@ class WindowedMetric(CountingMetric, BaseEventMetric):
     def __init__(
         self,
         before: Margin = 0,
-        after: Margin = 0,
+        after: Margin | None = 0,
         merge: Margin = 0,
         split: Margin | None = None,
     ) -> None:
@@ -34,7 +32,7 @@ class WindowedMetric(CountingMetric, BaseEventMetric):
         self.after = after
         self.merge = merge
         self.split = split
-        super().__init__(use_loc=getattr(self, "use_loc", False))
+        super().__init__()
 
     @property
     def tolerances(self) -> Tolerances:
@@ -43,14 +41,13 @@ class WindowedMetric(CountingMetric, BaseEventMetric):
 
     def _check_params(self) -> None:
         super()._check_params()
-        for name, margin in self.tolerances._asdict().items():
-            if name != "split" or margin is not None:
-                parse_margin(margin, name)
-        if self.split is not None and not parse_margin(self.split):
+        parse_margin(self.before, "before")
+        # An open window suits a delay. Elsewhere it would make every alarm a right one.
+        if self.after is not None or not isinstance(self, DetectionDelay):
+            parse_margin(self.after, "after")
+        parse_margin(self.merge, "merge")
+        if self.split is not None and not parse_margin(self.split, "split"):
             raise ValueError("split must be above 0, or None to leave events whole.")
-
-    def _check_series(self, case: Case[Events]) -> None:
-        self._count_annotators(case.overlays(self.use_loc))
 
     def _count(self, overlay: EventOverlay) -> Counts:
         detections = detect(overlay, self.tolerances)
@@ -77,7 +74,7 @@ class EventRecall(WindowedMetric):
     r"""Share of the true events that were found.
 
     Use it when missing an event is the main cost. An alarm that never ends finds
-    every event, so report :class:`FalseAlarms` or :class:`EventF1` beside it.
+    every event, so report :class:`EventF1` beside it, which gives that alarm 0.
 
     .. math:: \frac{\mathrm{found}}{\mathrm{true\ events}}
 
@@ -275,6 +272,7 @@ class FalseAlarms(WindowedMetric):
 
     _tags = {"lower_is_better": True}
     value_range = (0.0, math.inf)
+    counts_quiet_series = True
 
     def __init__(
         self,
@@ -308,17 +306,19 @@ class FalseAlarms(WindowedMetric):
 class DetectionDelay(WindowedMetric):
     """Mean time from the start of a true event to the first alarm in its window.
 
-    Use it when an alarm must come early. An alarm that comes before the event has the
-    delay 0. A missed event counts to the end of its window, so set ``after`` to the
-    longest delay that you care about. An alarm that never ends is never late, so
-    report :class:`EventF1` beside it.
+    Use it when an alarm must come early. The window of an event lasts until the next
+    true event starts, or the series ends. A missed event counts to the end of its
+    window, and an alarm that comes before the event has the delay 0. An alarm that
+    never ends is never late, so report :class:`EventF1` beside it.
 
     It goes from 0 up, and lower is better. With no true event it is 0.
 
     Parameters
     ----------
-    before, after, merge, split
+    before, merge, split
         Which alarms count for which event, as in :class:`EventF1`.
+    after : number, str or timedelta, optional
+        End the window this long after the event, as in :class:`EventF1`.
     use_loc : bool, default=False
         Measure on ``X.index``: in its numbers, in periods, or in seconds. Otherwise
         count samples.
@@ -336,6 +336,8 @@ class DetectionDelay(WindowedMetric):
     --------
     >>> from sktime_segmetrics import DetectionDelay
     >>> DetectionDelay()([(10, 20), (50, 60)], [(12, 14), (80, 85)], X=100)
+    16.0
+    >>> DetectionDelay(after=0)([(10, 20), (50, 60)], [(12, 14), (80, 85)], X=100)
     6.0
     """
 
@@ -345,18 +347,17 @@ class DetectionDelay(WindowedMetric):
     def __init__(
         self,
         before: Margin = 0,
-        after: Margin = 0,
+        after: Margin | None = None,
         merge: Margin = 0,
         split: Margin | None = None,
         use_loc: bool = False,
     ) -> None:
-        self.use_loc = use_loc
         super().__init__(before, after, merge, split)
+        self.use_loc = use_loc
 
     def _count_more(self, overlay: EventOverlay, detections: Detections) -> Counts:
-        if self.after != 0:
-            overlay.axis.check_known()  # a window ends with the series
-        return {"delay": float(detections.delays(overlay.axis, overlay.use_loc).sum())}
+        delays = detections.delays(overlay.axis, overlay.use_loc)
+        return {"delay": float(delays.sum())}
 
     def _score_counts(self, counts: Counts) -> float:
-        return counts["delay"] / (counts["true"] or 1)
+        return counts["delay"] / counts["true"] if counts["true"] else 0.0

@@ -6,8 +6,6 @@ import numpy as np
 
 from sktime_segmetrics.metrics.base import BaseEventMetric, check_choice, check_flag
 from sktime_segmetrics.metrics.counting import CountingMetric, Counts
-from sktime_segmetrics.model.case import Case
-from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.overlay import EventOverlay
 from sktime_segmetrics.numerics.arrays import Array
 from sktime_segmetrics.numerics.intervals import expanded, overlapping
@@ -61,6 +59,7 @@ class NABScore(CountingMetric, BaseEventMetric):
 
     _tags = {"lower_is_better": False}
     value_range = (-math.inf, 100.0)
+    counts_quiet_series = True
 
     def __init__(self, profile: str = "standard", probation: bool = False) -> None:
         self.profile = profile
@@ -70,9 +69,6 @@ class NABScore(CountingMetric, BaseEventMetric):
     def _check_params(self) -> None:
         check_choice("profile", self.profile, *_PROFILES)
         check_flag("probation", self.probation)
-
-    def _check_series(self, case: Case[Events]) -> None:
-        case.axis.check_samples()
 
     def _count(self, overlay: EventOverlay) -> Counts:
         hit, false_alarm, miss = _PROFILES[self.profile]

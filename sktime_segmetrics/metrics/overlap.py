@@ -17,11 +17,10 @@ from sktime_segmetrics.metrics.base import (
     check_flag,
 )
 from sktime_segmetrics.metrics.counting import CountingMetric, Counts
-from sktime_segmetrics.model.case import Case
-from sktime_segmetrics.model.errors import NotApplicableError
+from sktime_segmetrics.model.errors import TooLargeError
 from sktime_segmetrics.model.overlay import Overlay
 from sktime_segmetrics.model.segmentation import Segmentation, shared_codes
-from sktime_segmetrics.numerics.arrays import Array, distinct, run_starts
+from sktime_segmetrics.numerics.arrays import Array, distinct, max_per_group, run_starts
 
 MAX_EDIT_PAIRS = 2_500_000_000
 
@@ -230,21 +229,23 @@ class SegmentalF1(CountingMetric, _OverlapMetric):
     def _by_label(self) -> bool:
         return self.match_labels or self.convention == "mstcn"
 
-    def _check_labels(self, case: Case[Segmentation]) -> None:
-        _check_names(case, self.background, compared=self._by_label)
-
     def _count(self, overlay: Overlay) -> Counts:
+        _check_names(overlay, self.background, compared=self._by_label)
         is_true, is_pred = _foreground(overlay, self.background)
         true, pred = overlay.true_segment, overlay.pred_segment
-        hit = (overlay.iou >= self.iou) & is_true[true] & is_pred[pred]
+        enough = overlay.iou >= self.iou - overlay.iou_rounding
+        hit = enough & is_true[true] & is_pred[pred]
         if self._by_label:
             true_codes, pred_codes = shared_codes(overlay.true, overlay.pred)
             hit &= true_codes[true] == pred_codes[pred]
         true, pred = true[hit], pred[hit]
         if self.convention == "mstcn":
-            # Pieces are in time order, which a stable sort keeps among equals.
-            order = np.lexsort((-overlay.iou[hit], pred))
-            hits = len(distinct(true[order[run_starts(pred[order])]]))
+            iou, rounding = overlay.iou[hit], overlay.iou_rounding[hit]
+            best = max_per_group(pred, iou, overlay.pred.n_segments)
+            is_best = iou >= best[pred] - rounding
+            # Pieces are in time order, so this takes the first of equals.
+            chosen = true[is_best][run_starts(pred[is_best])]
+            hits = len(distinct(chosen))
         else:
             hits = _most_pairs(true, pred)
         return {"hits": hits, "segments": int(is_true.sum() + is_pred.sum())}
@@ -312,13 +313,11 @@ class EditScore(_OverlapMetric):
         super()._check_params()
         _check_background(self.background)
 
-    def _check_labels(self, case: Case[Segmentation]) -> None:
-        _check_names(case, self.background, compared=True)
-
     def _score(self, overlay: Overlay) -> float:
+        _check_names(overlay, self.background, compared=True)
         counts = overlay.true.n_segments, overlay.pred.n_segments
         if counts[0] * counts[1] > MAX_EDIT_PAIRS:
-            raise NotApplicableError(
+            raise TooLargeError(
                 f"EditScore takes at most {MAX_EDIT_PAIRS:,} pairs of segments, but "
                 f"there are {counts[0]:,} by {counts[1]:,}. Use "
                 "SegmentalF1(match_labels=True)."
@@ -364,15 +363,13 @@ def _check_background(background: object) -> None:
         raise TypeError(f"background must be one label, but is {background!r}.")
 
 
-def _check_names(
-    case: Case[Segmentation], background: Hashable, compared: bool
-) -> None:
-    for true in case.truths.values():
-        for name, side in ("y_true", true), ("y_pred", case.pred):
-            if side.has_labels and background is not None:
-                check_spelling([tidy_label(background)], side.labels, "background")
-            empty = _is_blank(side) or (_is_uncut(side) and background is not None)
-            if compared and not empty:
-                check_labelled(name, side)
-        if compared:
-            check_comparable(true, case.pred)
+def _check_names(overlay: Overlay, background: Hashable, compared: bool) -> None:
+    """Refuse a misspelt background, and labels that would be compared in vain."""
+    for name, side in ("y_true", overlay.true), ("y_pred", overlay.pred):
+        if side.has_labels and background is not None:
+            check_spelling([tidy_label(background)], side.labels, "background")
+        empty = _is_blank(side) or (_is_uncut(side) and background is not None)
+        if compared and not empty:
+            check_labelled(name, side)
+    if compared:
+        check_comparable(overlay.true, overlay.pred)

@@ -1,14 +1,11 @@
 """Metrics that compare states: which times belong together, wherever they lie."""
 
-from typing import Any
-
 import numpy as np
 
 from sktime_segmetrics.inputs.forms import View
 from sktime_segmetrics.metrics.base import BaseSegmentationMetric, check_flag
 from sktime_segmetrics.model.axis import ContinuousAxis
-from sktime_segmetrics.model.case import Case
-from sktime_segmetrics.model.errors import NotApplicableError
+from sktime_segmetrics.model.errors import TooLargeError
 from sktime_segmetrics.model.overlay import Overlay
 from sktime_segmetrics.numerics.assignment import chain_share
 from sktime_segmetrics.numerics.information import (
@@ -24,6 +21,7 @@ class _PartitionMetric(BaseSegmentationMetric):
     _tags = {"lower_is_better": False}
     value_range = (0.0, 1.0)
     symmetric = True
+    _looks_at = View.STATES
 
 
 class RandIndex(_PartitionMetric):
@@ -68,30 +66,23 @@ class RandIndex(_PartitionMetric):
     0.8
     """
 
-    _looks_at = View.STATES
-
     def __init__(self, use_loc: bool = True, discrete: bool = False) -> None:
         self.discrete = discrete
         super().__init__(use_loc=use_loc)
 
-    @property
-    def _on_index(self) -> bool:
-        return self.use_loc and not self.discrete
-
     def _check_params(self) -> None:
-        check_flag("use_loc", self.use_loc)
+        super()._check_params()
         check_flag("discrete", self.discrete)
 
-    def _check_series(self, case: Case[Any]) -> None:
-        super()._check_series(case)
-        if self.discrete:
-            case.axis.check_samples()
-
     def _score(self, overlay: Overlay) -> float:
-        pairs, disagreeing = overlay.rand_pairs()
         if self.discrete:
-            pairs = (pairs - overlay.axis.samples) or 1  # one sample has no pair
-        return (pairs - disagreeing) / pairs
+            overlay = overlay.in_samples()
+        a, b, m = overlay.true_sizes, overlay.pred_sizes, overlay.overlaps
+        pairs = overlay.total**2
+        disagreeing = a.dot(a) + b.dot(b) - 2 * m.dot(m)
+        if self.discrete:
+            pairs -= overlay.axis.samples  # a sample is not paired with itself
+        return (pairs - disagreeing) / pairs if pairs else 1.0
 
 
 class _PairMetric(_PartitionMetric):
@@ -143,7 +134,6 @@ class AdjustedRandIndex(_PairMetric):
     0.597
     """
 
-    _looks_at = View.STATES
     value_range = (-1.0, 1.0)
 
     def _score(self, overlay: Overlay) -> float:
@@ -189,8 +179,6 @@ class PairwiseF1(_PairMetric):
     0.78
     """
 
-    _looks_at = View.STATES
-
     def _score(self, overlay: Overlay) -> float:
         both, true, pred, _ = self._pairs(overlay)
         return 2 * both / (2 * both + true + pred) if true or pred else 1.0
@@ -228,8 +216,6 @@ class NormalizedMutualInfo(_PartitionMetric):
     0.619
     """
 
-    _looks_at = View.STATES
-
     def _score(self, overlay: Overlay) -> float:
         lost = variation(overlay.overlaps, overlay.marginals)
         sides = overlay.true_sizes, overlay.pred_sizes
@@ -265,14 +251,10 @@ class AdjustedMutualInfo(_PartitionMetric):
     0.581
     """
 
-    _looks_at = View.STATES
     value_range = (-1.0, 1.0)
 
     def __init__(self) -> None:
         super().__init__()
-
-    def _check_series(self, case: Case[Any]) -> None:
-        case.axis.check_samples()
 
     def _score(self, overlay: Overlay) -> float:
         n = overlay.axis.samples
@@ -283,7 +265,7 @@ class AdjustedMutualInfo(_PartitionMetric):
         sides = overlay.true_sizes, overlay.pred_sizes
         a, b = (len(np.unique(sizes)) for sizes in sides)
         if a * b > MAX_SIZE_PAIRS:
-            raise NotApplicableError(
+            raise TooLargeError(
                 f"AdjustedMutualInfo takes at most {MAX_SIZE_PAIRS:,} pairs of "
                 f"distinct state sizes, but there are {a:,} by {b:,}. Use "
                 "AdjustedRandIndex or NormalizedMutualInfo."
@@ -328,8 +310,6 @@ class MatchedAccuracy(_PartitionMetric):
     >>> MatchedAccuracy()(list("aabba"), list("xxyyy"))
     0.8
     """
-
-    _looks_at = View.STATES
 
     def _score(self, overlay: Overlay) -> float:
         if (share := chain_share(overlay.table)) is not None:

@@ -7,8 +7,6 @@ import numpy as np
 
 from sktime_segmetrics.metrics.base import BaseEventMetric, check_choice
 from sktime_segmetrics.metrics.counting import CountingMetric, Counts, f1, share
-from sktime_segmetrics.model.case import Case
-from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.overlay import EventOverlay
 from sktime_segmetrics.numerics.arrays import Array
 from sktime_segmetrics.numerics.intervals import expanded, overlapping
@@ -32,9 +30,6 @@ class _RangeMetric(CountingMetric, BaseEventMetric):
         alpha: Any = self.alpha
         if not (isinstance(alpha, Real) and 0 <= float(alpha) <= 1):
             raise ValueError(f"alpha must be from 0 to 1, but is {alpha!r}.")
-
-    def _check_series(self, case: Case[Events]) -> None:
-        self._count_annotators(case.overlays(self.use_loc))
 
     def _count(self, overlay: EventOverlay) -> Counts:
         if self.bias != "flat" and overlay.axis.span is not None:

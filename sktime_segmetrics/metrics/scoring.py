@@ -1,4 +1,4 @@
-"""List metrics, name them, score with many at once, and wrap them as scorers."""
+"""Name metrics, score with many at once, and wrap them as scorers."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,23 +14,14 @@ from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike, View
 from sktime_segmetrics.inputs.labels import from_labels
 from sktime_segmetrics.inputs.public import as_events
 from sktime_segmetrics.inputs.series import SeriesLike
-from sktime_segmetrics.metrics import (
-    affiliation,
-    boundary,
-    classes,
-    events,
-    nab,
-    overlap,
-    partition,
-    ranges,
-    unsupervised,
-)
 from sktime_segmetrics.metrics.base import (
     BaseEventMetric,
     BaseSegmentationMetric,
+    arguments_of,
     score_each,
     score_one,
 )
+from sktime_segmetrics.metrics.catalogue import all_metrics
 from sktime_segmetrics.metrics.foreign import as_metric
 from sktime_segmetrics.model.errors import NotApplicableError
 from sktime_segmetrics.model.events import Events
@@ -41,51 +32,6 @@ Metrics: TypeAlias = dict[str, BaseSegmentationMetric]
 # One of ours, one of sktime's detection metrics, or a function (y_true, y_pred, X).
 MetricLike: TypeAlias = Callable[..., float]
 Scoring: TypeAlias = MetricLike | Sequence[MetricLike] | Mapping[str, MetricLike]
-_FAMILIES = (
-    partition, overlap, classes, boundary,
-    events, affiliation, ranges, nab, unsupervised,
-)  # fmt: skip
-
-
-def all_metrics(
-    filter_tags: Mapping[str, Any] | None = None, **tags: Any
-) -> list[type[BaseSegmentationMetric]]:
-    """List the library's metric classes, by family.
-
-    Parameters
-    ----------
-    filter_tags : mapping, optional
-        Keep the classes whose tags have these values.
-    **tags
-        The same, as keywords.
-
-    See Also
-    --------
-    score_all : Score with all that apply.
-
-    Examples
-    --------
-    >>> from sktime_segmetrics import all_metrics
-    >>> [metric.__name__ for metric in all_metrics(requires_y_true=False)]
-    ['RSquaredIndex', 'CalinskiHarabasz', 'DaviesBouldin', 'BIC']
-    """
-    wanted = {**(filter_tags or {}), **tags}
-    known = BaseSegmentationMetric.get_class_tags() if wanted else {}
-    if unknown := [tag for tag in wanted if tag not in known]:
-        raise ValueError(
-            f"Metrics have no tag {unknown[0]!r}. Filter by scitype:y, requires_X, "
-            "requires_y_true or lower_is_better."
-        )
-    # Only the base classes have names that end in "Metric".
-    return [
-        member
-        for family in _FAMILIES
-        for name, member in vars(family).items()
-        if isinstance(member, type)
-        and issubclass(member, BaseSegmentationMetric)
-        and not name.endswith("Metric")
-        and all(member.get_class_tag(tag) == value for tag, value in wanted.items())
-    ]
 
 
 def named_metrics(scoring: Scoring) -> Metrics:
@@ -113,7 +59,7 @@ def score_all(
     X: "SeriesLike | None" = None,
     scoring: Scoring | None = None,
 ) -> "pd.Series[float]":
-    """Score with every metric that applies, reading the input only once.
+    """Score with many metrics at once, reading the input only once.
 
     If the truth is :class:`Events`, these are the event metrics. Otherwise they are
     all the others, except for ``EditScore`` and the class metrics, which need labels
@@ -145,37 +91,51 @@ def score_all(
     Pk           0.286
     dtype: float64
     """
+    if scoring is not None:
+        return _score_named(named_metrics(scoring), y_true, y_pred, X)
     if y_true is None and not has_values(X):
         raise TypeError("score_all needs y_true, or the values of the series as X.")
-    if scoring is not None:
-        metrics, only = named_metrics(scoring), None
-    else:
-        truths = [y for _, y in annotators(y_true).values()]
-        of_events = bool(truths) and all(isinstance(y, Events) for y in truths)
-        metrics = {
-            metric.name: metric
-            for metric in _default_metrics(of_events)
-            if (truths if metric.get_tag("requires_y_true") else has_values(X))
-        }
-        only = View.EVENTS if of_events else View.SEGMENTS
-    arguments = read_arguments(y_true, y_pred, X, only)
-    if scoring is not None:
-        return pd.Series(score_each(metrics, arguments).values)
+
+    truths = [y for _, y in annotators(y_true).values()]
+    of_events = bool(truths) and all(isinstance(y, Events) for y in truths)
+    metrics = {}
+    for metric in _default_metrics(of_events):
+        has_its_input = truths if metric.get_tag("requires_y_true") else has_values(X)
+        if has_its_input:
+            metrics[metric.name] = metric
+
+    view = View.EVENTS if of_events else View.SEGMENTS
+    arguments = read_arguments(y_true, y_pred, X, view)
     scores, refusals = score_each(metrics, arguments, tolerate=NotApplicableError)
     if len(refusals) == len(scores):
         raise next(iter(refusals.values()))
-    return pd.Series({name: s for name, s in scores.items() if name not in refusals})
+    return pd.Series(scores).drop(list(refusals))
+
+
+def _score_named(
+    metrics: Metrics, y_true: Any, y_pred: Any, X: Any
+) -> "pd.Series[float]":
+    """Score with each metric as its own call would."""
+    shared = None
+    scores = {}
+    for name, metric in metrics.items():
+        # A metric without truth may bring its own X, and takes a panel.
+        if not metric.get_tag("requires_y_true"):
+            arguments = arguments_of(metric, y_true, y_pred, X)
+        else:
+            arguments = shared = shared or read_arguments(y_true, y_pred, X)
+        scores[name] = score_one(metric, arguments)
+    return pd.Series(scores)
 
 
 # Making the sktime objects would take longer than most calls do.
 @lru_cache
 def _default_metrics(of_events: bool) -> list[BaseSegmentationMetric]:
-    return [
-        metric()
-        for metric in all_metrics()
-        if issubclass(metric, BaseEventMetric) == of_events
-        and not metric.compares_labels
-    ]
+    metrics = []
+    for cls in all_metrics():
+        if issubclass(cls, BaseEventMetric) == of_events and not cls.compares_labels:
+            metrics.append(cls())
+    return metrics
 
 
 def as_scorer(metric: MetricLike) -> Callable[..., float]:
@@ -208,16 +168,21 @@ class _Scorer:
             y_pred = estimator.predict(X)
         else:
             y_pred = clone(estimator).fit_predict(X)
+        supervised = self.metric.get_tag("requires_y_true")
+        if not supervised:
+            y = None
+
         if not isinstance(estimator, BaseDetector):
-            # Other estimators give a label per row, and rows are often shuffled, so
-            # the index of X is no time axis.
+            # Other estimators give a label per row.
             y_pred = from_labels(y_pred, "y_pred")
-            if self.metric.get_tag("requires_y_true"):
+            if supervised:
+                # Their rows are often shuffled, so the index of X is no time axis.
                 X = int(y_pred.edges[-1])
-                declared = isinstance(y, Mapping | Segmentation | Events | None)
-                y = y if declared or len(y) != X else from_labels(y, "y")
+                is_read = isinstance(y, Mapping | Segmentation | Events | None)
+                if not is_read and len(y) == X:
+                    y = from_labels(y, "y")
         elif estimator.get_tag("task") == "anomaly_detection":
             y_pred = as_events(y_pred, X)
-        y = y if self.metric.get_tag("requires_y_true") else None
+
         score = score_one(self.metric, read_arguments(y, y_pred, X))
         return score if self.metric.greater_is_better else -score

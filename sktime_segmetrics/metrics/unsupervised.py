@@ -6,7 +6,7 @@ import numpy as np
 
 from sktime_segmetrics.metrics.base import BaseUnsupervisedMetric
 from sktime_segmetrics.model.case import Case
-from sktime_segmetrics.model.errors import NotApplicableError, UndefinedError
+from sktime_segmetrics.model.errors import TooLargeError, UndefinedError
 from sktime_segmetrics.model.fit import Fit
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.numerics.arrays import Array, run_starts
@@ -146,7 +146,7 @@ class DaviesBouldin(BaseUnsupervisedMetric):
     def _score_case(self, case: Case[Segmentation]) -> float:
         # Before X is read, so that the refusal comes at once.
         if case.pred.n_states > MAX_CENTRES:
-            raise NotApplicableError(
+            raise TooLargeError(
                 f"DaviesBouldin takes at most {MAX_CENTRES:,} states, but y_pred has "
                 f"{case.pred.n_states:,}. Use CalinskiHarabasz or BIC."
             )

@@ -14,6 +14,7 @@ from sktime_segmetrics.model.coordinates import (
     as_index,
     offsets,
     per_second,
+    rounding_error,
 )
 from sktime_segmetrics.model.errors import (
     NotApplicableError,
@@ -39,6 +40,8 @@ class Axis:
     end: Any
     index: "pd.Index[Any] | None" = None
     tz: tzinfo | None = None
+    # How far a distance between two places may be off: in floats, 0.4 - 0.3 > 0.1.
+    rounding: float = 0.0
 
     @property
     def span(self) -> tuple[Any, Any] | None:
@@ -126,7 +129,9 @@ class ContinuousAxis(Axis):
     def between(ends: Array, tz: tzinfo | None) -> "ContinuousAxis":
         """Return the axis between two numbers or times."""
         if ends.dtype.kind not in "mM":
-            return ContinuousAxis(*ends.astype(np.float64))
+            start, end = ends.astype(np.float64)
+            error = rounding_error(max(abs(start), abs(end)), end - start)
+            return ContinuousAxis(start, end, rounding=float(error))
         fine = ends.astype(f"{ends.dtype.kind}8[ns]")
         # Nanoseconds reach only some 290 years from 1970, and wrap around beyond.
         fits = (fine.astype(ends.dtype) == ends).all()
@@ -150,7 +155,8 @@ class ContinuousAxis(Axis):
         return super().elapsed(edges, purpose)
 
     def closed_up(self, kept: Stretches) -> Axis:
-        return ContinuousAxis(*kept.closed_up(np.array([self.start, self.end])))
+        start, end = kept.closed_up(np.array([self.start, self.end]))
+        return ContinuousAxis(start, end, rounding=self.rounding)
 
 
 class IndexedAxis(SampleAxis):

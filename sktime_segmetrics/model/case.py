@@ -112,8 +112,3 @@ def kept_stretches(sides: Iterable[Value], axis: Axis) -> Stretches | None:
         return None
     starts, ends = map(np.concatenate, zip(*ignored, strict=True))
     return Stretches.covering(starts, ends).rest(axis.start, axis.end)
-
-
-def uncut(axis: Axis) -> Segmentation:
-    """Return the prediction that finds nothing."""
-    return Segmentation(np.array([axis.start, axis.end]), tz=axis.tz, spans_series=True)

@@ -17,7 +17,7 @@ _PLAIN = (list, int, np.ndarray, pd.DataFrame, pd.Series)
 def as_column(values: object, name: str) -> Column:
     """Return a sequence as a 1-D array, with every value unchanged."""
     if isinstance(values, (list, tuple, range)):
-        return _from_python(values)
+        return _in_usual_dtype(_from_python(values))
     values = as_pandas(values)
     if isinstance(values, (pd.Series, pd.Index, pd.api.extensions.ExtensionArray)):
         if isinstance(values.dtype, (np.dtype, pd.SparseDtype)):
@@ -35,7 +35,18 @@ def as_column(values: object, name: str) -> Column:
         raise ValueError(f"{name} has the shape {column.shape}, but needs one column.")
     if isinstance(column, np.ma.MaskedArray):
         column = np.where(column.mask, np.array(None), column.data)
+    if isinstance(column, np.ndarray):
+        column = _in_usual_dtype(column)
     return column if column.ndim == 1 else np.asarray(column)[:, 0]
+
+
+def _in_usual_dtype(array: Array) -> Array:
+    """Convert the dtypes that pandas cannot index or hash."""
+    if not array.dtype.isnative:
+        array = array.astype(array.dtype.newbyteorder("="))
+    if array.dtype.kind == "f" and array.dtype.itemsize not in (4, 8):
+        return array.astype(np.float64)
+    return array
 
 
 def _from_python(values: Sequence[Any]) -> Array:
@@ -52,13 +63,16 @@ def _from_python(values: Sequence[Any]) -> Array:
     return np.fromiter(values, object, len(values))
 
 
-def as_pandas(data: Any) -> Any:
-    """Return polars and Arrow data as pandas data, and anything else as it is."""
+def as_pandas(data: Any, exact: bool = True) -> Any:
+    """Return polars and Arrow data as pandas data, and anything else as it is.
+
+    With ``exact``, integers beside a null become objects, so that large ones stay
+    apart. Otherwise they become floats, which is what a detector expects.
+    """
     if isinstance(data, _PLAIN) or not hasattr(data, "to_pandas"):
         return data
     is_arrow = hasattr(data, "__arrow_c_stream__") or hasattr(data, "__arrow_c_array__")
-    # Beside a null, integers would otherwise become floats, and large ones collide.
-    return data.to_pandas(integer_object_nulls=True) if is_arrow else data
+    return data.to_pandas(integer_object_nulls=exact) if is_arrow else data
 
 
 def holds_floats(column: Column) -> bool:

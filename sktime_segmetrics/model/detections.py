@@ -27,7 +27,7 @@ class Tolerances(NamedTuple):
     """The four parameters of the metrics that count events."""
 
     before: Margin = 0
-    after: Margin = 0
+    after: Margin | None = 0  # with None, a window lasts until the next true event
     merge: Margin = 0
     split: Margin | None = None
 
@@ -49,15 +49,18 @@ class Detections(NamedTuple):
     false: Array  # for each alarm
     # For each true event: when it was found, or the end of its window if it was not.
     noticed: Array
-    after: Margin
+    after: Margin | None
 
     def delays(self, axis: Axis, use_loc: bool) -> Array:
         """Return the time from the start of each true event until it was noticed."""
+        if (self.noticed == axis.end).any():  # a window has ended with the series
+            axis.check_known()
         places = np.concatenate((*self.true, self.noticed))
         ticks, per_unit = axis.ticks(places, use_loc)
         starts, ends, noticed = np.split(ticks, 3)
         delays = (noticed - starts) / per_unit
-        if use_loc and isinstance(after := parse_margin(self.after), pd.Timedelta):
+        after = None if self.after is None else parse_margin(self.after)
+        if use_loc and isinstance(after, pd.Timedelta):
             # A window that ends in a hole of the index does not last through the hole.
             _, per_second = axis.elapsed(places[:0], "")
             reach = Length(after, axis).at_most / per_second
@@ -135,7 +138,9 @@ def _widened(true: Intervals, axis: Axis, tolerances: Tolerances) -> Intervals:
     if tolerances.before != 0:
         before = Length(tolerances.before, axis, "before")
         starts = before.places(before.ticks(starts) - before.at_most)
-    if tolerances.after != 0:
+    if tolerances.after is None:
+        ends = np.append(true.starts, axis.end)[1:]
+    elif tolerances.after != 0:
         after = Length(tolerances.after, axis, "after")
         if isinstance(axis, ContinuousAxis):
             ends = after.places(after.ticks(ends) + after.at_most)

@@ -60,6 +60,10 @@ class MissingValuesError(NotApplicableError, TypeError):
     """The metric needs the values of the series, and has only its axis."""
 
 
+class TooLargeError(NotApplicableError):
+    """The two sides together are past a limit of the metric."""
+
+
 class UnknownLengthError(NotApplicableError):
     """The formula needs the length of the series, and no argument gives it."""
 

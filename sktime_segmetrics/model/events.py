@@ -65,6 +65,8 @@ class Events:
     span: tuple[Any, Any] | None
     tz: tzinfo | None
     ignored: Stretches | None
+    # Whether they were read from points. A run of samples is then several points.
+    from_points: bool = False
 
     def __init__(
         self,
@@ -112,6 +114,11 @@ class Events:
         """Each start, followed by its end."""
         return np.column_stack((self.starts, self.ends)).ravel()
 
+    @property
+    def are_points(self) -> bool:
+        """Whether each event is one sample, or stands for consecutive points."""
+        return self.from_points or bool((self.ends - self.starts == 1).all())
+
     def to_frame(self) -> pd.DataFrame:
         """Return sktime's frame, with an interval per event in the column ``ilocs``."""
         left, right = as_index(self.starts, self.tz), as_index(self.ends, self.tz)
@@ -143,10 +150,10 @@ class Events:
         numbers = cut.labels[cut.segment_at(edges[:-1][unscored])]
         return cut.replaced(on_background=True, ignore=frozenset(numbers.tolist()))
 
-    def without_span(self) -> "Events":
-        """Return the same events, as part of a series that may be longer."""
+    def replaced(self, **notes: Any) -> "Events":
+        """Return the same events, with another ``span`` or ``from_points``."""
         twin = object.__new__(Events)
-        vars(twin).update(vars(self), span=None)
+        vars(twin).update(vars(self), **notes)
         return twin
 
     def moved(self, edges: Array) -> "Events":
@@ -172,7 +179,7 @@ class Events:
             np.delete(ends, joined),
             span=tuple(whole),
             ignored=ignored,
-        )
+        ).replaced(from_points=self.from_points)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Events):

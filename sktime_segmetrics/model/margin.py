@@ -90,8 +90,7 @@ class Length:
     @property
     def rounding(self) -> float:
         """How far a distance in floats may be off: 0.4 - 0.3 exceeds 0.1."""
-        floats = self.span.dtype.kind == "f"
-        return 2 * float(np.spacing(np.abs(self.span).max())) if floats else 0
+        return self.axis.rounding
 
 
 def measure(
@@ -112,7 +111,7 @@ def _check_samples(size: float, axis: Axis, name: str) -> None:
             "by the sampling rate, and round."
         )
     if 0 < size < 1 and not isinstance(axis, ContinuousAxis):
-        raise ValueError(
+        raise NotApplicableError(
             f"{name}={size!r} is less than one sample. For none pass 0, and for a "
             f"share of the series pass '{size * 100:g}%'."
         )

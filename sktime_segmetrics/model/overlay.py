@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from sktime_segmetrics.model.axis import Axis
-from sktime_segmetrics.model.errors import NotApplicableError
+from sktime_segmetrics.model.errors import TooLargeError
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.lazy import lazy
 from sktime_segmetrics.model.segmentation import Segmentation
@@ -17,7 +17,6 @@ from sktime_segmetrics.numerics.assignment import (
     best_cells,
 )
 from sktime_segmetrics.numerics.intervals import length_before
-from sktime_segmetrics.numerics.pairs import count_pairs
 
 
 class Pieces:
@@ -132,6 +131,13 @@ class Overlay:
         shared = np.minimum(*ends) - np.maximum(*starts)
         return np.asarray(shared / np.where(union > 0, union, 1))
 
+    @lazy
+    def iou_rounding(self) -> Array:
+        """How far each ``iou`` may be off, since 0.3 - 0.2 is not quite 0.1."""
+        if not self.axis.rounding:
+            return np.zeros(len(self.iou))
+        return 2 * self.axis.rounding / self.true_lengths[self.true_segment]
+
     def max_per_true_segment(self, values: Array) -> Array:
         """Given a value of at least 0 per piece, return each true segment's largest."""
         return max_per_group(self.true_segment, values, self.true.n_segments)
@@ -166,17 +172,9 @@ class Overlay:
             return self.pred_lengths
         return np.bincount(self.table.pred, self.overlaps)
 
-    def rand_pairs(self) -> tuple[float, float]:
-        """Return all pairs of times, and those that share a state on only one side."""
-        true, pred, axis = self.true, self.pred, self.axis
-        if true.states is not None or pred.states is not None:
-            a, b, m = self.true_sizes, self.pred_sizes, self.overlaps
-            return self.total**2, a.dot(a) + b.dot(b) - 2 * m.dot(m)
-        # Each segment is a state, so the edges are enough. Their unit cancels out.
-        axis.check_known()
-        first, _ = axis.ticks(true.edges, self.use_loc)
-        second, _ = axis.ticks(pred.edges, self.use_loc)
-        return count_pairs(first, second)
+    def in_samples(self) -> "Overlay":
+        """Return the same overlay, with lengths that count samples."""
+        return Overlay(self.true, self.pred, self.axis, False) if self.use_loc else self
 
     @lazy
     def marginals(self) -> tuple[Array, Array]:
@@ -189,7 +187,7 @@ class Overlay:
         try:
             return best_cells(self.table)
         except TooManyStatesError as error:
-            raise NotApplicableError(str(error)) from None
+            raise TooLargeError(str(error)) from None
 
     @property
     def piece_cell(self) -> Array:

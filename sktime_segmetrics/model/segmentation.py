@@ -205,6 +205,13 @@ class Segmentation:
         return self.label_of(self.segment_states)
 
     @property
+    def label_set(self) -> set[Hashable]:
+        """The labels that were given, without the background."""
+        if self.names is None or not self.has_labels:
+            return set()
+        return set(self.names.tolist()) - {None}
+
+    @property
     def ignored(self) -> Stretches | None:
         """The stretches that are not scored, or None if there are none."""
         if not self.ignore:
@@ -455,8 +462,21 @@ def show_label(label: object) -> str:
     return "(gap)" if pd.isna(np.array([label], object)).all() else str(label)
 
 
+def shared_states(
+    first: Segmentation, second: Segmentation
+) -> tuple[Array, Array, Array]:
+    """Return the labels of two sides together, and each state's number among them."""
+    labels = []
+    for side in first, second:
+        labels.append(side.label_of(np.arange(side.n_states)).astype(object))
+    joined = np.concatenate(labels)
+    codes = pd.factorize(joined, use_na_sentinel=False)[0]
+    # Taken from `joined`, since pandas would make a NaN of the background's None.
+    shared = joined[np.unique(codes, return_index=True)[1]]
+    return shared, codes[: first.n_states], codes[first.n_states :]
+
+
 def shared_codes(first: Segmentation, second: Segmentation) -> tuple[Array, Array]:
     """Return a code per segment for each side, equal where the labels are."""
-    labels = [side.labels.astype(object) for side in (first, second)]
-    codes = pd.factorize(np.concatenate(labels))[0]
-    return codes[: first.n_segments], codes[first.n_segments :]
+    _, first_codes, second_codes = shared_states(first, second)
+    return first_codes[first.segment_states], second_codes[second.segment_states]

@@ -6,7 +6,12 @@ import numpy as np
 import pandas as pd
 
 from sktime_segmetrics.numerics.arrays import Array, is_increasing
-from sktime_segmetrics.numerics.intervals import grouped, length_before, united
+from sktime_segmetrics.numerics.intervals import (
+    grouped,
+    length_before,
+    sums_before,
+    united,
+)
 
 
 class Stretches(NamedTuple):
@@ -62,8 +67,7 @@ class Stretches(NamedTuple):
 
     def original(self, edges: Array, side: Literal["left", "right"] = "right") -> Array:
         """Undo ``closed_up``. Where two stretches meet, take the one on this side."""
-        lengths = self.ends - self.starts
-        offsets = lengths.cumsum() - lengths
+        offsets = sums_before(self.ends - self.starts)
         i = np.maximum(offsets.searchsorted(edges, side) - 1, 0)
         return np.asarray(self.starts[i] + (edges - offsets[i]))
 

@@ -77,11 +77,6 @@ class Values:
             chunk *= self.scale
         return chunk
 
-    def check_all_finite(self) -> None:
-        """Refuse a series with an infinite value."""
-        for start in range(0, self.n, self.step):
-            self.check_finite(self.chunk(start))
-
     def check_finite(self, chunk: Array) -> None:
         """Refuse a chunk with an infinite value."""
         if (infinite := np.isinf(chunk).any(axis=1)).any():

@@ -72,4 +72,15 @@ def length_before(starts: Array, ends: Array, places: Array) -> Array:
         return np.zeros(len(places), lengths.dtype)
     i = np.maximum(starts.searchsorted(places, side="right") - 1, 0)
     inside = np.minimum(np.maximum(places, starts[i]), ends[i])
-    return np.asarray((lengths.cumsum() - lengths)[i] + (inside - starts[i]))
+    return np.asarray(sums_before(lengths)[i] + (inside - starts[i]))
+
+
+def sums_before(lengths: Array) -> Array:
+    """Return for each length the sum of those before it: 2, 3, 4 give 0, 2, 5.
+
+    In floats too, a sum plus its length is exactly the next sum. So the end of one
+    interval and the start of the next leave no sliver between them.
+    """
+    sums = np.zeros_like(lengths)
+    np.cumsum(lengths[:-1], out=sums[1:])
+    return sums

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 
 from sktime_segmetrics.plotting.style import BLUE, INK, literal
 from sktime_segmetrics.studies.results import BenchmarkResult
-from sktime_segmetrics.studies.statistics import in_rank_order, mean_ranks
+from sktime_segmetrics.studies.statistics import in_rank_order
 
 _LEVEL = 0.05
 _BAR_STEP = 0.45  # in rows of names
@@ -43,7 +43,9 @@ def plot_ranks(
     """
     table, name = result.per_series(metric), metric or next(iter(result.metrics))
     higher = result.metrics[name].greater_is_better
-    ranks = mean_ranks(in_rank_order(table, higher), higher)
+    in_order = in_rank_order(table, higher).columns
+    board = result.leaderboard()
+    ranks = board[f"{name}_rank"].loc[in_order].sort_values(kind="stable")
     if (k := len(ranks)) < 2:
         raise ValueError(
             f"A diagram of ranks needs two detectors with a score in {name}."

@@ -34,7 +34,7 @@ def plot_segmentation(
     *,
     by_name: bool | None = None,
     before: Margin = 0,
-    after: Margin = 0,
+    after: Margin | None = 0,
     merge: Margin = 0,
     split: Margin | None = None,
 ) -> tuple[Any, Any]:

@@ -1,11 +1,12 @@
 """Where runs happen: here, in threads, in processes or on a cluster."""
 
+import os
 import queue
 import sys
 import threading
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import closing, nullcontext, suppress
 from functools import partial
 from numbers import Real
 from pathlib import Path
@@ -13,11 +14,14 @@ from typing import Any
 
 from joblib import cpu_count, effective_n_jobs
 
+from sktime_segmetrics.runs.copying import Supply
 from sktime_segmetrics.runs.folds import Fold
-from sktime_segmetrics.runs.processes import Pool
-from sktime_segmetrics.runs.running import Detector, attempt
+from sktime_segmetrics.runs.processes import Pool, thread_limits
+from sktime_segmetrics.runs.running import attempt
 from sktime_segmetrics.runs.worker import Outcome, SharedSeries, Task
 
+# sktime's other names for the same thing.
+_ALIASES = {"None": None, "multiprocessing": "loky"}
 # The keys of backend_params that have an effect.
 _KEYS: dict[str | None, tuple[str, ...]] = {
     None: (),
@@ -37,25 +41,31 @@ class Backend:
         params: dict[str, Any] | None = None,
         timeout: Any = None,
     ) -> None:
-        self.name = None if name == "None" else name
         self.params, self.timeout = dict(params or {}), timeout
+        if name == "joblib":  # as in sktime, its parameters may name joblib's backend
+            name = self.params.pop("backend", "loky")
+        self.name = _ALIASES.get(name or "None", name)
         if self.name not in _KEYS:
             raise ValueError(f"backend must be one of {[*_KEYS]}, but is {name!r}.")
-        self.client = (
-            _client(self.params.pop("scheduler", None)) if name == "dask" else None
-        )
+
+        self.client = None
+        if self.name == "dask":
+            self.client = _client(self.params.pop("scheduler", None))
         keys = _CLUSTER_KEYS if self.client else _KEYS[self.name]
-        if unused := [key for key in self.params if key not in keys]:
-            raise ValueError(
-                f"backend_params has {unused[0]!r}, which has no effect with "
-                f"backend={name!r}. That takes {[*keys] or 'none'}."
-            )
-        positive = (
-            isinstance(timeout, Real) and timeout is not True and float(timeout) > 0
-        )
-        if timeout is not None and not positive:
+        for key in self.params:
+            if key not in keys:
+                raise ValueError(
+                    f"backend_params has {key!r}, which has no effect with "
+                    f"backend={name!r}. That takes {[*keys] or 'none'}."
+                )
+        if timeout is not None:
+            self._check_timeout(timeout)
+
+    def _check_timeout(self, timeout: Any) -> None:
+        is_number = isinstance(timeout, Real) and not isinstance(timeout, bool)
+        if not (is_number and timeout > 0):
             raise ValueError(f"timeout must be seconds above 0, but is {timeout!r}.")
-        if timeout is not None and name == "threading":
+        if self.name == "threading":
             raise ValueError(
                 "Threads cannot be stopped, so timeout needs another backend than "
                 "'threading'. Use 'loky'."
@@ -67,32 +77,38 @@ class Backend:
         return self.name in ("loky", "dask") or self.timeout is not None
 
     def run(
-        self, runs: list[tuple[Callable[[], Detector], Fold]]
+        self, runs: list[tuple[Supply, Fold]]
     ) -> Generator[tuple[int, Outcome], None, None]:
         """Yield each run's number and outcome, as they finish."""
         asked = self.params.get("n_jobs", self.params.get("num_workers", -1))
         n_jobs = 1 if self.name is None else effective_n_jobs(asked)
         stopped = threading.Event()
         if not self.leaves_process:
-            calls = [partial(_here, *run, Path.cwd()) for run in runs]
+            turn = threading.Lock()
+            calls = [partial(_here, *run, Path.cwd(), turn) for run in runs]
             yield from _in_threads(calls, n_jobs, stopped)
             return
+
         series = {fold.series: SharedSeries(fold) for _, fold in runs}
-        work = [(Task(fresh, fold), series[fold.series]) for fresh, fold in runs]
+        work = [(Task(supply.get, fold), series[fold.series]) for supply, fold in runs]
         if self.client:
             from sktime_segmetrics.runs.cluster import run_on_cluster  # needs dask
 
-            yield from run_on_cluster(
-                self.client, work, Pool(self.timeout), self.params
-            )
+            pool = Pool(self.timeout)
+            yield from run_on_cluster(self.client, work, pool, self.params)
             return
-        # The workers share the cores, as joblib's do.
-        share = max(cpu_count() // n_jobs, 1) if n_jobs > 1 else None
-        with closing(
-            Pool(self.timeout, self.params.get("inner_max_num_threads", share))
-        ) as pool:
+        with closing(Pool(self.timeout, self._thread_limits(n_jobs))) as pool:
             calls = [partial(pool.run, *each, stopped.is_set) for each in work]
             yield from _in_threads(calls, n_jobs, stopped)
+
+    def _thread_limits(self, n_jobs: int) -> dict[str, str]:
+        """Return the limit that was passed. Otherwise the workers share the cores."""
+        if self.params.get("inner_max_num_threads"):
+            return thread_limits(self.params["inner_max_num_threads"])
+        if n_jobs == 1:
+            return {}
+        share = thread_limits(max(cpu_count() // n_jobs, 1))
+        return {key: value for key, value in share.items() if key not in os.environ}
 
 
 def _client(scheduler: Any) -> Any:
@@ -110,8 +126,11 @@ def _client(scheduler: Any) -> Any:
     return scheduler
 
 
-def _here(fresh: Callable[[], Detector], fold: Fold, folder: Path) -> Outcome:
-    return Outcome(attempt(fresh, fold, folder))
+def _here(supply: Supply, fold: Fold, folder: Path, turn: "threading.Lock") -> Outcome:
+    # Two runs of `lambda X: model.fit_predict(X)` at one time would share the model.
+    with turn if supply.shares_state else nullcontext():
+        prediction, _ = attempt(supply.get, fold, folder)
+    return Outcome(prediction)
 
 
 def _in_threads(

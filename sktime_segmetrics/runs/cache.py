@@ -1,4 +1,13 @@
-"""Keep predictions on disk, under a key of what they are known to depend on."""
+"""Keep predictions on disk, under a key of what they are known to depend on.
+
+A key cannot cover everything: a detector may load a model from a file. So before stored
+runs are reused, one of them is made again and compared. That is the spot check.
+
+One check cannot speak for all of a detector's runs. Say a study on the series A is
+followed by a new model file, and then by a study on B. If B's run passes a check, A's
+is still stale. So each entry belongs to a batch: the runs of one study, together with
+the batch that passed its check in that study. Each batch gets a check of its own.
+"""
 
 import pickle
 import shutil
@@ -14,21 +23,22 @@ from uuid import uuid4
 
 from sktime.detection.base import BaseDetector
 
+from sktime_segmetrics import __version__
 from sktime_segmetrics.runs.files import write_whole
-from sktime_segmetrics.runs.fingerprint import fingerprint
+from sktime_segmetrics.runs.fingerprint import Fingerprint, fingerprint
 from sktime_segmetrics.runs.folds import Fold
-from sktime_segmetrics.runs.running import Detector, Prediction
+from sktime_segmetrics.runs.running import Detector, Prediction, message_of
 from sktime_segmetrics.runs.sources import OwnFiles, file_hash, installed_packages
+from sktime_segmetrics.runs.worker import Outcome
 
 FOLDER = "sktime-segmetrics-cache"
-Run: TypeAlias = tuple[Hashable, Fold]
+_CHECKSUM_BYTES = 32
+Run: TypeAlias = tuple[Hashable, Fold]  # the name of a detector, and what it runs on
 
 
 class _Record(NamedTuple):
     prediction: Prediction
     files: dict[str, str]  # the user's modules that were loaded, by content
-    # Entries share a batch if they were made together, or after its spot check passed.
-    # So a check on one of them speaks for the others.
     batch: str
 
 
@@ -42,66 +52,65 @@ class Cache:
         folds: list[Fold],
     ) -> None:
         self._root = Path(parent).expanduser().resolve() / FOLDER
-        self._own_files, self._hash = OwnFiles(), cache(file_hash)
+        self._own_files, self._file_hash = OwnFiles(), cache(file_hash)
+        self._keys = _detector_keys(detectors)
+        self._file_names = _file_names(folds)
+        # The batch that each detector's new runs go into.
         self._batches = {name: uuid4().hex for name in detectors}
-        software = sys.modules["sktime_segmetrics"].__version__, sys.version
-        packages = installed_packages()
-        self._keys = {
-            name: key
-            for name, each in detectors.items()
-            if (
-                key := _key(
-                    f"Detector {name!r}", (software, packages, name, _unfitted(each))
-                )
-            )
-        }
-        series = {fold.series: fold.X for fold in folds}
-        data = {
-            name: _key(f"The series {name!r}", (name, X)) for name, X in series.items()
-        }
-        self._names = {
-            f: _file_name(key[0], f) for f in folds if (key := data[f.series])
-        }
-        runs = ((name, fold) for name in self._keys for fold in self._names)
-        self._found = {run: entry for run in runs if (entry := self._read(run))}
-
-    @property
-    def predictions(self) -> dict[Run, Prediction]:
-        """What is stored, and has not been discarded."""
-        return {run: entry.prediction for run, entry in self._found.items()}
+        self._stored: dict[Run, _Record] = {}
+        for name in self._keys:
+            for fold in self._file_names:
+                record = self._read((name, fold))
+                if record is not None:
+                    self._stored[name, fold] = record
 
     def spot_checks(self) -> list[Run]:
         """Return the quickest run of each batch that holds any of the user's code."""
-        seconds = {run: p.fit_time + p.pred_time for run, p in self.predictions.items()}
-        slowest_first = sorted(seconds, key=seconds.__getitem__, reverse=True)
-        quickest = {(run[0], self._found[run].batch): run for run in slowest_first}
-        return [run for (name, _), run in quickest.items() if self._keys[name][1]]
+        batches: dict[tuple[Hashable, str], list[Run]] = {}
+        for (name, fold), record in self._stored.items():
+            if self._keys[name].has_own_code:
+                batches.setdefault((name, record.batch), []).append((name, fold))
+        return [min(runs, key=self._seconds) for runs in batches.values()]
 
-    def confirm(self, run: Run, fresh: Prediction) -> None:
-        """Discard all runs of a detector, unless it has predicted the same again."""
-        name, entry = run[0], self._found.get(run)
-        if entry is None:
-            return
-        old, new = entry.prediction.reading, fresh.reading
-        if old and new and old.content == new.content:
-            self._batches[name] = entry.batch
-        else:
-            shutil.rmtree(self._root / self._keys[name][0], ignore_errors=True)
-            self._found = {r: e for r, e in self._found.items() if r[0] != name}
+    def reuse(self, checks: Mapping[Run, Outcome]) -> dict[Run, Prediction]:
+        """Return the predictions that need no new run, given the spot checks."""
+        failed, changed = set(), set()
+        for (name, fold), outcome in checks.items():
+            record, new = self._stored[name, fold], outcome.prediction.reading
+            old = record.prediction.reading
+            if new is None:
+                failed.add(name)
+            elif old is None or old.content != new.content:
+                changed.add(name)
+            else:
+                self._batches[name] = record.batch
+
+        # A check that raised proves nothing, so those entries stay for a later study.
+        for name in changed:
+            shutil.rmtree(self._root / self._keys[name].digest, ignore_errors=True)
+        distrusted = failed | changed
+        for name in distrusted:
             self._batches[name] = uuid4().hex
 
-    def put(
-        self, run: Run, prediction: Prediction, worker_files: dict[str, str]
-    ) -> None:
+        predictions = {}
+        for (name, fold), record in self._stored.items():
+            if name not in distrusted:
+                predictions[name, fold] = record.prediction
+            elif (name, fold) in checks:  # it has just been made again
+                predictions[name, fold] = checks[name, fold].prediction
+                self.put((name, fold), checks[name, fold])
+        return predictions
+
+    def put(self, run: Run, outcome: Outcome) -> None:
         """Store a prediction, unless it is a failure or has no key."""
         name, fold = run
-        if prediction.error or name not in self._keys or fold not in self._names:
+        has_key = name in self._keys and fold in self._file_names
+        if outcome.prediction.error or not has_key:
             return
-        entry = _Record(
-            prediction, worker_files | self._own_files(), self._batches[name]
-        )
+        files = outcome.files | self._own_files()
+        record = _Record(outcome.prediction, files, self._batches[name])
         try:
-            content, path = pickle.dumps(entry), self._path(run)
+            content, path = pickle.dumps(record), self._path(run)
             path.parent.mkdir(parents=True, exist_ok=True)
             (self._root / ".gitignore").write_bytes(b"*\n")
             write_whole(path, sha256(content).digest() + content)
@@ -109,37 +118,65 @@ class Cache:
             message = f"The cache could not keep a prediction: {type(error).__name__}."
             warnings.warn(message, stacklevel=2)
 
+    def _seconds(self, run: Run) -> float:
+        return self._stored[run].prediction.seconds
+
     def _path(self, run: Run) -> Path:
-        return self._root / self._keys[run[0]][0] / self._names[run[1]]
+        name, fold = run
+        return self._root / self._keys[name].digest / self._file_names[fold]
 
     def _read(self, run: Run) -> _Record | None:
+        """Return an entry, unless it is absent, damaged or from other source files."""
         try:
             stored = self._path(run).read_bytes()
-            if sha256(stored[32:]).digest() != stored[:32]:
+            checksum, content = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+            if sha256(content).digest() != checksum:
                 return None
-            entry: _Record = pickle.loads(stored[32:])
-        except Exception:  # absent or damaged: either way it is made again
+            record: _Record = pickle.loads(content)
+        except Exception:
             return None
-        current = all(self._hash(path) == known for path, known in entry.files.items())
-        return entry if current else None
+        for path, known in record.files.items():
+            if self._file_hash(path) != known:
+                return None
+        return record
 
 
-def _unfitted(detector: Detector) -> Detector:
-    return detector.clone() if isinstance(detector, BaseDetector) else detector
+def _detector_keys(
+    detectors: Mapping[Hashable, Detector],
+) -> dict[Hashable, Fingerprint]:
+    software = __version__, sys.version, installed_packages()
+    keys = {}
+    for name, detector in detectors.items():
+        if isinstance(detector, BaseDetector):
+            detector = detector.clone()  # what it was fitted to does not matter
+        key = _key(f"Detector {name!r}", (software, name, detector))
+        if key is not None:
+            keys[name] = key
+    return keys
 
 
-def _file_name(series_key: str, fold: Fold) -> str:
-    truths = {name: true.content for name, true in fold.train_truths.items()}
-    return f"{fingerprint((series_key, fold.train, fold.test, truths))[0]}.pkl"
+def _file_names(folds: list[Fold]) -> dict[Fold, str]:
+    series_keys: dict[Hashable, Fingerprint | None] = {}
+    names = {}
+    for fold in folds:
+        series = fold.series
+        if series not in series_keys:
+            series_keys[series] = _key(f"The series {series!r}", (series, fold.X))
+        key = series_keys[series]
+        if key is not None:
+            truths = {name: true.content for name, true in fold.train_truths.items()}
+            parts = key.digest, fold.train, fold.test, truths
+            names[fold] = f"{fingerprint(parts).digest}.pkl"
+    return names
 
 
-def _key(what: str, value: object) -> tuple[str, bool] | None:
+def _key(what: str, value: object) -> Fingerprint | None:
     try:
         return fingerprint(value)
     except Exception as error:
         warnings.warn(
             f"{what} is not cached: it refers to something that cannot be hashed, so a "
-            f"change to it would go unseen. {error!r}",
+            f"change to it would go unseen. {message_of(error)}",
             stacklevel=2,
         )
         return None

@@ -5,14 +5,15 @@ the user's own are hashed by content, with all that they name. What belongs to a
 installed package is hashed by name, and the cache adds the package's version.
 """
 
+import pickle
 import sys
 from contextlib import suppress
 from functools import cached_property, partial
+from hashlib import sha256
 from types import CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from joblib.hashing import NumpyHasher
 
 from sktime_segmetrics.runs.sources import is_own, names_in
 
@@ -23,29 +24,49 @@ _BOOKKEEPING = {
 }  # fmt: skip
 
 
-def fingerprint(value: object) -> tuple[str, bool]:
-    """Return the hash of a value, and whether it holds any of the user's code."""
-    hasher = _Hasher(coerce_mmap=True)
-    return str(hasher.hash(value)), hasher.has_own_code
+class Fingerprint(NamedTuple):
+    """The hash of a value, and whether the value holds any of the user's code."""
+
+    digest: str
+    has_own_code: bool
 
 
-class _Hasher(NumpyHasher):
+def fingerprint(value: object) -> Fingerprint:
+    """Hash a value by pickling it."""
+    file = _HashFile()
+    pickler = _Hasher(file, protocol=5)
+    pickler.dump(value)
+    return Fingerprint(file.hash.hexdigest()[:32], pickler.has_own_code)
+
+
+class _HashFile:
+    """A file that keeps only the hash of what is written to it."""
+
+    def __init__(self) -> None:
+        self.hash = sha256()
+        self.write = self.hash.update
+
+
+class _Hasher(pickle.Pickler):
     has_own_code = False
 
-    def save(self, obj: Any) -> None:
-        # joblib would hash a method without its code and a dict without its order,
-        # and it fails on a masked array.
-        if type(obj) is MethodType:
-            obj = obj.__func__, obj.__self__
-        elif isinstance(obj, np.ma.MaskedArray):
-            obj = obj.data, obj.mask
-        elif type(obj) in (set, frozenset):  # their order differs between processes
+    def persistent_id(self, obj: Any) -> Any:
+        """Stand in for the values whose pickle differs though they are equal."""
+        # Pickle writes a back-reference where it meets an object again. Whether two
+        # equal texts or dtypes are one object is chance, so each gets new bytes.
+        if type(obj) is str:
+            return b"text " + obj.encode(errors="surrogatepass")
+        if isinstance(obj, np.dtype):
+            return b"dtype " + repr(obj).encode()
+        if type(obj) in (set, frozenset):  # their order differs between processes
             parts = sorted(map(fingerprint, obj))
-            self.has_own_code |= any(own for _, own in parts)
-            obj = type(obj).__name__, parts
-        elif type(obj) is dict:
-            NumpyHasher.save(self, list(obj))
-        NumpyHasher.save(self, obj)
+            self.has_own_code |= any(part.has_own_code for part in parts)
+            return type(obj).__name__, [part.digest for part in parts]
+        if type(obj) in (np.ndarray, np.memmap) and not obj.dtype.hasobject:
+            # By its values, however they lie in memory.
+            content = np.ascontiguousarray(obj).reshape(-1).view(np.uint8)
+            return obj.dtype, obj.shape, sha256(content.data).digest()
+        return None
 
     def reducer_override(self, obj: Any) -> Any:
         content = self._content(obj)
@@ -57,6 +78,8 @@ class _Hasher(NumpyHasher):
         """Return what to hash in place of ``obj``, or None if pickle does it right."""
         if isinstance(obj, FunctionType):
             return self._function(obj)
+        if isinstance(obj, MethodType):
+            return obj.__func__, obj.__self__
         if isinstance(obj, CodeType):
             arguments = obj.co_varnames, obj.co_argcount, obj.co_kwonlyargcount
             return (
@@ -67,30 +90,32 @@ class _Hasher(NumpyHasher):
                 arguments,
             )
         if isinstance(obj, ModuleType):
-            members = vars(obj).items() if self._is_own(obj.__name__) else ()
-            return obj.__name__, {k: v for k, v in members if not k.startswith("__")}
+            return self._module(obj)
         if isinstance(obj, type):
-            if not self._is_own(obj.__module__):
-                return None if obj is dict else (obj.__module__, obj.__qualname__)
-            body = {k: v for k, v in vars(obj).items() if k not in _BOOKKEEPING}
-            return obj.__qualname__, type(obj), obj.__bases__, body
+            return self._class(obj)
         if isinstance(obj, property):
             return "property", obj.fget, obj.fset
         if isinstance(obj, cached_property):
             return "cached_property", obj.func
         if isinstance(obj, MappingProxyType):
             return "mapping", dict(obj)
-        # These are pickled by name, by a random number or not at all: a function with
-        # functools.cache is one, and so is one that numba compiles.
-        if isinstance(obj, (staticmethod, classmethod)) or (
-            callable(obj)
-            and isinstance(
-                getattr(obj, "__dict__", {}).get("__wrapped__"), FunctionType
-            )
-            and not isinstance(obj, partial)
-        ):
+        if _wraps_function(obj):
             return type(obj).__name__, obj.__wrapped__
         return _name_in_library(obj)
+
+    def _module(self, module: ModuleType) -> Any:
+        if not self._is_own(module.__name__):
+            return module.__name__, {}
+        members = vars(module).items()
+        return module.__name__, {k: v for k, v in members if not k.startswith("__")}
+
+    def _class(self, cls: type) -> Any:
+        if cls is dict:  # which `reducer_override` itself names
+            return None
+        if not self._is_own(cls.__module__):
+            return cls.__module__, cls.__qualname__
+        body = {k: v for k, v in vars(cls).items() if k not in _BOOKKEEPING}
+        return cls.__qualname__, type(cls), cls.__bases__, body
 
     def _function(self, function: FunctionType) -> Any:
         cells, scope = [], function.__globals__
@@ -107,8 +132,21 @@ class _Hasher(NumpyHasher):
         return function.__code__, defaults, cells, vars(function), named
 
     def _is_own(self, module: str | None) -> bool:
-        self.has_own_code |= (own := is_own(module))
+        own = is_own(module)
+        self.has_own_code |= own
         return own
+
+
+def _wraps_function(obj: Any) -> bool:
+    """Say whether this is a wrapper that pickle would store by name, or not at all.
+
+    A function with ``functools.cache`` is one, and so is one that numba compiles.
+    """
+    if isinstance(obj, staticmethod | classmethod):
+        return True
+    if not callable(obj) or isinstance(obj, partial):
+        return False
+    return isinstance(getattr(obj, "__dict__", {}).get("__wrapped__"), FunctionType)
 
 
 def _name_in_library(obj: object) -> tuple[str, str] | None:

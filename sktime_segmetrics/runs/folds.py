@@ -12,7 +12,9 @@ from sktime_segmetrics.inputs.arguments import Arguments, annotators
 from sktime_segmetrics.inputs.reading import Reading, read_object
 from sktime_segmetrics.inputs.series import axis_of
 from sktime_segmetrics.model.axis import Axis
+from sktime_segmetrics.model.case import kept_stretches
 from sktime_segmetrics.model.columns import as_pandas
+from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.lazy import lazy
 from sktime_segmetrics.model.stretches import Stretches
 from sktime_segmetrics.model.values import has_values
@@ -65,6 +67,28 @@ class Fold:
         return axis_of(self.test_X)
 
     @property
+    def no_change(self) -> Arguments:
+        """The test window, with the prediction that finds nothing."""
+        return self.arguments(self._nothing_found)
+
+    @lazy
+    def _nothing_found(self) -> Reading:
+        return read_object([], self.axis, "y_pred")
+
+    @lazy
+    def is_all_ignored(self) -> bool:
+        """Whether the annotators leave nothing of the test window to score."""
+        truths = [true.shown() for true in self.test_truths.values()]
+        kept = kept_stretches(truths, self.axis)
+        return kept is not None and not len(kept.starts)
+
+    @lazy
+    def is_quiet(self) -> bool:
+        """Whether no annotator has an event in what is scored of the test window."""
+        truths = self.no_change.without_ignored().truths.values()
+        return all(isinstance(t.events, Events) and not len(t.events) for t in truths)
+
+    @property
     def where(self) -> str:
         """The start of a message about the series, if it has a name."""
         return "" if self.series is None else f"In series {self.series!r}: "
@@ -76,22 +100,22 @@ class Fold:
     def _within(self, window: Stretches) -> Truths:
         # Labels are checked on the whole series, because in a short window even true
         # labels may look like marks of change points.
-        parts = {name: true.within(window) for name, true in self.truths.items()}
-        return {
-            name: replace(part, kind="segments") if part.per_sample else part
-            for name, part in parts.items()
-        }
+        parts = {}
+        for name, true in self.truths.items():
+            part = true.within(window)
+            parts[name] = replace(part, kind="segments") if part.per_sample else part
+        return parts
 
 
 def make_folds(series: Hashable, X: Any, y: object, cv: Splitter | None) -> list[Fold]:
     """Check a series and its truth, and split them as ``cv`` says."""
-    X = as_pandas(X)
+    X = as_pandas(X, exact=False)
     axis = axis_of(X)
     if has_values(X) and not isinstance(X, (pd.DataFrame, pd.Series)):
         X = np.asanyarray(X)
-    truths = {
-        k: read_object(one, axis, name) for k, (name, one) in annotators(y).items()
-    }
+    truths = {}
+    for annotator, (name, truth) in annotators(y).items():
+        truths[annotator] = read_object(truth, axis, name)
     if cv is None:
         return [Fold(series, X, truths)]
     if isinstance(cv, (str, type)) or not hasattr(cv, "split"):

@@ -1,7 +1,8 @@
 """The first stage of a study: from detectors and folds to predictions."""
 
-from collections.abc import Callable, Generator, Hashable, Mapping
+from collections.abc import Generator, Hashable, Mapping
 from contextlib import chdir, closing
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -9,7 +10,7 @@ from typing import Any, TypeAlias
 from sktime_segmetrics.model.values import has_values
 from sktime_segmetrics.runs.backends import Backend
 from sktime_segmetrics.runs.cache import Cache, Run
-from sktime_segmetrics.runs.copying import copier, packed
+from sktime_segmetrics.runs.copying import Supply, supply_elsewhere, supply_here
 from sktime_segmetrics.runs.folds import Fold
 from sktime_segmetrics.runs.running import Detector, Prediction, run
 from sktime_segmetrics.runs.worker import Outcome
@@ -28,51 +29,47 @@ def predict_all(
     if not detectors:
         return {}
     _check_values(folds)
-    prepare = packed if backend.leaves_process else copier
-    fresh = {
-        name: prepare(each, f"Detector {name!r}") for name, each in detectors.items()
-    }
+    supply = supply_elsewhere if backend.leaves_process else supply_here
+    supplies = {}
+    for name, detector in detectors.items():
+        supplies[name] = supply(detector, f"Detector {name!r}")
+    make = partial(_outcomes, supplies, backend, progress)
     cache = None if cache_folder is None else Cache(cache_folder, detectors, folds)
+
     predictions: Predictions = {}
     # Threads share one working directory, so a run cannot be sure to put it back.
     with chdir(Path.cwd()):
         if cache:
-            checked = dict(_outcomes(cache.spot_checks(), fresh, backend, progress))
-            for each, outcome in checked.items():
-                cache.confirm(each, outcome.prediction)
-            predictions = cache.predictions
-            for each in checked.keys() - predictions.keys():
-                predictions[each] = checked[each].prediction
-                cache.put(each, *checked[each])
+            predictions = cache.reuse(dict(make(cache.spot_checks())))
         # By series first, so that a process keeps one series for many runs.
-        runs = [(n, f) for f in folds for n in detectors if (n, f) not in predictions]
-        with closing(_outcomes(runs, fresh, backend, progress)) as outcomes:
+        runs = [(name, fold) for fold in folds for name in detectors]
+        with closing(make([run for run in runs if run not in predictions])) as outcomes:
             for each, outcome in outcomes:
                 predictions[each] = outcome.prediction
                 if cache:
-                    cache.put(each, *outcome)
+                    cache.put(each, outcome)
     return predictions
 
 
 def _outcomes(
-    runs: list[Run],
-    fresh: dict[Hashable, Callable[[], Detector]],
-    backend: Backend,
-    progress: bool,
+    supplies: dict[Hashable, Supply], backend: Backend, progress: bool, runs: list[Run]
 ) -> Generator[tuple[Run, Outcome], None, None]:
+    """Make the runs, and yield each as it finishes."""
+    if not runs:
+        return
     from tqdm.auto import tqdm  # here, as importing it in a notebook can warn
 
     class Bar(tqdm):  # type: ignore[type-arg]
         monitor_interval = 0  # tqdm's monitor is a thread that would stay behind
 
     # disable=None shows the bar on terminals and in notebooks, and not in logs.
-    hidden: Any = None if progress and runs else True
-    outcomes = backend.run([(fresh[name], fold) for name, fold in runs])
+    hidden: Any = None if progress else True
+    outcomes = backend.run([(supplies[name], fold) for name, fold in runs])
     with (
         closing(outcomes),
         Bar(total=len(runs), disable=hidden, leave=False, unit="run") as bar,
     ):
-        for number, outcome in outcomes if runs else ():
+        for number, outcome in outcomes:
             yield runs[number], outcome
             bar.update()
 
@@ -80,8 +77,8 @@ def _outcomes(
 def predict_or_raise(detector: Detector, folds: list[Fold]) -> list[Prediction]:
     """Return one detector's predictions, and let its own exception through."""
     _check_values(folds)
-    fresh = copier(detector, "The detector")
-    return [run(fresh(), fold, Path.cwd()) for fold in folds]
+    supply = supply_here(detector, "The detector")
+    return [run(supply.get(), fold, Path.cwd()) for fold in folds]
 
 
 def _check_values(folds: list[Fold]) -> None:

@@ -15,7 +15,7 @@ from typing import Any
 import cloudpickle
 
 from sktime_segmetrics.runs.running import Prediction
-from sktime_segmetrics.runs.worker import LOADED, Outcome, SharedSeries, Task
+from sktime_segmetrics.runs.worker import LOADED, READY, Outcome, SharedSeries, Task
 
 # Seconds for starting a process and loading a detector, which a timeout leaves out.
 START_UP_LIMIT = 120
@@ -25,41 +25,59 @@ _THREAD_LIMITS = (
 )  # fmt: skip
 
 
+def thread_limits(count: int) -> dict[str, str]:
+    """Return the environment variables that limit the threads of numeric libraries."""
+    return dict.fromkeys(_THREAD_LIMITS, str(count))
+
+
 class Pool:
     """The worker processes of one study. They start when needed, and end with it.
 
-    ``threads`` limits the numeric libraries in each.
+    ``variables`` are added to the environment of each.
     """
 
-    def __init__(self, timeout: float | None, threads: int | None = None) -> None:
-        self.timeout, self.threads = timeout, threads
+    def __init__(
+        self, timeout: float | None, variables: dict[str, str] | None = None
+    ) -> None:
+        self.timeout, self.variables = timeout, variables or {}
         self._idle: queue.SimpleQueue[_Worker] = queue.SimpleQueue()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Pool, (self.timeout, self.threads)  # a copy has processes of its own
+        return Pool, (self.timeout, self.variables)  # a copy has processes of its own
 
     def run(
         self, task: Task, series: SharedSeries, cancelled: Callable[[], bool]
     ) -> Outcome:
-        """Run a task in a worker. If it fails to answer, that worker is stopped."""
-        try:
-            worker = self._idle.get_nowait()
-        except queue.Empty:
-            worker = _Worker(self.threads)
+        """Run a task in an idle worker, or else in a new one."""
+        with suppress(queue.Empty):
+            outcome = self._run_in(self._idle.get_nowait(), task, series, cancelled)
+            # An earlier run may have leaked the memory, so a new worker tries again.
+            if not outcome.out_of_memory:
+                return outcome
+        return self._run_in(_Worker(self.variables), task, series, cancelled)
+
+    def _run_in(
+        self,
+        worker: "_Worker",
+        task: Task,
+        series: SharedSeries,
+        cancelled: Callable[[], bool],
+    ) -> Outcome:
+        """Run a task. The worker is kept only if it answers and seems unharmed."""
+        keep = False
         try:
             outcome = worker.run(task, series, self.timeout, cancelled)
-        except BaseException as error:
-            worker.stop()
-            if not isinstance(error, Exception):
-                raise
-            crashed = isinstance(error, ChildProcessError)
-            return Outcome(
-                Prediction(None, error=str(error))
-                if crashed
-                else Prediction.failed(error)
-            )
-        self._idle.put(worker)
-        return outcome
+            keep = not outcome.may_have_harmed
+            return outcome
+        except ChildProcessError as crash:
+            return Outcome(Prediction(None, error=str(crash)))
+        except Exception as error:
+            return Outcome(Prediction.failed(error))
+        finally:
+            if keep:
+                self._idle.put(worker)
+            else:
+                worker.stop()
 
     def close(self) -> None:
         """Stop the workers that have no task."""
@@ -70,23 +88,32 @@ class Pool:
 
 
 class _Worker:
-    def __init__(self, threads: int | None) -> None:
-        limits = dict.fromkeys(_THREAD_LIMITS if threads else (), str(threads))
+    """A process that runs tasks, and a second one that guards it."""
+
+    def __init__(self, variables: dict[str, str]) -> None:
         path = os.pathsep.join(str(Path(entry).absolute()) for entry in sys.path)
         options: dict[str, Any] = {
             "stdin": subprocess.PIPE,
-            "env": limits | os.environ | {"PYTHONPATH": path},
-            "start_new_session": True,  # Ctrl-C is for the caller, which stops these
+            "env": os.environ | variables | {"PYTHONPATH": path},
         }
+        # Ctrl-C must reach only the caller, which then has the guard stop the worker.
+        if sys.platform == "win32":
+            options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP
+        else:
+            options["start_new_session"] = True
+
+        python = [sys.executable, "-P"]
         serve = "from sktime_segmetrics.runs.worker import serve; serve()"
-        python, guard = [sys.executable, "-P"], Path(__file__).with_name("guard.py")
         self.process: Any = subprocess.Popen(
             [*python, "-c", serve], stdout=subprocess.PIPE, **options
         )
+        guard = [*python, str(Path(__file__).with_name("guard.py"))]
         self.guard = subprocess.Popen(
-            [*python, guard, str(self.process.pid)], **options
+            [*guard, str(self.process.pid)], stdout=subprocess.DEVNULL, **options
         )
-        self.token, self.messenger = "", threading.Thread()
+        self.is_ready = False
+        self.series_token = ""  # of the series that the process holds
+        self.messenger = threading.Thread()
 
     def run(
         self,
@@ -95,46 +122,62 @@ class _Worker:
         timeout: float | None,
         cancelled: Callable[[], bool],
     ) -> Outcome:
-        replies: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        request = task, None if series.token == self.token else series
+        request = task, None if series.token == self.series_token else series
+        self.series_token = series.token
         # Pipes block, so a thread does the talking while this one keeps the time.
+        replies: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self.messenger = threading.Thread(
             target=self._exchange, args=(request, replies), daemon=True
         )
-        self.token = series.token
         self.messenger.start()
-        since, limit, what = time.monotonic(), timeout and START_UP_LIMIT, "start-up"
+
+        limit = None if timeout is None else START_UP_LIMIT
+        reply = self._wait(replies, limit, "start-up", cancelled)
+        if reply == LOADED:  # otherwise loading has failed, and this is the outcome
+            reply = self._wait(replies, timeout, "the run", cancelled)
+        self.messenger.join()
+        outcome: Outcome = reply
+        return outcome
+
+    def _wait(
+        self,
+        replies: "queue.SimpleQueue[Any]",
+        limit: float | None,
+        what: str,
+        cancelled: Callable[[], bool],
+    ) -> Any:
+        """Return the next reply, or raise why there is none."""
+        start = time.monotonic()
         while not cancelled():
-            try:
+            with suppress(queue.Empty):
                 reply = replies.get(timeout=0.02)
-            except queue.Empty:
-                if (code := self.process.poll()) is not None:
-                    message = (
-                        f"Crashed: the run ended its process, with the code {code}."
-                    )
-                    raise ChildProcessError(message) from None
-                if limit and time.monotonic() - since > limit:
-                    raise TimeoutError(
-                        f"{what} hit its timeout of {limit:g} s."
-                    ) from None
-                continue
-            if isinstance(reply, Exception):
-                raise reply
-            if isinstance(reply, Outcome):
-                self.messenger.join()
+                if isinstance(reply, Exception):
+                    raise reply
                 return reply
-            since, limit, what = time.monotonic(), timeout, "the run"
+            code = self.process.poll()
+            if code is not None:
+                raise ChildProcessError(
+                    f"Crashed: the run ended its process, with the code {code}."
+                )
+            if limit is not None and time.monotonic() - start > limit:
+                raise TimeoutError(f"{what} hit its timeout of {limit:g} s.")
         raise InterruptedError("the study was stopped.")
 
     def _exchange(self, request: object, replies: "queue.SimpleQueue[Any]") -> None:
         try:
+            while not self.is_ready:
+                line = self.process.stdout.readline()
+                if not line:
+                    raise EOFError
+                self.is_ready = line.endswith(READY)
             cloudpickle.dump(request, self.process.stdin)
             self.process.stdin.flush()
-            replies.put(reply := pickle.load(self.process.stdout))
+            reply = pickle.load(self.process.stdout)
+            replies.put(reply)
             if reply == LOADED:
                 replies.put(pickle.load(self.process.stdout))
         except (EOFError, OSError):
-            pass  # the process has ended, which `run` sees
+            pass  # the process has ended, which `_wait` sees
         except Exception as error:
             replies.put(error)
 

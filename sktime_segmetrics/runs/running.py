@@ -14,7 +14,7 @@ from sktime.detection.base import BaseDetector
 from sktime_segmetrics.inputs.forms import View
 from sktime_segmetrics.inputs.reading import Reading, read_object
 from sktime_segmetrics.inputs.views import seen_as
-from sktime_segmetrics.metrics.foreign import samples_frame, segments_frame
+from sktime_segmetrics.metrics.frames import points_frame, samples_frame, segments_frame
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.runs.folds import Fold, Truths
 
@@ -32,9 +32,23 @@ class Prediction(NamedTuple):
     @staticmethod
     def failed(error: BaseException) -> "Prediction":
         """Return the record of a run that raised or exited."""
-        exited = isinstance(error, SystemExit)
-        text = f"the run called sys.exit({error})" if exited else error
+        text = message_of(error)
+        if isinstance(error, SystemExit):
+            text = f"the run called sys.exit({text})"
         return Prediction(None, error=f"{type(error).__name__}: {text}")
+
+    @property
+    def seconds(self) -> float:
+        """The time of the whole run."""
+        return self.fit_time + self.pred_time
+
+
+def message_of(error: BaseException) -> str:
+    """Return the message of a user's error, whose ``__str__`` may itself raise."""
+    try:
+        return str(error)
+    except Exception:
+        return "(its message cannot be shown)"
 
 
 def run(detector: Detector, fold: Fold, folder: Path) -> Prediction:
@@ -46,6 +60,7 @@ def run(detector: Detector, fold: Fold, folder: Path) -> Prediction:
     fit_time, predict, raises_alarms = 0.0, detector, False
     with chdir(folder):
         if isinstance(detector, BaseDetector):
+            _refuse_pyod(detector)
             X, y = fold.train_X.copy(), truth_for(detector, fold.train_truths)
             start = perf_counter()
             detector.fit(X, y)
@@ -59,12 +74,26 @@ def run(detector: Detector, fold: Fold, folder: Path) -> Prediction:
     return Prediction(reading, fit_time, pred_time)
 
 
-def attempt(fresh: Callable[[], Detector], fold: Fold, folder: Path) -> Prediction:
-    """Run a fresh detector. Its failure is returned, and not raised."""
+def attempt(
+    get: Callable[[], Detector], fold: Fold, folder: Path
+) -> tuple[Prediction, BaseException | None]:
+    """Get a detector and run it. An error is returned, and not raised."""
     try:
-        return run(fresh(), fold, folder)
-    except (Exception, SystemExit) as error:
-        return Prediction.failed(error)
+        return run(get(), fold, folder), None
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:  # sys.exit and asyncio's CancelledError too
+        return Prediction.failed(error), error
+
+
+def _refuse_pyod(detector: BaseDetector) -> None:
+    parts = detector, *detector.get_params().values()
+    if any(isinstance(part, PyODDetector) for part in parts):
+        raise ValueError(
+            "The output of a PyODDetector has a 1 for each anomaly where its position "
+            "should be. Call the PyOD model in a function instead: "
+            "`lambda X: as_events(model.fit(pd.DataFrame(X)).labels_, X)`."
+        )
 
 
 def check_detector(detector: object, name: str, with_folds: bool) -> None:
@@ -74,13 +103,6 @@ def check_detector(detector: object, name: str, with_folds: bool) -> None:
         raise TypeError(
             f"{name} must be an instance of an sktime detector, or a function from X "
             f"to a segmentation, but is {detector!r}."
-        )
-    parts = detector.get_params().values() if isinstance(detector, BaseDetector) else ()
-    if any(isinstance(part, PyODDetector) for part in (detector, *parts)):
-        raise ValueError(
-            f"{name} is or holds a PyODDetector, whose output has a 1 for each anomaly "
-            "where its position should be. Call the PyOD model in a function instead: "
-            "`lambda X: as_events(model.fit(pd.DataFrame(X)).labels_, X)`."
         )
     if getattr(detector, "tuned_on_truth_", False) and not with_folds:
         raise ValueError(
@@ -98,25 +120,27 @@ def truth_for(detector: BaseDetector, truths: Truths) -> Any:
             f"{type(detector).__name__} is supervised, and must not see the truth "
             "that it is scored against. Pass y and a splitter as cv."
         )
-    forms: dict[Any, Any] = {}
+    if not truths:
+        return None
+    forms: dict[Any, Any]
     if getattr(detector, "fits_on_readings", False):
         forms = truths
-    elif learning != "unsupervised":
+    elif learning == "unsupervised":
+        return None
+    else:
         task = detector.get_tag("task")
         forms = {name: _training_frame(true, task) for name, true in truths.items()}
-    return forms.get(None, forms) if forms else None
+    return forms.get(None, forms)  # a lone truth has the name None
 
 
 def _training_frame(true: Reading, task: str) -> pd.DataFrame:
     """Return a row per segment, per change or per anomaly, as the task asks."""
     if task == "anomaly_detection" and isinstance(true.events, Events):
-        points = (
-            true.kind == "points" or (true.events.ends - true.events.starts == 1).all()
-        )
-        return samples_frame(true.events) if points else true.events.to_frame()
+        events = true.events
+        return samples_frame(events) if events.are_points else events.to_frame()
     segmentation = seen_as(true, View.NAMES)
     if task == "change_point_detection":
-        return pd.DataFrame({"ilocs": segmentation.change_points})
+        return points_frame(segmentation)
     if task == "anomaly_detection" and not segmentation.labelled([None]).any():
         # Without gaps, the labels must say what is an anomaly. This checks that.
         seen_as(true, View.EVENTS)

@@ -15,14 +15,24 @@ from sktime_segmetrics.runs.folds import Fold
 from sktime_segmetrics.runs.running import Detector, Prediction, attempt
 from sktime_segmetrics.runs.sources import OwnFiles
 
+# The line before the first reply. Python's start-up may have printed other things.
+READY = b"sktime-segmetrics worker ready\n"
 LOADED = "loaded"  # the reply at which the calling process starts its clock
+# These say that code or data was wrong. After any other error, such as one of memory,
+# of open files or of a GPU, the process may be unfit for the next run.
+_HARMLESS = (
+    ArithmeticError, AssertionError, AttributeError, ImportError, LookupError,
+    NameError, NotImplementedError, TypeError, ValueError,
+)  # fmt: skip
 
 
 class Outcome(NamedTuple):
-    """A prediction and, if a worker made it, the user's files that it loaded."""
+    """A prediction and, if a worker made it, what became of that worker."""
 
     prediction: Prediction
-    files: dict[str, str] = {}
+    files: dict[str, str] = {}  # the user's files that it has loaded, by content
+    may_have_harmed: bool = False
+    out_of_memory: bool = False
 
 
 class SharedSeries:
@@ -35,9 +45,11 @@ class SharedSeries:
 class Task:
     """One run, without its series. A plain class, as dask would take a tuple apart."""
 
-    def __init__(self, fresh: Callable[[], Detector], fold: Fold) -> None:
-        self.fresh, self.fold = fresh, replace(fold, X=None, truths={})
-        self.folder, self.path = Path.cwd(), [str(Path(p).absolute()) for p in sys.path]
+    def __init__(self, get: Callable[[], Detector], fold: Fold) -> None:
+        self.get = get
+        self.fold = replace(fold, X=None, truths={})
+        self.folder = Path.cwd()
+        self.path = [str(Path(entry).absolute()) for entry in sys.path]
 
 
 def serve() -> None:
@@ -46,6 +58,8 @@ def serve() -> None:
     # What a detector reads or prints must not get between the messages.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    replies.write(READY)
+    replies.flush()
 
     def reply(message: object) -> None:
         sys.stdout.flush()
@@ -53,7 +67,7 @@ def serve() -> None:
         replies.flush()
 
     def load() -> Detector:
-        detector: Detector = task.fresh()
+        detector: Detector = task.get()
         reply(LOADED)
         return detector
 
@@ -66,4 +80,6 @@ def serve() -> None:
         # A cluster's machines may lack the caller's folder.
         os.chdir(task.folder if task.folder.is_dir() else ".")
         fold = replace(task.fold, X=series.X, truths=series.truths)
-        reply(Outcome(attempt(load, fold, Path.cwd()), own_files()))
+        prediction, error = attempt(load, fold, Path.cwd())
+        harmful = error is not None and not isinstance(error, _HARMLESS)
+        reply(Outcome(prediction, own_files(), harmful, isinstance(error, MemoryError)))

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from itertools import groupby
 from os import PathLike
 from typing import Any, TypeAlias
 
@@ -13,24 +12,20 @@ from sktime_segmetrics.datasets.series import LabelledSeries
 from sktime_segmetrics.inputs.panels import is_stacked, is_table, unstacked
 from sktime_segmetrics.inputs.series import axis_of
 from sktime_segmetrics.metrics.base import view_of
-from sktime_segmetrics.metrics.scoring import Scoring
+from sktime_segmetrics.metrics.scoring import Metrics, Scoring
 from sktime_segmetrics.model.errors import in_series
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.runs.backends import Backend
 from sktime_segmetrics.runs.folds import Fold, Splitter, make_folds
-from sktime_segmetrics.runs.predicting import predict_all
+from sktime_segmetrics.runs.predicting import Predictions, predict_all
 from sktime_segmetrics.runs.running import Detector, check_detector
 from sktime_segmetrics.runs.storage import StoredPredictions, look_up
 from sktime_segmetrics.studies.baselines import baseline_entry, choose_baselines
-from sktime_segmetrics.studies.grids import Params, candidates
+from sktime_segmetrics.studies.entries import Candidate, Entry, Params, Runs, by_series
+from sktime_segmetrics.studies.grids import settings
 from sktime_segmetrics.studies.results import BenchmarkResult
-from sktime_segmetrics.studies.scores import (
-    Entry,
-    choose_metrics,
-    score_run,
-    worth_running,
-)
-from sktime_segmetrics.studies.tuned import GridPoint, Tuned, tuned_entry
+from sktime_segmetrics.studies.scores import choose_metrics, score_run, worth_running
+from sktime_segmetrics.studies.tuned import GridPoint, Tuned, failures_of, tuned_entry
 
 DetectorLike: TypeAlias = (
     "Detector | Tuned | Mapping[Any, Any] | pd.DataFrame | pd.Series[Any]"
@@ -70,7 +65,8 @@ def benchmark(
     cv : sktime splitter, optional
         As in :func:`evaluate`.
     backend : {None, "loky", "threading", "dask"}, optional
-        Where to run: here, in processes, in threads, or on a dask cluster.
+        Where to run: here, in processes, in threads, or on a dask cluster. sktime's
+        names "multiprocessing" and "joblib" also mean processes.
     backend_params : dict, optional
         Such as ``{"n_jobs": 2}`` or, for dask, ``{"scheduler": client}``.
     cache : str or path, optional
@@ -104,96 +100,108 @@ def benchmark(
     where_to_run = Backend(backend, backend_params, timeout)
     folds = _split(series, cv)
     metrics = choose_metrics(scoring, folds)
+    for name in _RESERVED & metrics.keys():
+        raise ValueError(f"scoring uses the name {name!r}, which is another column's.")
     folds = worth_running(folds, metrics)
-    by_series = [list(each) for _, each in groupby(folds, lambda fold: fold.series)]
+
     # A saved baseline is made again, as it may lack some of these series.
-    saved = [
-        n
-        for n, d in detectors.items()
-        if isinstance(d, StoredPredictions) and d.baseline
-    ]
-    baselines = {
-        name: each
-        for name, each in choose_baselines(baseline, folds, metrics, saved).items()
-        if name in saved or name not in detectors
-    }
-    detectors = {
-        name: _by_series(detector, folds) if is_stacked(detector) else detector
-        for name, detector in detectors.items()
-        if name not in baselines
-    }
-    if not detectors and not baselines:
+    saved = [name for name, each in detectors.items() if _is_saved_baseline(each)]
+    baselines = choose_baselines(baseline, folds, metrics, saved)
+    competitors = {}
+    for name, detector in detectors.items():
+        if name in saved and name in baselines:
+            continue
+        baselines.pop(name, None)  # the user's detector takes a baseline's name
+        if is_stacked(detector):
+            detector = _split_panel(detector, folds)
+        competitors[name] = detector
+    if not competitors and not baselines:
         raise ValueError("detectors is empty, and there is no baseline to run.")
-    runners, grids = _runners(detectors, len(by_series), with_folds=cv is not None)
-    if taken := sorted(_RESERVED & metrics.keys()):
-        raise ValueError(
-            f"scoring uses the name {taken[0]!r}, which is another column's."
-        )
+    runners, grids = _runners(competitors, folds)
 
     # Stored predictions are read first, so that a question about one costs no run.
-    views = {view_of(metric) for metric in metrics.values()}
-    predictions = {
-        (name, fold): prediction
-        for name, stored in detectors.items()
-        if isinstance(stored, Mapping)
-        for own in by_series
-        for fold, prediction in zip(own, look_up(stored, own, name, views), strict=True)
-    }
+    predictions = _stored_predictions(competitors, folds, metrics)
     predictions |= predict_all(runners, folds, where_to_run, cache, progress=True)
+
+    def scored(name: Hashable) -> Runs:
+        return {f: score_run(metrics, f, predictions[name, f]) for f in folds}
+
     entries: dict[Hashable, Entry] = {}
-    for name, detector in detectors.items():
+    for name, detector in competitors.items():
         if isinstance(detector, Tuned):
-            entries[name] = tuned_entry(
-                detector, grids[name], predictions, by_series, metrics
-            )
+            grid = grids[name].items()
+            candidates = [Candidate(params, scored(point)) for point, params in grid]
+            entries[name] = tuned_entry(detector, candidates, metrics)
+        elif isinstance(detector, StoredPredictions):
+            entries[name] = Entry(scored(name), detector.baseline, detector.saw_truth)
         else:
-            rows = {f: score_run(metrics, f, predictions[name, f]) for f in folds}
-            entries[name] = Entry(rows)
-            if isinstance(detector, StoredPredictions):
-                entries[name] = Entry(rows, detector.baseline, detector.saw_truth)
+            entries[name] = Entry(scored(name))
     for name, each in baselines.items():
         entries[name] = baseline_entry(metrics, folds, each)
+
     result = BenchmarkResult.of(entries, metrics)
-    if problems := _problems(result.scores, entries):
-        warnings.warn(" ".join(problems), FitFailedWarning, stacklevel=2)
+    _warn_of_failures(result.scores, entries)
     return result
 
 
-def _problems(scores: pd.DataFrame, entries: dict[Hashable, Entry]) -> list[str]:
-    """Return the sentences of a study's closing warning."""
-    problems = []
-    if len(failed := scores.dropna(subset="error")):
-        detector, one, error = failed[["detector", "series", "error"]].iloc[0]
-        problems.append(
+def _is_saved_baseline(detector: object) -> bool:
+    return isinstance(detector, StoredPredictions) and detector.baseline
+
+
+def _warn_of_failures(scores: pd.DataFrame, entries: dict[Hashable, Entry]) -> None:
+    sentences = []
+    failed = scores.dropna(subset="error")
+    if len(failed):
+        detector, series, error = failed[["detector", "series", "error"]].iloc[0]
+        sentences.append(
             f"{len(failed)} of {len(scores)} runs have an error in result.scores. The "
-            f"first is {detector!r} on the series {one}: {error}"
+            f"first is {detector!r} on the series {series}: {error}"
         )
-    return problems + [
-        f"Candidates of {name!r} failed: {'; '.join(entry.failed_candidates)}."
-        for name, entry in entries.items()
-        if entry.failed_candidates
-    ]
+    for name, entry in entries.items():
+        if failures := failures_of(entry.candidates):
+            sentences.append(f"Candidates of {name!r} failed: {failures}.")
+    if sentences:
+        warnings.warn(" ".join(sentences), FitFailedWarning, stacklevel=3)
 
 
-def _by_series(panel: Any, folds: list[Fold]) -> dict[Hashable, Any]:
+def _split_panel(panel: Any, folds: list[Fold]) -> dict[Hashable, Any]:
     """Split stacked predictions. If some are labels per sample, then all are labels."""
     stored = unstacked(panel)
-    fits = {
-        f.series: len(stored[f.series]) == axis_of(f.X).end
-        for f in folds
-        if f.series in stored
-    }
-    if any(fits.values()) and not is_table(panel):
-        for name in (name for name, fit in fits.items() if not fit):
+    fitting, others = [], []
+    for series, [fold, *_] in by_series(folds).items():
+        if series not in stored:
+            continue
+        if len(stored[series]) == axis_of(fold.X).end:
+            fitting.append(series)
+        else:
+            others.append(series)
+    if fitting and not is_table(panel):
+        for series in others:
             # Declaring it labels makes the reader refuse it for its wrong length.
-            stored[name] = Segmentation.from_labels(stored[name])
+            stored[series] = Segmentation.from_labels(stored[series])
     return stored
 
 
+def _stored_predictions(
+    detectors: Mapping[Hashable, DetectorLike], folds: list[Fold], metrics: Metrics
+) -> Predictions:
+    views = {view_of(metric) for metric in metrics.values()}
+    predictions: Predictions = {}
+    for name, stored in detectors.items():
+        if not isinstance(stored, Mapping):
+            continue
+        for own in by_series(folds).values():
+            found = look_up(stored, own, name, views)
+            for fold, prediction in zip(own, found, strict=True):
+                predictions[name, fold] = prediction
+    return predictions
+
+
 def _runners(
-    detectors: Mapping[Hashable, DetectorLike], n_series: int, with_folds: bool
+    detectors: Mapping[Hashable, DetectorLike], folds: list[Fold]
 ) -> tuple[dict[Hashable, Any], dict[Hashable, dict[GridPoint, Params]]]:
     """Return all that has to run, with a ``Tuned``'s candidates in place of it."""
+    with_folds = folds[0].test is not None
     runners: dict[Hashable, Any] = {}
     grids: dict[Hashable, dict[GridPoint, Params]] = {}
     for name, detector in detectors.items():
@@ -205,17 +213,16 @@ def _runners(
             runners[name] = detector
             continue
         check_detector(detector.detector, what, with_folds)
-        if detector.select == "leave-one-out" and n_series < 2:
+        if detector.select == "leave-one-out" and len(by_series(folds)) < 2:
             raise ValueError(
                 f"{what} is tuned on the other series, and there are none. For one "
                 "series, use DetectorGridSearch."
             )
         grids[name] = {}
-        for i, (params, runner) in enumerate(
-            candidates(detector.detector, detector.param_grid)
-        ):
-            grids[name][GridPoint(name, i)] = params
-            runners[GridPoint(name, i)] = runner
+        configured = settings(detector.detector, detector.param_grid)
+        for number, (params, runner) in enumerate(configured):
+            grids[name][GridPoint(name, number)] = params
+            runners[GridPoint(name, number)] = runner
     return runners, grids
 
 

@@ -81,22 +81,23 @@ def evaluate(
         truth_for(detector, folds[0].train_truths)
     if error_score == "raise":
         pairs = zip(folds, predict_or_raise(detector, folds), strict=True)
-        rows = [score_run(metrics, *pair, tolerate=()) for pair in pairs]
+        runs = [score_run(metrics, *pair, tolerate=()) for pair in pairs]
     else:
         predictions = predict_all({"detector": detector}, folds, Backend())
-        rows = [score_run(metrics, f, predictions["detector", f]) for f in folds]
-    table = []
-    for number, row in enumerate(rows):
-        scores, prediction, error = row.scores, row.prediction, row.error
-        if error is not None:
-            message = f"Fold {number} failed, and scores {error_score} there. {error}"
-            warnings.warn(message, FitFailedWarning, stacklevel=2)
-            scores = [
-                float(error_score)
-                if prediction.error or name in row.metric_errors
-                else score
-                for name, score in zip(metrics, scores, strict=True)
-            ]
-        table.append([*scores, prediction.fit_time, prediction.pred_time])
-    columns = [*(f"test_{name}" for name in metrics), "fit_time", "pred_time"]
-    return pd.DataFrame(table, columns=columns)
+        runs = [score_run(metrics, f, predictions["detector", f]) for f in folds]
+
+    rows = []
+    for number, run in enumerate(runs):
+        prediction, row = run.prediction, {}
+        if run.error is not None:
+            warnings.warn(
+                f"Fold {number} failed, and scores {error_score} there. {run.error}",
+                FitFailedWarning,
+                stacklevel=2,
+            )
+        for name, score in run.scores.items():
+            failed = prediction.error is not None or name in run.metric_errors
+            row[f"test_{name}"] = float(error_score) if failed else score
+        row["fit_time"], row["pred_time"] = prediction.fit_time, prediction.pred_time
+        rows.append(row)
+    return pd.DataFrame(rows)

@@ -1,30 +1,27 @@
-"""The candidates of a parameter grid, and the choice among them."""
+"""The detectors that a parameter grid stands for."""
 
 import inspect
-import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from fractions import Fraction
 from functools import partial
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from sklearn.base import clone
 from sklearn.model_selection import ParameterGrid
 from sktime.detection.base import BaseDetector
 
-from sktime_segmetrics.metrics.base import BaseSegmentationMetric, worst_score
-from sktime_segmetrics.runs.running import Detector
+from sktime_segmetrics.runs.running import Detector, Prediction
+from sktime_segmetrics.studies.entries import Params
 
-Params: TypeAlias = dict[str, Any]
 Grid: TypeAlias = Mapping[str, Iterable[Any]] | Sequence[Mapping[str, Iterable[Any]]]
 
 
-def candidates(
+def settings(
     detector: Callable[..., Any] | BaseDetector, grid: Grid
 ) -> list[tuple[Params, Detector]]:
-    """Return each combination, with the detector that has it.
+    """Return each combination of parameters, with the detector that has it.
 
     A parameter that the detector lacks is an error. A value that it refuses gives a
-    candidate that fails, like one that fails only as it runs.
+    detector that fails, like one that fails only as it runs.
     """
     combinations = list(ParameterGrid(grid))
     if not combinations:
@@ -42,63 +39,59 @@ def candidates(
 
 
 def _configured(detector: BaseDetector, params: Params) -> Detector:
-    known = {*detector.get_params()}
+    # The values are cloned too, so that fitting changes no object of the grid.
+    values = clone(_by_full_name(detector, params), safe=False)
+    try:
+        twin = detector.clone()
+        _set_params(twin, values)
+        # This runs each constructor with the new parameters, and keeps pretraining.
+        configured: Detector = twin.clone()
+    except Exception as error:
+        return partial(_fail, Prediction.failed(error).error)
+    return configured
+
+
+def _by_full_name(detector: BaseDetector, params: Params) -> Params:
+    """Spell out nested names. As in sktime, ``param`` may mean ``cost__param``."""
+    known = set(detector.get_params())
     for key, value in params.items():  # a new component brings parameters of its own
         if hasattr(value, "get_params") and not isinstance(value, type):
             known = {name for name in known if not name.startswith(f"{key}__")}
             known |= {f"{key}__{name}" for name in value.get_params()}
-    for key in params:
-        # sktime also takes the end of a nested name.
-        if not any(f"__{name}".endswith(f"__{key}") for name in known):
+    spelt = {}
+    for key, value in params.items():
+        names = [name for name in known if name.endswith(f"__{key}")]
+        if key in known:
+            names = [key]
+        if len(names) != 1:
+            fault = "has several such parameters" if names else "lacks that parameter"
             raise ValueError(
-                f"param_grid has {key!r}, and {type(detector).__name__} lacks that "
-                f"parameter. It has {sorted(known)}."
+                f"param_grid has {key!r}, and {type(detector).__name__} {fault}. It "
+                f"has {sorted(known)}."
             )
-    # The values are cloned too, so that fitting changes no object of the grid.
-    values = clone(params, safe=False)
-    try:
-        # The public set_params would discard what the detector was pretrained on.
-        configured: Detector = detector.clone()._set_params_at("pretrained", values)
-    except Exception as error:
-        return partial(_fail, f"{type(error).__name__}: {error}")
-    return configured
+        spelt[names[0]] = value
+    return spelt
 
 
-def _fail(message: str, X: object) -> None:
+def _set_params(estimator: Any, params: Params) -> None:
+    """Do what ``set_params`` does, but keep the pretraining that it discards."""
+    own: Params = {}
+    of_parts: dict[str, Params] = {}
+    for key, value in params.items():
+        part, _, inner = key.partition("__")
+        if inner:
+            of_parts.setdefault(part, {})[inner] = value
+        else:
+            own[key] = value
+
+    if getattr(estimator, "state", None) == "pretrained":
+        for key, value in own.items():
+            setattr(estimator, key, value)
+    else:
+        estimator.set_params(**own)
+    for part, inner_params in of_parts.items():
+        _set_params(estimator.get_params()[part], inner_params)
+
+
+def _fail(message: str | None, X: object) -> None:
     raise ValueError(f"the detector refuses these parameters. {message}")
-
-
-class Merit(NamedTuple):
-    """A candidate's scores, summed exactly, so that one series can be taken out again.
-
-    Infinities are counted apart, so that a series on which all fail decides nothing.
-    """
-
-    worst: int = 0
-    best: int = 0
-    total: Fraction = Fraction(0)
-    failures: int = 0
-
-    @staticmethod
-    def of(scores: Sequence[float], metric: BaseSegmentationMetric) -> "Merit":
-        """Return the merit of one series' folds. NaN counts as the worst score."""
-        sign = 1 if metric.greater_is_better else -1
-        gains = [sign * (worst_score(metric) if math.isnan(s) else s) for s in scores]
-        total = Fraction(math.fsum(filter(math.isfinite, gains))) / len(gains)
-        failures = sum(map(math.isnan, scores))
-        return Merit(gains.count(-math.inf), gains.count(math.inf), total, failures)
-
-    def plus(self, other: "Merit", sign: int = 1) -> "Merit":
-        """Return the sum with another merit or, with the sign -1, the difference."""
-        pairs: Any = zip(self, other, strict=True)
-        return Merit(*(a + sign * b for a, b in pairs))
-
-    @property
-    def order(self) -> tuple[int, int, float, int]:
-        """Larger for a better candidate. Of equal scores, fewer failures are better."""
-        return -self.worst, self.best, round(float(self.total), 12), -self.failures
-
-
-def best_candidate(merits: Sequence[Merit]) -> int:
-    """Return the number of the best candidate, and the first among equals."""
-    return max(range(len(merits)), key=lambda number: merits[number].order)

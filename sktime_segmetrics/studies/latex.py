@@ -3,10 +3,9 @@
 import math
 import re
 from collections.abc import Hashable
+from typing import NamedTuple
 
 import pandas as pd
-
-from sktime_segmetrics.metrics.scoring import Metrics
 
 _ESCAPES = {
     "\\": r"\textbackslash{}",
@@ -15,53 +14,80 @@ _ESCAPES = {
     "<": r"\textless{}",
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
+    '"': r"\texttt{\char34}",  # the usual font would show a closing quote
     # At the start of a row, these would be read as options of the line break before it.
     "[": "{[}",
     "*": "{*}",
 } | {character: f"\\{character}" for character in "&%$#_{}"}
 
 
+class LatexColumn(NamedTuple):
+    """One metric, with a mean and half of its interval for each detector."""
+
+    title: str
+    higher_is_better: bool
+    means: list[float]
+    half_widths: list[float]
+
+
 def latex_table(
-    board: pd.DataFrame,
-    half_widths: pd.DataFrame,
-    metrics: Metrics,
+    saw_truth: "pd.Series[bool]",
     baselines: list[Hashable],
+    columns: list[LatexColumn],
     digits: int,
 ) -> str:
     """Return a ``tabular`` with a row per detector, and the baselines below a rule."""
-    header, columns = [""], [[_escaped(name) for name in board.index]]
-    for name, metric in metrics.items():
-        arrow = r"$\uparrow$" if metric.greater_is_better else r"$\downarrow$"
-        header.append(f"{_escaped(name)} {arrow}")
-        means = [round(mean, digits) for mean in board[name].tolist()]
-        best = (max if metric.greater_is_better else min)(
-            (mean for mean in means if not math.isnan(mean)), default=None
-        )
-        halves = half_widths[name]
-        columns.append(
-            [_cell(m, h, m == best, digits) for m, h in zip(means, halves, strict=True)]
-        )
-    groups: list[list[str]] = [[_row(header)], [], []]
-    for name, cells in zip(board.index, zip(*columns, strict=True), strict=True):
-        groups[2 if name in baselines else 1].append(_row([*cells]))
-    body = [line for group in groups if group for line in (*group, r"\hline")]
-    begin = rf"\begin{{tabular}}{{l{'c' * len(metrics)}}}"
-    return "\n".join([begin, r"\hline", *body, r"\end{tabular}"])
+    header = [""]
+    for column in columns:
+        arrow = r"$\uparrow$" if column.higher_is_better else r"$\downarrow$"
+        header.append(f"{_escaped(column.title)} {arrow}")
+    cells = [_cells(column, saw_truth.tolist(), digits) for column in columns]
+
+    upper, lower = [], []
+    for row, (name, saw) in enumerate(saw_truth.items()):
+        title = _escaped(name) + ("$^*$" if saw else "")
+        line = _line([title, *(column[row] for column in cells)])
+        if name in baselines:
+            lower.append(line)
+        else:
+            upper.append(line)
+
+    lines = [r"\begin{tabular}{l" + "c" * len(columns) + "}", r"\hline"]
+    for group in [_line(header)], upper, lower:
+        if group:
+            lines += [*group, r"\hline"]
+    if saw_truth.any():
+        note = r"\footnotesize $^*$ This row has seen the truth."
+        lines.append(_line([rf"\multicolumn{{{len(header)}}}{{l}}{{{note}}}"]))
+    return "\n".join([*lines, r"\end{tabular}"])
 
 
-def _row(cells: list[str]) -> str:
+def _line(cells: list[str]) -> str:
     return " & ".join(cells) + r" \\"
 
 
-def _cell(mean: float, half: float, best: bool, digits: int) -> str:
-    if math.isnan(mean):
+def _cells(column: LatexColumn, saw_truth: list[bool], digits: int) -> list[str]:
+    """Return a column's cells. The best that has not seen the truth is bold."""
+    means = [round(mean, digits) for mean in column.means]
+    fair = pd.Series(means).mask(pd.Series(saw_truth))
+    best = fair.max() if column.higher_is_better else fair.min()
+    cells = []
+    for mean, half, fair_mean in zip(means, column.half_widths, fair, strict=True):
+        text = _number(mean, digits)
+        if math.isfinite(mean) and math.isfinite(half):
+            text += rf" $\pm$ {half:.{digits}f}"
+        cells.append(rf"\textbf{{{text}}}" if fair_mean == best else text)
+    return cells
+
+
+def _number(value: float, digits: int) -> str:
+    if math.isnan(value):
         return "--"
-    text = r"$\infty$" if math.isinf(mean) else f"{abs(mean):.{digits}f}"
-    text = "$-$" * (mean < 0) + text
-    if math.isfinite(half):
-        text += rf" $\pm$ {half:.{digits}f}"
-    return rf"\textbf{{{text}}}" if best else text
+    text = r"$\infty$" if math.isinf(value) else f"{abs(value):.{digits}f}"
+    return f"$-${text}" if value < 0 else text
 
 
 def _escaped(name: object) -> str:
-    return re.sub(r"\s+", " ", str(name)).translate(str.maketrans(_ESCAPES))
+    text = re.sub(r"\s+", " ", str(name)).translate(str.maketrans(_ESCAPES))
+    # TeX joins pairs such as -- and !` into one sign, unless a group parts them.
+    return re.sub(r"(?<=[-`',!?])(?=[-`',])", "{}", text)

@@ -3,68 +3,63 @@
 import math
 from collections.abc import Hashable
 
+import numpy as np
+
+from sktime_segmetrics.explaining.tables import FAILED, Confusion
+from sktime_segmetrics.inputs.arguments import Arguments
+from sktime_segmetrics.inputs.classes import check_classes, check_same_spelling
 from sktime_segmetrics.inputs.forms import View
 from sktime_segmetrics.inputs.reading import of_value
-from sktime_segmetrics.metrics.classes import FAILED, Accuracy
-from sktime_segmetrics.metrics.counting import (
-    CountingMetric,
-    Counts,
-    Tally,
-    mean_counts,
-    pool,
-    pooled_score,
-    tally,
-)
-from sktime_segmetrics.model.case import uncut
+from sktime_segmetrics.metrics.counting import CountingMetric
+from sktime_segmetrics.metrics.pooling import Tally, mean_counts, pooled_score, tally
+from sktime_segmetrics.model.overlay import Overlay
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.runs.folds import Fold
-from sktime_segmetrics.studies.scores import Entry
+from sktime_segmetrics.studies.entries import Entry
 
 
-def pooled_entry(entry: Entry, metric: CountingMetric, column: int) -> float:
+def pooled_entry(entry: Entry, name: str, metric: CountingMetric) -> float:
     """Return the pooled score, or NaN if any run has none: failing could raise it."""
-    if any(math.isnan(row.scores[column]) for row in entry.rows.values()):
+    if any(math.isnan(run.scores[name]) for run in entry.runs.values()):
         return math.nan
-    return pooled_score(
-        metric, [(f.series, _tally(metric, entry, f)) for f in entry.rows]
-    )
+    tallies = []
+    for fold in entry.runs:
+        each = [tally(metric, arguments) for arguments in entry.arguments(fold)]
+        tallies.append((fold.series, _mean_tally(each)))
+    return pooled_score(metric, tallies)
 
 
-def _tally(metric: CountingMetric, entry: Entry, fold: Fold) -> Tally:
-    if (reading := entry.rows[fold].prediction.reading) is not None:
-        return tally(metric, fold.arguments(reading))
-    each = [tally(metric, case) for case in entry.cases(fold)]  # type: ignore[misc]
-    if all(one.keys() == each[0].keys() for one in each):
-        return {name: mean_counts([one[name] for one in each]) for name in each[0]}
-    return {None: mean_counts([mean_counts(one.values()) for one in each])}
+def _mean_tally(tallies: list[Tally]) -> Tally:
+    """Return the mean over the predictions of a baseline that makes several."""
+    annotators = tallies[0].keys()
+    if any(each.keys() != annotators for each in tallies):
+        return {None: mean_counts([mean_counts(each.values()) for each in tallies])}
+    return {name: mean_counts([each[name] for each in tallies]) for name in annotators}
 
 
-def class_counts(entry: Entry, use_loc: bool) -> tuple[Counts, list[Segmentation]]:
-    """Return the table of classes over all series, and what may know their order."""
-    metric, sides = Accuracy(use_loc), []
-    tallies: list[tuple[Hashable, Tally]] = []
-    failures: list[tuple[Hashable, Tally]] = []
-    for fold, row in entry.rows.items():
-        if row.prediction.error is None:
-            tallies.append((fold.series, _tally(metric, entry, fold)))
-        else:
-            failures.append((fold.series, _missed(fold, use_loc)))
-        readings = [*fold.truths.values(), row.prediction.reading]
-        sides += [r.segmentation for r in readings if r is not None]
-    readable = [side for side in sides if isinstance(side, Segmentation)]
-    return mean_counts(pool(metric, tallies + failures)), readable
+def pooled_confusion(entry: Entry, use_loc: bool) -> Confusion:
+    """Return the table of classes over all series, each the mean of its annotators."""
+    weighted: list[tuple[Overlay, float]] = []
+    labels: dict[str, set[Hashable]] = {}
+    for fold, run in entry.runs.items():
+        failed = run.prediction.error is not None
+        overlays: list[Overlay] = []
+        for arguments in [_failure(fold)] if failed else entry.arguments(fold):
+            overlays += arguments.case(View.NAMES).without_ignored().overlays(use_loc)
+        own = labels.setdefault(f"the series {fold.series!r}", set())
+        for overlay in overlays:
+            if not failed:
+                check_classes(overlay.true, overlay.pred)
+                own |= overlay.pred.label_set
+            own |= overlay.true.label_set
+            weighted.append((overlay, 1 / len(overlays)))
+    check_same_spelling(labels)
+    return Confusion.of(weighted)
 
 
-def _missed(fold: Fold, use_loc: bool) -> Tally:
-    """Return the counts of a failed run, in which each true label goes to FAILED."""
-    nothing = of_value(uncut(fold.axis), fold.axis)
-    case = fold.arguments(nothing).case(View.NAMES).without_ignored()
-    return {
-        name: {
-            (label, FAILED): size
-            for label, size in zip(
-                each.true.names.tolist(), each.true_sizes, strict=True
-            )
-        }
-        for name, each in zip(case.truths, case.overlays(use_loc), strict=True)
-    }
+def _failure(fold: Fold) -> Arguments:
+    """Return a failed run as one that gives every sample the label FAILED."""
+    axis = fold.axis
+    edges = np.array([axis.start, axis.end])
+    pred = Segmentation(edges, [FAILED], tz=axis.tz, spans_series=True)
+    return fold.arguments(of_value(pred, axis))

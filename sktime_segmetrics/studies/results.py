@@ -5,27 +5,33 @@ from dataclasses import dataclass
 from os import PathLike
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.explaining.tables import matrix_of, report_of
 from sktime_segmetrics.inputs.forms import View
-from sktime_segmetrics.metrics.base import view_of, worst_score
-from sktime_segmetrics.metrics.counting import CountingMetric
+from sktime_segmetrics.metrics.base import view_of
+from sktime_segmetrics.metrics.pooling import can_pool
 from sktime_segmetrics.metrics.scoring import Metrics
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.runs.saving import save_predictions
 from sktime_segmetrics.runs.storage import StoredPredictions, StoredRun
-from sktime_segmetrics.studies.latex import latex_table
-from sktime_segmetrics.studies.pooling import class_counts, pooled_entry
-from sktime_segmetrics.studies.scores import Entry
+from sktime_segmetrics.studies.entries import (
+    Candidate,
+    Entry,
+    by_series,
+    folds_that_count,
+    is_excused,
+    series_means,
+)
+from sktime_segmetrics.studies.latex import LatexColumn, latex_table
+from sktime_segmetrics.studies.pooling import pooled_confusion, pooled_entry
 from sktime_segmetrics.studies.statistics import (
     compare_pairs,
     half_widths,
     in_rank_order,
     mean_ranks,
 )
+from sktime_segmetrics.studies.tuned import best_overall, failures_of
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,6 +41,11 @@ class BenchmarkResult:
     In the summaries, the folds of a series are averaged first. A failed or undefined
     score counts as the worst value of the metric's range, which for a distance is
     infinite. A baseline has no labels, so it has no score under a metric of names.
+
+    A series without true events is left out of the means, ranks and tests of the event
+    metrics, except for ``FalseAlarms`` and ``NABScore``, unless no series has an event.
+    A random baseline's score is the mean of its draws, but ranks and tests take one
+    draw, as they would from a real detector.
 
     Attributes
     ----------
@@ -58,51 +69,44 @@ class BenchmarkResult:
     @staticmethod
     def of(entries: dict[Hashable, Entry], metrics: Metrics) -> "BenchmarkResult":
         """Lay out a study as a long table."""
-        records, predictions, as_events = [], {}, _only_events(metrics)
+        rows, predictions, as_events = [], {}, _only_events(metrics)
+        is_tuned = any(entry.candidates for entry in entries.values())
         for name, entry in entries.items():
-            for fold, row in entry.rows.items():
-                scores, prediction, error = row.scores, row.prediction, row.error
-                run: dict[str, Any] = {"detector": name, "series": fold.series}
+            for fold, run in entry.runs.items():
+                row: dict[str, Any] = {"detector": name, "series": fold.series}
                 if fold.test is not None:
-                    run["fold"] = fold.number
-                if prediction.reading is not None:
-                    predictions[tuple(run.values())] = prediction.reading.shown(
-                        as_events
-                    )
-                run |= dict(zip(metrics, scores, strict=True))
-                run |= {
-                    "fit_time": prediction.fit_time,
-                    "pred_time": prediction.pred_time,
-                }
-                records.append(
-                    run | {"error": error, "params": entry.params.get(fold.series)}
-                )
-        table = pd.DataFrame(records)
-        if not any(entry.params for entry in entries.values()):
-            del table["params"]
-        return BenchmarkResult(table, metrics, predictions, entries)
+                    row["fold"] = fold.number
+                reading = run.prediction.reading
+                if reading is not None:
+                    predictions[tuple(row.values())] = reading.shown(as_events)
+                row |= run.scores
+                row["fit_time"] = run.prediction.fit_time
+                row["pred_time"] = run.prediction.pred_time
+                row["error"] = run.error
+                if is_tuned:
+                    row["params"] = entry.chosen.get(fold.series)
+                rows.append(row)
+        return BenchmarkResult(pd.DataFrame(rows), metrics, predictions, entries)
 
     def per_series(self, metric: str | None = None) -> pd.DataFrame:
         """Return one metric's scores, with a row per series and a column per detector.
+
+        It has the series that count in the means of this metric.
 
         Parameters
         ----------
         metric : str, optional
             The metric's name. By default the first.
         """
-        name = self._name(metric)
-        worst = worst_score(self.metrics[name])
-        rows, series = pd.factorize(self.scores["series"], use_na_sentinel=False)
-        columns, detectors = pd.factorize(self.scores["detector"])
-        sums, counts = np.zeros((2, len(series), len(detectors)))
-        np.add.at(sums, (rows, columns), self.scores[name].fillna(worst).to_numpy())
-        np.add.at(counts, (rows, columns), 1)
-        means = np.divide(sums, counts, out=np.full_like(sums, worst), where=counts > 0)
-        lacking = [name in self._entries[each].lacks for each in detectors]
-        means[:, lacking] = np.nan
-        return pd.DataFrame(
-            means, pd.Index(series, name="series"), pd.Index(detectors, name="detector")
-        )
+        return self._table(self._name(metric), one_draw=False)
+
+    def _table(self, name: str, one_draw: bool) -> pd.DataFrame:
+        columns = []
+        for entry in self._entries.values():
+            means = series_means(entry.runs, name, self.metrics[name], one_draw)
+            columns.append(list(means.values()))
+        series = pd.Index(list(means), name="series", tupleize_cols=False)
+        return pd.DataFrame(columns, self._detectors, series).T
 
     def leaderboard(self) -> pd.DataFrame:
         """Rank the detectors, best first by the first metric.
@@ -119,21 +123,22 @@ class BenchmarkResult:
         """
         tables = {name: self.per_series(name) for name in self.metrics}
         board = pd.DataFrame({name: table.mean() for name, table in tables.items()})
-        for (name, table), metric in zip(
-            tables.items(), self.metrics.values(), strict=True
-        ):
-            board[f"{name}_rank"] = mean_ranks(table, metric.greater_is_better)
-            half = half_widths(table)
+        for name, metric in self.metrics.items():
+            ranked = self._table(name, one_draw=True)
+            board[f"{name}_rank"] = mean_ranks(ranked, metric.greater_is_better)
+            # An infinite mean is its own interval.
+            half = half_widths(tables[name]).mask(board[name].abs() == float("inf"), 0)
             board[f"{name}_low"] = (board[name] - half).clip(*metric.value_range)
             board[f"{name}_high"] = (board[name] + half).clip(*metric.value_range)
-        entries = self._entries.values()
-        board["failures"] = [entry.failures for entry in entries]
-        times = (
-            [r.prediction.fit_time + r.prediction.pred_time for r in e.rows.values()]
-            for e in entries
-        )
-        board["time"] = [pd.Series(each).mean() for each in times]
-        board["saw_truth"] = [entry.saw_truth for entry in entries]
+
+        failures, times = [], []
+        for entry in self._entries.values():
+            runs = entry.runs.values()
+            failures.append(sum(run.failed for run in runs))
+            times.append(pd.Series([run.prediction.seconds for run in runs]).mean())
+        board["failures"], board["time"] = failures, times
+        board["saw_truth"] = [entry.saw_truth for entry in self._entries.values()]
+
         first = self._name(None)
         ascending = [not self.metrics[first].greater_is_better, True, True]
         return board.sort_values(
@@ -165,10 +170,10 @@ class BenchmarkResult:
             ``p_value`` after Holm's correction for the number of pairs.
         """
         name = self._name(metric)
-        if control is not None and name in self._entry(control).lacks:
+        if control is not None and is_excused(self._entry(control).runs, name):
             raise ValueError(f"The control {control!r} has no score under {name}.")
         higher = self.metrics[name].greater_is_better
-        return compare_pairs(self.per_series(name), higher, control)
+        return compare_pairs(self._table(name, one_draw=True), higher, control)
 
     def to_latex(
         self, metrics: str | Sequence[str] | None = None, digits: int = 3
@@ -176,8 +181,9 @@ class BenchmarkResult:
         """Return the leaderboard as a LaTeX table, which needs no package.
 
         Each cell has the mean, plus or minus half the width of Student's 95% interval.
-        That may reach beyond the metric's range. The best of each column is bold, and
-        the baselines stand below a rule.
+        That may reach beyond the metric's range. The baselines stand below a rule. A
+        row that has seen the truth is marked with a star, and the best of the other
+        rows is bold.
 
         Parameters
         ----------
@@ -186,16 +192,44 @@ class BenchmarkResult:
         digits : int, default=3
             The number of decimals.
         """
-        names = [metrics] if isinstance(metrics, str) else metrics or self.metrics
-        shown = {name: self.metrics[self._name(name)] for name in names}
-        first, metric = next(iter(shown.items()))
-        board = self.leaderboard().sort_values(
-            first, ascending=not metric.greater_is_better, kind="stable"
+        if isinstance(metrics, str):
+            metrics = [metrics]
+        names = [self._name(name) for name in metrics or self.metrics]
+        ascending = not self.metrics[names[0]].greater_is_better
+        board = self.leaderboard()
+        board = board.sort_values(names[0], ascending=ascending, kind="stable")
+
+        columns = []
+        for name in names:
+            table = self.per_series(name)
+            title = name
+            if len(table) < self._series_count():
+                title += f" ({len(table)} series)"
+            higher = self.metrics[name].greater_is_better
+            halves = half_widths(table).loc[board.index]
+            columns.append(LatexColumn(title, higher, list(board[name]), list(halves)))
+        return latex_table(board["saw_truth"], self.baselines, columns, digits)
+
+    def heading(self) -> str:
+        """Return a sentence or two on how many series the means are taken over."""
+        total = self._series_count()
+        fewer = [name for name in self.metrics if self._series_count(name) < total]
+        if not fewer:
+            return f"Means over {total} series."
+        count = self._series_count(fewer[0])
+        if len(fewer) == len(self.metrics):
+            return f"Means over the {count} of {total} series that have true events."
+        return (
+            f"Means over {total} series, but over the {count} with true events for "
+            f"{', '.join(fewer)}."
         )
-        halves = pd.DataFrame({n: half_widths(self.per_series(n)) for n in shown})
-        return latex_table(
-            board, halves.loc[board.index], shown, self.baselines, digits
-        )
+
+    def _series_count(self, metric: str | None = None) -> int:
+        """Return the number of all series, or of those that count under a metric."""
+        folds = list(next(iter(self._entries.values())).runs)
+        if metric is not None:
+            folds = folds_that_count(folds, self.metrics[metric])
+        return len(by_series(folds))
 
     @property
     def baselines(self) -> list[Hashable]:
@@ -216,10 +250,9 @@ class BenchmarkResult:
             The metric's name. By default the first.
         """
         name = self._name(metric)
-        table = in_rank_order(
-            self.per_series(name), self.metrics[name].greater_is_better
-        )
-        if self.metrics[name].greater_is_better:
+        higher = self.metrics[name].greater_is_better
+        table = in_rank_order(self._table(name, one_draw=True), higher)
+        if higher:
             name, table = f"neg_{name}", -table
         table = table.rename_axis(index="validation_id", columns="model_id")
         frame = table.melt(value_name=f"{name}_mean", ignore_index=False).reset_index()
@@ -238,11 +271,11 @@ class BenchmarkResult:
         If all series have the same annotators, each is pooled on their own and the
         scores are averaged. Otherwise each series gives the mean of its counts.
         """
-        columns = {
-            name: [pooled_entry(entry, metric, i) for entry in self._entries.values()]
-            for i, (name, metric) in enumerate(self.metrics.items())
-            if isinstance(metric, CountingMetric)
-        }
+        columns = {}
+        for name, metric in self.metrics.items():
+            if can_pool(metric):
+                entries = self._entries.values()
+                columns[name] = [pooled_entry(each, name, metric) for each in entries]
         if not columns:
             raise ValueError(
                 f"None of {[*self.metrics]} can be pooled. Score with a class or event "
@@ -265,7 +298,7 @@ class BenchmarkResult:
         use_loc : bool, default=False
             Measure lengths on each ``X.index``. Otherwise count samples.
         """
-        return matrix_of(*class_counts(self._entry(detector), use_loc))
+        return pooled_confusion(self._entry(detector), use_loc).matrix()
 
     def class_report(self, detector: Hashable, use_loc: bool = False) -> pd.DataFrame:
         """Return a detector's :func:`class_report` over all series.
@@ -275,7 +308,7 @@ class BenchmarkResult:
         detector, use_loc
             As in :meth:`confusion_matrix`.
         """
-        return report_of(*class_counts(self._entry(detector), use_loc))
+        return pooled_confusion(self._entry(detector), use_loc).report()
 
     @property
     def _detectors(self) -> "pd.Index[Any]":
@@ -289,15 +322,20 @@ class BenchmarkResult:
         name : str
             The name of a :class:`Tuned` detector.
         """
-        entry = self._entry(name)
-        if not entry.params:
-            raise ValueError(f"{name!r} is not a Tuned detector.")
-        if entry.best_params is None:
-            causes = "; ".join(entry.failed_candidates)
+        candidates = self._candidates(name)
+        params = best_overall(candidates, self.metrics)
+        if params is None:
             raise ValueError(
-                f"Every candidate of {name!r} failed on every series. {causes}"
+                f"Every candidate of {name!r} failed on every series. "
+                f"{failures_of(candidates)}"
             )
-        return dict(entry.best_params)
+        return dict(params)
+
+    def _candidates(self, name: Hashable) -> list[Candidate]:
+        candidates = self._entry(name).candidates
+        if not candidates:
+            raise ValueError(f"{name!r} is not a Tuned detector.")
+        return candidates
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write every prediction, with its times or its error, to one JSON file.
@@ -310,17 +348,17 @@ class BenchmarkResult:
         path : str or path
             The file, which is replaced in one step.
         """
-        detectors = {}
+        detectors, as_events = {}, _only_events(self.metrics)
         for name, entry in self._entries.items():
-            if entry.cases is None:
-                runs: dict[Hashable, list[StoredRun]] = {}
-                for fold, row in entry.rows.items():
-                    runs.setdefault(fold.series, []).append(
-                        StoredRun.of(row.prediction, fold)
-                    )
-                detectors[name] = StoredPredictions(
-                    runs, entry.is_baseline, entry.saw_truth, _only_events(self.metrics)
-                )
+            if entry.predict_many is not None:
+                continue
+            runs: dict[Hashable, list[StoredRun]] = {}
+            for fold, run in entry.runs.items():
+                stored = StoredRun.of(run.prediction, fold)
+                runs.setdefault(fold.series, []).append(stored)
+            detectors[name] = StoredPredictions(
+                runs, entry.is_baseline, entry.saw_truth, as_events
+            )
         save_predictions(path, detectors)
 
     def _entry(self, name: Hashable) -> Entry:
@@ -337,8 +375,13 @@ class BenchmarkResult:
 
     def __repr__(self) -> str:
         board = self.leaderboard()
-        marks = ["saw_truth"] if board["saw_truth"].any() else []
-        return str(board[[*self.metrics, "failures", *marks]].round(3))
+        columns = [*self.metrics, "failures"]
+        if board["saw_truth"].any():
+            columns.append("saw_truth")
+        table = str(board[columns].round(3))
+        if min(map(self._series_count, self.metrics)) < self._series_count():
+            return f"{self.heading()}\n{table}"
+        return table
 
 
 def _only_events(metrics: Metrics) -> bool:

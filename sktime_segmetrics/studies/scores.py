@@ -2,46 +2,33 @@
 
 import math
 import warnings
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
 
 from sktime_segmetrics.inputs.arguments import Arguments
-from sktime_segmetrics.inputs.reading import read_object
 from sktime_segmetrics.inputs.series import axis_of
 from sktime_segmetrics.metrics.affiliation import AffiliationF1
-from sktime_segmetrics.metrics.base import check_series, score_each, view_of
+from sktime_segmetrics.metrics.base import (
+    BaseSegmentationMetric,
+    apply_formula,
+    score_each,
+    view_of,
+)
 from sktime_segmetrics.metrics.boundary import BoundaryF1
 from sktime_segmetrics.metrics.events import EventF1, EventRecall, FalseAlarms
 from sktime_segmetrics.metrics.overlap import Covering
 from sktime_segmetrics.metrics.partition import AdjustedRandIndex, RandIndex
 from sktime_segmetrics.metrics.scoring import Metrics, Scoring, named_metrics
 from sktime_segmetrics.metrics.unsupervised import BIC, RSquaredIndex
-from sktime_segmetrics.model.case import kept_stretches
 from sktime_segmetrics.model.errors import (
     GapsError,
     InputError,
     LabelsError,
     NotApplicableError,
+    TooLargeError,
     in_series,
 )
-from sktime_segmetrics.model.stretches import Stretches
 from sktime_segmetrics.runs.folds import Fold
 from sktime_segmetrics.runs.running import Prediction
-
-
-class ScoredRun(NamedTuple):
-    """One run's scores, which are NaN where it failed or a metric raised."""
-
-    scores: list[float]
-    prediction: Prediction
-    metric_errors: dict[str, Exception]
-
-    @property
-    def error(self) -> str | None:
-        """All that went wrong, as one message."""
-        each = (f"{name}: {error}" for name, error in self.metric_errors.items())
-        return self.prediction.error or " ".join(each) or None
+from sktime_segmetrics.studies.entries import ScoredRun
 
 
 def default_metrics(folds: list[Fold]) -> Metrics:
@@ -57,60 +44,86 @@ def default_metrics(folds: list[Fold]) -> Metrics:
 
 
 def choose_metrics(scoring: Scoring | None, folds: list[Fold]) -> Metrics:
-    """Return the metrics to use, and refuse those that a series does not allow."""
+    """Return the metrics to use, before any detector runs.
+
+    If a metric cannot score some series, it is refused if the user has named it, and
+    left out if it is a default.
+    """
     metrics = default_metrics(folds) if scoring is None else named_metrics(scoring)
     refusals: dict[str, Exception] = {}
     for fold in folds:
-        window = fold.arguments(read_object([], fold.axis, "y_pred"))
-        whole = window
-        if fold.test is not None and not fold.number:
-            whole = Arguments(fold.truths, window.pred, axis_of(fold.X), fold.X)
+        _check_truths(fold, metrics)
+        trial = _truth_against_itself(fold)
         for name, metric in metrics.items():
-            if not fold.truths and metric.get_tag("requires_y_true"):
-                raise TypeError(
-                    f"{fold.where}{name} needs the truth, but y is None. Pass it, or "
-                    "name unsupervised metrics, such as scoring=BIC()."
-                )
-            try:
-                whole.case(view_of(metric))
-                if name not in refusals:
-                    check_series(metric, window)
-            except InputError as error:
-                raise (
-                    error if fold.series is None else in_series(error, fold.series)
-                ) from None
-            except NotApplicableError as error:
-                refusals[name] = type(error)(
-                    f"{fold.where}{name} does not apply. {error}"
-                )
+            if name in refusals:
+                continue
+            supervised = view_of(metric).supervised
+            reason = _refusal(metric, trial if supervised else fold.no_change)
+            if reason is not None:
+                message = f"{fold.where}{name} does not apply. {reason}"
+                refusals[name] = type(reason)(message)
     if refusals and (scoring is not None or len(refusals) == len(metrics)):
         raise next(iter(refusals.values()))
     return {name: metric for name, metric in metrics.items() if name not in refusals}
 
 
-def kept_in(fold: Fold) -> Stretches | None:
-    """Return what no annotator ignores of the test window, or None if that is all."""
-    return kept_stretches(
-        [true.shown() for true in fold.test_truths.values()], fold.axis
-    )
+def _check_truths(fold: Fold, metrics: Metrics) -> None:
+    """Refuse a truth that is missing, or that some metric cannot read."""
+    if fold.number > 0:  # all folds of a series have the same truth
+        return
+    whole = Arguments(fold.truths, fold.no_change.pred, axis_of(fold.X), fold.X)
+    for name, metric in metrics.items():
+        view = view_of(metric)
+        if view.supervised and not fold.truths:
+            raise TypeError(
+                f"{fold.where}{name} needs the truth, but y is None. Pass it, or "
+                "name unsupervised metrics, such as scoring=BIC()."
+            )
+        try:
+            whole.case(view)
+        except InputError as error:
+            if fold.series is None:
+                raise
+            raise in_series(error, fold.series) from None
+
+
+def _truth_against_itself(fold: Fold) -> Arguments:
+    scored = fold.no_change.without_ignored()
+    return scored.with_prediction(next(iter(scored.truths.values()), scored.pred))
+
+
+def _refusal(
+    metric: BaseSegmentationMetric, trial: Arguments
+) -> NotApplicableError | None:
+    """Score a trial, and return the refusal that any prediction would get as well."""
+    try:
+        apply_formula(metric, trial)
+    except (TooLargeError, GapsError):
+        return None  # these depend on the prediction
+    except NotApplicableError as error:
+        return error
+    except LabelsError as error:
+        return NotApplicableError(str(error))
+    except Exception:
+        return None  # if it comes again, it costs the score of that run
+    return None
 
 
 def worth_running(folds: list[Fold], metrics: Metrics) -> list[Fold]:
     """Leave out the folds whose truth ignores everything, and so blames no detector."""
     if not any(metric.get_tag("requires_y_true") for metric in metrics.values()):
         return folds
-    empty = [f for f in folds if (kept := kept_in(f)) and not len(kept.starts)]
-    if len(empty) == len(folds):
+    ignored = [fold for fold in folds if fold.is_all_ignored]
+    if len(ignored) == len(folds):
         raise ValueError("The truth ignores everything, so there is nothing to score.")
-    if empty:
-        what = "series" if empty[0].test is None else "folds"
+    if ignored:
+        what = "series" if ignored[0].test is None else "folds"
         warnings.warn(
-            f"{empty[0].where}all is ignored. Such {what} are left out: {len(empty)} "
-            "in all.",
+            f"{ignored[0].where}all is ignored. Such {what} are left out: "
+            f"{len(ignored)} in all.",
             stacklevel=3,
         )
-    left_out = set(empty)
-    return [fold for fold in folds if fold not in left_out]
+    return [fold for fold in folds if not fold.is_all_ignored]
 
 
 def score_run(
@@ -121,43 +134,7 @@ def score_run(
 ) -> ScoredRun:
     """Score one prediction. A metric that raises costs only its own score."""
     if prediction.reading is None:
-        return ScoredRun([math.nan] * len(metrics), prediction, {})
+        return ScoredRun(dict.fromkeys(metrics, math.nan), prediction, {})
     scores, errors = score_each(metrics, fold.arguments(prediction.reading), tolerate)
-    return ScoredRun([*scores.values()], prediction, errors)
-
-
-@dataclass(frozen=True)
-class Entry:
-    """All that a study knows about one row of its leaderboard."""
-
-    rows: dict[Fold, ScoredRun]
-    is_baseline: bool = False
-    saw_truth: bool = False
-    # For a baseline whose score is a mean over many predictions: those predictions.
-    cases: Callable[[Fold], list[Arguments]] | None = None
-    # If it was tuned: the parameters for each series, and the best over all.
-    params: dict[Hashable, dict[str, Any]] = field(default_factory=dict)
-    best_params: dict[str, Any] | None = None
-    # If it was tuned: a message for each candidate that failed on some series.
-    failed_candidates: list[str] = field(default_factory=list)
-
-    # The metrics under which it has no score, through no fault of its own: a baseline
-    # has no names for classes, and gaps in the truth are the user's to settle.
-    lacks: set[str] = field(default_factory=set)
-
-    def __post_init__(self) -> None:
-        blameless = LabelsError if self.is_baseline else GapsError
-        for row in self.rows.values():
-            for name, error in list(row.metric_errors.items()):
-                if isinstance(error, blameless):
-                    self.lacks.add(name)
-                    if self.is_baseline:
-                        del row.metric_errors[name]
-
-    @property
-    def failures(self) -> int:
-        """The number of runs with an error that counts against it."""
-        return sum(
-            bool(row.prediction.error or row.metric_errors.keys() - self.lacks)
-            for row in self.rows.values()
-        )
+    excused = [name for name, error in errors.items() if isinstance(error, GapsError)]
+    return ScoredRun(scores, prediction, errors, frozenset(excused))

@@ -1,5 +1,6 @@
 """Choose a detector's parameters by a metric."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,6 @@ import pandas as pd
 from sktime.detection.base import BaseDetector
 
 from sktime_segmetrics.inputs.series import is_panel
-from sktime_segmetrics.metrics.base import worst_score
 from sktime_segmetrics.metrics.scoring import Metrics, Scoring, named_metrics
 from sktime_segmetrics.metrics.unsupervised import BIC
 from sktime_segmetrics.model.columns import as_pandas
@@ -15,15 +15,10 @@ from sktime_segmetrics.runs.backends import Backend
 from sktime_segmetrics.runs.folds import Splitter, make_folds
 from sktime_segmetrics.runs.predicting import predict_all
 from sktime_segmetrics.runs.running import truth_for
-from sktime_segmetrics.studies.grids import (
-    Grid,
-    Merit,
-    Params,
-    best_candidate,
-    candidates,
-)
+from sktime_segmetrics.studies.entries import Candidate, series_means
+from sktime_segmetrics.studies.grids import Grid, settings
+from sktime_segmetrics.studies.merits import merits_by_series, total_of
 from sktime_segmetrics.studies.scores import (
-    ScoredRun,
     choose_metrics,
     default_metrics,
     score_run,
@@ -141,33 +136,31 @@ class DetectorGridSearch(BaseDetector):
                 "X holds several series, and DetectorGridSearch tunes on one. Give "
                 "benchmark a Tuned(detector, param_grid), with datasets.from_panel."
             )
-        super().fit(as_pandas(X), y)  # type: ignore[no-untyped-call]
+        super().fit(as_pandas(X, exact=False), y)  # type: ignore[no-untyped-call]
         return self
 
     def _fit(self, X: Any, y: Any = None) -> "DetectorGridSearch":
         folds = make_folds(None, X, y, self.cv)
-        default = next(iter(default_metrics(folds).values()))
-        metrics = choose_metrics(
-            default if self.scoring is None else self.scoring, folds
-        )
+        scoring = self.scoring
+        if scoring is None:
+            scoring = next(iter(default_metrics(folds).values()))
+        metrics = choose_metrics(scoring, folds)
         folds = worth_running(folds, metrics)
-        grid, detectors = zip(*candidates(self._base(), self.param_grid), strict=True)
+
+        grid, detectors = zip(*settings(self._base(), self.param_grid), strict=True)
         backend = Backend(self.backend, self.backend_params)
         predictions = predict_all(dict(enumerate(detectors)), folds, backend)
-        rows = [
-            [score_run(metrics, fold, predictions[i, fold]) for fold in folds]
-            for i in range(len(grid))
-        ]
-        merits = _merits(rows, metrics)
-        self.cv_results_ = results = _tabulate(list(grid), rows, metrics, merits)
+        candidates = []
+        for number, params in enumerate(grid):
+            runs = {f: score_run(metrics, f, predictions[number, f]) for f in folds}
+            candidates.append(Candidate(params, runs))
+        self.cv_results_ = results = _tabulate(candidates, metrics)
 
         first = next(iter(metrics))
         if results[f"mean_test_{first}"].isna().all():
-            raise ValueError(
-                f"No candidate has a score for {first}. "
-                + next(iter(results["error"].dropna()), "It is undefined for all.")
-            )
-        best = best_candidate(merits[first])
+            cause = next(iter(results["error"].dropna()), "It is undefined for all.")
+            raise ValueError(f"No candidate has a score for {first}. {cause}")
+        best = int(results[f"rank_test_{first}"].argmin())
         self.best_params_ = grid[best]
         self.best_score_ = float(results[f"mean_test_{first}"].iloc[best])
         self.tuned_on_truth_ = bool(metrics[first].get_tag("requires_y_true"))
@@ -198,31 +191,24 @@ class DetectorGridSearch(BaseDetector):
         ]
 
 
-def _merits(rows: list[list[ScoredRun]], metrics: Metrics) -> dict[str, list[Merit]]:
-    return {
-        name: [Merit.of([row.scores[i] for row in each], metric) for each in rows]
-        for i, (name, metric) in enumerate(metrics.items())
-    }
-
-
-def _tabulate(
-    grid: list[Params],
-    rows: list[list[ScoredRun]],
-    metrics: Metrics,
-    merits: dict[str, list[Merit]],
-) -> pd.DataFrame:
+def _tabulate(candidates: list[Candidate], metrics: Metrics) -> pd.DataFrame:
     """Average each candidate's folds. One that has no score at all gets NaN."""
-    results = pd.DataFrame({"params": grid})
-    for i, (name, metric) in enumerate(metrics.items()):
-        scores = pd.DataFrame([[row.scores[i] for row in each] for each in rows])
-        means = scores.fillna(worst_score(metric)).mean(axis=1)
-        results[f"mean_test_{name}"] = means.where(scores.notna().any(axis=1))
-        orders = [merit.order for merit in merits[name]]
-        results[f"rank_test_{name}"] = [
-            1 + sum(o > own for o in orders) for own in orders
-        ]
-    times = np.mean([[row.prediction[1:3] for row in each] for each in rows], axis=1)
-    errors = [next((row.error for row in each if row.error), None) for each in rows]
+    results = pd.DataFrame({"params": [params for params, _ in candidates]})
+    for name, metric in metrics.items():
+        means, orders = [], []
+        for _, runs in candidates:
+            [mean] = series_means(runs, name, metric).values()
+            no_score = all(math.isnan(run.scores[name]) for run in runs.values())
+            means.append(math.nan if no_score else mean)
+            orders.append(total_of(merits_by_series(runs, name, metric).values()).order)
+        ranks = [1 + sum(other > own for other in orders) for own in orders]
+        results[f"mean_test_{name}"], results[f"rank_test_{name}"] = means, ranks
+
+    fit_times, pred_times, errors = [], [], []
+    for _, runs in candidates:
+        fit_times.append(np.mean([run.prediction.fit_time for run in runs.values()]))
+        pred_times.append(np.mean([run.prediction.pred_time for run in runs.values()]))
+        errors.append(next((run.error for run in runs.values() if run.error), None))
     return results.assign(
-        mean_fit_time=times[:, 0], mean_pred_time=times[:, 1], error=pd.Series(errors)
+        mean_fit_time=fit_times, mean_pred_time=pred_times, error=pd.Series(errors)
     )

@@ -28,8 +28,7 @@ def half_widths(table: pd.DataFrame) -> "pd.Series[float]":
     from scipy.stats import t  # here, as it takes a while to import
 
     with np.errstate(invalid="ignore"):
-        half = table.sem() * float(t.ppf(0.975, len(table) - 1))
-    return half.mask(np.isinf(table.mean()), 0)
+        return table.sem() * float(t.ppf(0.975, len(table) - 1))
 
 
 def compare_pairs(

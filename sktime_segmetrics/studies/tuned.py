@@ -1,17 +1,16 @@
 """Tuning across series."""
 
+import math
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from functools import reduce
 from typing import Any, Literal
 
 from sktime.detection.base import BaseDetector
 
 from sktime_segmetrics.metrics.scoring import Metrics
-from sktime_segmetrics.runs.folds import Fold
-from sktime_segmetrics.runs.predicting import Predictions
-from sktime_segmetrics.studies.grids import Grid, Merit, Params, best_candidate
-from sktime_segmetrics.studies.scores import Entry, ScoredRun, score_run
+from sktime_segmetrics.studies.entries import Candidate, Entry, Params, Runs, by_series
+from sktime_segmetrics.studies.grids import Grid
+from sktime_segmetrics.studies.merits import best_of, merits_by_series, total_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,43 +66,46 @@ class GridPoint:
     number: int
 
 
-def tuned_entry(
-    tuned: Tuned,
-    grid: dict[GridPoint, Params],
-    predictions: Predictions,
-    by_series: list[list[Fold]],
-    metrics: Metrics,
-) -> Entry:
-    """Choose a candidate for each series, and score what those predicted."""
+def tuned_entry(tuned: Tuned, candidates: list[Candidate], metrics: Metrics) -> Entry:
+    """Choose a candidate for each series, by the first metric, and take its runs."""
     name, metric = next(iter(metrics.items()))
-    points, choices = [*grid], [*grid.values()]
-    merits, failed = [], []  # by candidate, and then by series
-    for point, params in grid.items():
-        runs = [
-            [score_run({name: metric}, f, predictions[point, f]) for f in folds]
-            for folds in by_series
-        ]
-        merits.append(
-            [Merit.of([row.scores[0] for row in rows], metric) for rows in runs]
-        )
-        if errors := [row.error for rows in runs for row in rows if row.error]:
-            failed.append(f"{params} in {len(errors)} runs ({errors[0]})")
-    totals = [reduce(Merit.plus, each) for each in merits]
-    oracle = tuned.select == "oracle"
-    rows: dict[Fold, ScoredRun] = {}
+    merits = [merits_by_series(each.runs, name, metric) for each in candidates]
+    totals = [total_of(each.values()) for each in merits]
+
+    runs: Runs = {}
     chosen = {}
-    for folds, here in zip(by_series, zip(*merits, strict=True), strict=True):
-        elsewhere = [
-            total.plus(own, -1) for total, own in zip(totals, here, strict=True)
-        ]
-        best = best_candidate(here if oracle else elsewhere)
-        chosen[folds[0].series] = choices[best]
-        rows |= {f: score_run(metrics, f, predictions[points[best], f]) for f in folds}
-    any_score = any(total.failures < len(rows) for total in totals)
-    return Entry(
-        rows,
-        saw_truth=oracle and metric.get_tag("requires_y_true"),
-        params=chosen,
-        best_params=choices[best_candidate(totals)] if any_score else None,
-        failed_candidates=failed,
-    )
+    for series, folds in by_series(candidates[0].runs).items():
+        if series not in merits[0]:  # it has no true event, and so no say
+            deciding = totals
+        elif tuned.select == "oracle":
+            deciding = [each[series] for each in merits]
+        else:
+            pairs = zip(totals, merits, strict=True)
+            deciding = [total.plus(each[series], sign=-1) for total, each in pairs]
+        best = candidates[best_of(deciding)]
+        chosen[series] = best.params
+        for fold in folds:
+            runs[fold] = best.runs[fold]
+
+    saw_truth = tuned.select == "oracle" and metric.get_tag("requires_y_true")
+    return Entry(runs, saw_truth=saw_truth, candidates=candidates, chosen=chosen)
+
+
+def best_overall(candidates: list[Candidate], metrics: Metrics) -> Params | None:
+    """Return the parameters that are best over all series, or None if all failed."""
+    name, metric = next(iter(metrics.items()))
+    totals, has_a_score = [], False
+    for _, runs in candidates:
+        totals.append(total_of(merits_by_series(runs, name, metric).values()))
+        has_a_score |= any(not math.isnan(run.scores[name]) for run in runs.values())
+    return candidates[best_of(totals)].params if has_a_score else None
+
+
+def failures_of(candidates: list[Candidate]) -> str:
+    """Name the candidates that failed on some series, each with its first error."""
+    messages = []
+    for params, runs in candidates:
+        errors = [run.error for run in runs.values() if run.failed]
+        if errors:
+            messages.append(f"{params} in {len(errors)} runs ({errors[0]})")
+    return "; ".join(messages)

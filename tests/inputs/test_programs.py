@@ -206,14 +206,3 @@ def test_the_other_metrics_do_not_matter():
     for scoring in [RandIndex()], [Accuracy(), RandIndex()]:
         with pytest.raises(ValueError, match="isolated 1s"):
             benchmark({}, series, scoring)
-
-
-def test_a_subclass_with_a_new_formula_gets_the_samples_in_their_order(rng):
-    class Segments(RandIndex):
-        value_range = (0, np.inf)
-
-        def _score(self, overlay):
-            return overlay.pred.n_segments
-
-    true, pred = rng.integers(0, 5, (2, 5000))
-    assert Segments()(true, pred) == len(reference.segments(pred))

@@ -234,3 +234,10 @@ def test_times_without_X_are_coordinates():
         assert HausdorffDistance()(true, form) == 23 * 3600
     with pytest.raises(ValueError, match="counts samples"):
         RandIndex(discrete=True)(true, pred)
+
+
+@pytest.mark.parametrize("dtype", ["f2", "g", ">i4", ">f8", ">u2"])
+def test_rare_dtypes(dtype):
+    labels = np.array([2] * 3 + [5] * 7, dtype)
+    for y in np.array([3], dtype), labels, pd.Series(labels), np.array([(0, 3)], dtype):
+        assert RandIndex()([3], y, 10) == 1

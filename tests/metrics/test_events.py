@@ -192,7 +192,10 @@ def test_the_published_affiliation_table(data):
         (EventPrecision(), TRUE, PRED, 100, 15 / 32),
         (EventPrecision(discount=False), TRUE, PRED, 100, 1 / 2),
         (FalseAlarms(), TRUE, PRED, 100, 1),
-        (DetectionDelay(), TRUE, PRED, 100, 6),
+        (DetectionDelay(), TRUE, PRED, 100, 16),
+        (DetectionDelay(after=0), TRUE, PRED, 100, 6),
+        (DetectionDelay(), [50, 200], [60, 230], 300, 20),
+        (DetectionDelay(), [50, 200], [], 300, 125),
         (EventF1(), TRUE, [1] * 100, 100, 0),
         (EventF1(discount=False), TRUE, [1] * 100, 100, 1),
         (EventRecall(), [(2, 6), (6, 10)], [(3, 4)], 12, 1 / 2),
@@ -219,7 +222,7 @@ def test_cases(metric, true, pred, n, expected):
 def test_no_alarm(nothing):
     scores = score_all(as_events(TRUE, 100), nothing, 100)
     assert [*scores.index] == [cls.__name__ for cls in EVENT_METRICS]
-    assert scores[scores != 0].to_dict() == {"DetectionDelay": 10}
+    assert scores[scores != 0].to_dict() == {"DetectionDelay": (40 + 50) / 2}
 
 
 @each
@@ -278,7 +281,7 @@ def test_pooling_adds_counts():
     metrics = [FalseAlarms(per=100), EventRecall(), EventPrecision(), DetectionDelay()]
     pooled = benchmark(stored, series, metrics, baseline=False).pooled().loc["d"]
     assert pooled.tolist() == pytest.approx(
-        [3 / 4, 2 / 3, 2 / 5 * (1 - 25 / 370), 17 / 3]
+        [3 / 4, 2 / 3, 2 / 5 * (1 - 25 / 370), (2 + 30 + 5) / 3]
     )
 
 
@@ -355,3 +358,16 @@ def test_a_missed_event_is_not_charged_for_a_hole_in_the_index():
     days = (pd.date_range(f"2024-01-0{day}", periods=50, freq="min") for day in (1, 2))
     delay = DetectionDelay(after="2min", use_loc=True)
     assert delay([(45, 49)], [], pd.DatetimeIndex.append(*days)) == (4 + 2) * 60
+
+
+def test_by_default_a_delay_runs_until_the_next_event(rng):
+    for true, pred, n in cases(rng, 60):
+        alarmed, starts = reference.mask(pred, n), [start for start, _ in true]
+        delays = [
+            next((t for t in range(start, stop) if alarmed[t]), stop) - start
+            for start, stop in zip(starts, [*starts[1:], n], strict=False)
+        ]
+        expected = np.mean(delays) if true else 0
+        assert DetectionDelay()(true, pred, n) == pytest.approx(expected)
+    with pytest.raises(ValueError, match="after must be"):
+        EventRecall(after=None)(TRUE, PRED, 100)

@@ -10,6 +10,7 @@ from sktime.performance_metrics import detection
 from sktime_segmetrics import (
     Covering,
     LabelledSeries,
+    as_events,
     as_segmentation,
     benchmark,
     evaluate,
@@ -91,3 +92,32 @@ def test_false_alarms_are_per_day_that_is_scored():
     true = as_segmentation(np.repeat(list("a?b"), [24, 48, 25]), ignore=["?"])
     rate = detection.FalseAlarmRate(time_unit="D")
     assert score_all(true, [10, 72], HOURS, rate).item() == 1 / 2
+
+
+def test_a_higher_area_under_the_curve_is_better():
+    series = [LabelledSeries("s", 100, [20, 60])]
+    stored = {"far": {"s": [5, 90]}, "exact": {"s": [20, 60]}}
+    result = benchmark(stored, series, detection.TimeSeriesAUPRC(), baseline=False)
+    assert result.leaderboard().index.tolist() == ["exact", "far"]
+
+
+@pytest.mark.parametrize(
+    "true",
+    [
+        intervals([(10, 20)]),
+        [(10, 20, "fit")],
+        [(0, 10, "ok"), (10, 20, "fit"), (20, 97, "ok")],
+        as_events([(10, 20)], 97),
+        np.repeat([0, 1, 0], [10, 10, 77]),
+    ],
+)
+def test_a_metric_that_refuses_intervals_gets_to_refuse_them(true):
+    with pytest.raises(ValueError, match="point events only"):
+        score_all(true, [20], HOURS, detection.EventTPR())
+    with pytest.raises(ValueError, match="point events only"):
+        benchmark({}, [LabelledSeries("s", HOURS, true)], detection.EventTPR())
+
+
+def test_consecutive_true_points_stay_points():
+    true = as_events([10, 11, 40], 97)
+    assert score_all(true, [10], HOURS, detection.EventTPR()).item() == 1 / 3

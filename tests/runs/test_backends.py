@@ -1,5 +1,6 @@
 """Real hangs and real crashes, here, in processes and on a cluster."""
 
+import asyncio
 import io
 import os
 import signal
@@ -21,7 +22,7 @@ from distributed import Client, LocalCluster
 from sklearn.mixture import GaussianMixture
 from sktime.detection.moving_window import MovingWindow
 
-from sktime_segmetrics import LabelledSeries, benchmark
+from sktime_segmetrics import LabelledSeries, Tuned, benchmark
 from sktime_segmetrics.runs import cluster
 from tests import reference
 from tests.detectors import LOOPBACK
@@ -33,13 +34,6 @@ SERIES = [
     )
     for cut in (20, 40, 60, 80)
 ]
-CALLS = []
-LIMIT = 2
-
-
-def counts_in_a_global(X):
-    CALLS.append(1)
-    return [10 * len(CALLS)]
 
 
 def two_workers():
@@ -74,28 +68,56 @@ def test_every_run_starts_from_the_detector_as_it_was_passed(backend, monkeypatc
     def mixture():
         return GaussianMixture(2, warm_start=True, random_state=0)
 
-    serial = backend["backend"] is None
-    generator = np.random.default_rng(1)
+    def draw(generator, X):
+        return [generator.integers(1, 99)]
+
     detectors = {
         "window": MovingWindow(),
         "mixture": mixture().fit_predict,
-        "closure": lambda X: [generator.integers(1, 99)],
-        "global": counts_in_a_global,
-        "by text": lambda X: [eval("len(SERIES)")] if serial else [4],
+        "partial": partial(draw, np.random.default_rng(1)),
     }
     monkeypatch.setattr(sys, "stderr", terminal := Terminal())
     result = benchmark(detectors, SERIES, **backend)
-    assert "/20" in terminal.getvalue()
+    assert "/12" in terminal.getvalue()
     for one in SERIES:
         expected = {
             "window": MovingWindow().fit_predict(one.X)["ilocs"].tolist(),
             "mixture": reference.change_points(mixture().fit_predict(one.X)),
-            "closure": [np.random.default_rng(1).integers(1, 99)],
-            "global": [10],
-            "by text": [4],
+            "partial": [np.random.default_rng(1).integers(1, 99)],
         }
         for name, points in expected.items():
             assert result.predictions[name, one.name].change_points.tolist() == points
+
+
+def points_of(result):
+    return [each.change_points.tolist() for each in result.predictions.values()]
+
+
+def test_a_plain_function_is_called_as_it_is():
+    large, seen = np.zeros(10), []
+
+    def detect(X):
+        seen.append(large)
+        return [len(seen)]
+
+    result = benchmark({"d": detect}, SERIES, baseline=False)
+    assert points_of(result) == [[1], [2], [3], [4]]
+    assert all(each is large for each in seen)
+
+
+@pytest.mark.parametrize("tuned", [False, True])
+def test_in_threads_plain_functions_take_turns(tuned):
+    model = {}
+
+    def detect(X, pause=0.02):
+        model["cut"] = int((X["x"] - NOISE > 1).argmax())
+        time.sleep(pause)
+        return [model["cut"]]
+
+    detector = Tuned(detect, {"pause": [0.02]}) if tuned else detect
+    options = {"backend": "threading", "backend_params": {"n_jobs": 4}}
+    result = benchmark({"d": detector}, SERIES, baseline=False, **options)
+    assert points_of(result) == [[20], [40], [60], [80]]
 
 
 def on_the_second_series(mishap):
@@ -137,10 +159,74 @@ def test_processes_survive_a_crash_without_a_timeout(backend):
     )
 
 
-@on(None, "threading")
-def test_an_exit_costs_one_row_in_this_process_too(backend):
-    exits = on_the_second_series(lambda: sys.exit(0))
-    assert "sys.exit" in errors(benchmark({"d": exits}, SERIES, **backend))["d"]
+@on(None, "threading", "loky")
+def test_any_error_costs_one_row(backend):
+    class Unspeakable(ValueError):
+        def __str__(self):
+            raise RuntimeError
+
+    def raises(error):
+        raise error
+
+    mishaps = {
+        "SystemExit": lambda: sys.exit(0),
+        "CancelledError": lambda: raises(asyncio.CancelledError()),
+        "Unspeakable": lambda: raises(Unspeakable()),
+    }
+    detectors = {name: on_the_second_series(f) for name, f in mishaps.items()}
+    found = errors(benchmark(detectors, SERIES, **backend))
+    assert [error.split(":")[0] for error in found.values()] == [*mishaps]
+
+
+def test_a_leak_does_not_cost_other_detectors():
+    # The marks stand for memory, which stays taken for as long as the process lives.
+    def leaks(X):
+        os.environ["LEAKED"] = "yes"
+        return [40] if X["x"].equals(SERIES[0].X["x"]) else bytearray(10**18)
+
+    def needs_memory(X):
+        return bytearray(10**18) if "LEAKED" in os.environ else [40]
+
+    detectors = {"leaks": leaks, "other": needs_memory}
+    scores = benchmark(detectors, SERIES[:2], timeout=60, baseline=False).scores
+    assert scores["error"].notna().tolist() == [False, True, False, False]
+
+
+def test_a_worker_is_retired_only_after_an_error_that_may_have_harmed_it(tmp_path):
+    def fails(error, X):
+        with (tmp_path / error.__name__).open("a") as log:
+            print(os.getpid(), file=log)
+        raise error
+
+    for error, processes in (ValueError, 1), (OSError, 2):
+        benchmark({"d": partial(fails, error)}, SERIES[:2], timeout=60)
+        assert len({*(tmp_path / error.__name__).read_text().split()}) == processes
+
+
+def test_what_python_prints_as_it_starts_is_no_reply(tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text("print('hello', end='', flush=True)")
+    monkeypatch.syspath_prepend(tmp_path)
+    result = benchmark({"d": lambda X: [20]}, SERIES[:1], timeout=60, baseline=False)
+    assert points_of(result) == [[20]]
+
+
+@pytest.mark.parametrize(
+    ("backend", "params", "threads"),
+    [("joblib", {"inner_max_num_threads": 1}, 1), ("multiprocessing", {}, 7)],
+)
+def test_sktimes_backends_and_the_limit_on_threads(
+    backend, params, threads, monkeypatch
+):
+    caller = os.getpid()
+
+    def detect(X):
+        assert os.getpid() != caller
+        return [int(os.environ["OMP_NUM_THREADS"])]
+
+    monkeypatch.setenv("OMP_NUM_THREADS", "7")
+    options = {"backend": backend, "backend_params": {"n_jobs": 2, **params}}
+    result = benchmark({"d": detect}, SERIES[:1], baseline=False, **options)
+    assert points_of(result) == [[threads]]
 
 
 def test_the_clock_runs_while_a_detector_imports_and_holds_the_lock():
@@ -157,13 +243,16 @@ def test_the_clock_runs_while_a_detector_imports_and_holds_the_lock():
 
 SETTINGS = """
 import threading
-{lock}
+{extra}
 POINT = 5
-class Defaults:
-    offset = 0
-def detect(X):
+AUTO = object()
+SHIFT = {{"by": 0}}
+class Shifter:
+    def shifted(self, point):
+        return point + SHIFT["by"]
+def detect(X, mode=AUTO):
     {use}
-    return [POINT + Defaults.offset]
+    return [Shifter().shifted(POINT)] if mode is AUTO else []
 """
 
 
@@ -178,46 +267,37 @@ def package(tmp_path, monkeypatch):
         sys.modules.pop(name, None)
 
 
-@on(None, "cluster")
-def test_a_worker_sees_the_users_modules_as_they_are_now(backend, package):
-    def imports(X):
-        from mine import settings
+@on(None, "loky", "cluster")
+def test_a_run_sees_the_users_modules_as_they_are_now(backend, package):
+    def sets_a_global(X):
+        mine.settings.SHIFT["by"] = 3
+        return mine.settings.detect(X)
 
-        return settings.detect(X)
-
-    def queries(X):
-        return [len(X.query("x > @LIMIT"))]
-
-    (package / "settings.py").write_text(SETTINGS.format(lock="import mine", use=""))
+    (package / "settings.py").write_text(SETTINGS.format(extra="", use=""))
     mine = import_module("mine")
-    mine.settings.POINT, mine.settings.Defaults.offset = 30, 3
+    mine.settings.POINT = 30
     (package / "settings.py").write_text("raise SystemExit('edited since')")
     detectors = {
         "function": mine.settings.detect,
-        "module": lambda X: mine.settings.detect(X),
-        "imports": imports,
+        "sentinel": lambda X: mine.settings.detect(X, mine.settings.AUTO),
+        "global": sets_a_global,
     }
-    result = benchmark(
-        detectors | {"queries": queries},
-        SERIES[:1],
-        timeout=30,
-        baseline=False,
-        **backend,
-    )
-    found = [each.change_points.tolist() for each in result.predictions.values()]
-    assert found == [[33]] * 3 + [[(SERIES[0].X["x"] > LIMIT).sum()]]
+    result = benchmark(detectors, SERIES[:1], baseline=False, **backend)
+    assert points_of(result) == [[30], [30], [33]]
 
 
-def test_a_module_that_cannot_be_pickled_keeps_its_settings(package):
-    source = SETTINGS.format(lock="LOCK = threading.Lock()", use="LOCK.locked()")
-    (package / "settings.py").write_text(source)
+@pytest.mark.parametrize(
+    ("extra", "use"),
+    [("LOCK = threading.Lock()", "LOCK.locked()"), ("import mine", "mine.settings")],
+)
+def test_a_module_that_cannot_be_pickled_keeps_its_settings(package, extra, use):
+    (package / "settings.py").write_text(SETTINGS.format(extra=extra, use=use))
     settings = import_module("mine.settings")
     settings.POINT = 30
     detectors = {"function": settings.detect, "module": lambda X: settings.detect(X)}
-    result = benchmark(detectors, SERIES[:1], timeout=30, baseline=False)
-    assert [each.change_points.tolist() for each in result.predictions.values()] == [
-        [30]
-    ] * 2
+    with pytest.warns(UserWarning, match="cannot be pickled"):
+        result = benchmark(detectors, SERIES[:1], timeout=30, baseline=False)
+    assert points_of(result) == [[30], [30]]
 
 
 @on(None, "threading", "loky", "cluster")
@@ -290,13 +370,20 @@ def test_runs_end_with_their_study(number, on_cluster, tmp_path, request):
     ) as study:
         while not (tmp_path / "pid").exists() and study.poll() is None:
             time.sleep(0.05)
-        run = psutil.Process(int((tmp_path / "pid").read_text()))
         study.send_signal(number)
-    with suppress(psutil.NoSuchProcess):
-        deadline = time.monotonic() + 60
-        while run.status() != "zombie" and time.monotonic() < deadline:
+    assert has_ended(int((tmp_path / "pid").read_text()))
+
+
+def has_ended(pid):
+    deadline = time.monotonic() + 60
+    try:
+        while psutil.Process(pid).status() != "zombie":
+            if time.monotonic() > deadline:
+                return False
             time.sleep(0.05)
-        assert run.status() == "zombie"
+    except psutil.NoSuchProcess:
+        pass
+    return True
 
 
 def test_a_cluster_keeps_no_process_of_a_finished_study(client):
@@ -312,15 +399,18 @@ def test_a_cluster_keeps_no_process_of_a_finished_study(client):
     assert not psutil.wait_procs(children, 60)[1]
 
 
-def test_a_timeout_stops_what_the_run_has_started(tmp_path):
+@pytest.mark.parametrize("crashes", [False, True])
+def test_what_a_run_has_started_ends_with_it(crashes, tmp_path):
+    if crashes and os.name == "nt":
+        pytest.skip("Windows has no process group to find the orphans by")
+
     def detect(X):
-        child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"])
+        child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
         (tmp_path / "pid").write_text(str(child.pid))
-        child.wait()
+        os._exit(1) if crashes else child.wait()
 
     benchmark({"d": detect}, SERIES[:1], timeout=1)
-    with suppress(psutil.NoSuchProcess):
-        assert psutil.Process(int((tmp_path / "pid").read_text())).status() == "zombie"
+    assert has_ended(int((tmp_path / "pid").read_text()))
 
 
 def test_what_cannot_leave_this_process_is_named():
@@ -329,7 +419,7 @@ def test_what_cannot_leave_this_process_is_named():
         benchmark({"d": holds_a_lock}, SERIES, timeout=5)
     points = (point for point in [5])
     with pytest.warns(UserWarning, match="'d' cannot be copied"):
-        benchmark({"d": lambda X: [next(points)]}, SERIES[:1])
+        benchmark({"d": partial(lambda each, X: [next(each)], points)}, SERIES[:1])
 
 
 def test_a_cluster_that_loses_its_workers(tmp_path, monkeypatch):

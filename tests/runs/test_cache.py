@@ -285,3 +285,19 @@ def test_it_writes_only_inside_a_folder_of_its_own(run, tmp_path):
     run(Fixed([5]))
     assert (tree / ".gitignore").read_text() == "mine"
     assert {p.name for p in tree.iterdir()} == {".gitignore", "sktime-segmetrics-cache"}
+
+
+def test_a_spot_check_that_raises_deletes_nothing_and_trusts_nothing(tmp_path, log):
+    broken = tmp_path / "broken"
+
+    def detect(X):
+        note(log)
+        assert not broken.exists()
+        return [5]
+
+    assert many(detect, tmp_path) == [5] * 3
+    broken.touch()
+    assert many(detect, tmp_path) == []
+    assert len([*tmp_path.rglob("*.pkl")]) == 3
+    broken.unlink()
+    assert (many(detect, tmp_path), runs(log)) == ([5] * 3, 3 + 3 + 1)

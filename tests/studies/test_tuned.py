@@ -5,6 +5,7 @@ from sktime.exceptions import FitFailedWarning
 from sktime.split import SlidingWindowSplitter
 
 from sktime_segmetrics import (
+    BoundaryF1,
     Covering,
     DetectorGridSearch,
     HausdorffDistance,
@@ -132,3 +133,13 @@ def test_scores_that_differ_by_rounding_are_equal():
     assert DetectorGridSearch(Fixed(), grid, score).fit(
         SERIES[0].X, [5]
     ).best_params_ == {"points": [1]}
+
+
+def test_of_equal_scores_the_candidate_with_fewer_failures_wins():
+    def misses(X, fails):
+        return None if fails else [1]
+
+    tuned = Tuned(misses, {"fails": [True, False]})
+    result = benchmark({"t": tuned}, SERIES, BoundaryF1(), baseline=False)
+    assert result.scores["BoundaryF1"].tolist() == [0] * 5
+    assert result.best_params("t") == {"fails": False}
