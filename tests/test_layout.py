@@ -7,7 +7,7 @@ import pytest
 
 PACKAGE = Path(__file__).parents[1] / "sktime_segmetrics"
 LAYERS = [
-    "numerics", "model", "inputs", "datasets", "metrics", "explaining", "runs",
+    "numerics", "convert", "model", "inputs", "datasets", "metrics", "explaining", "runs",
     "studies", "plotting", "cli",
 ]  # fmt: skip
 
@@ -29,7 +29,7 @@ def test_every_folder_has_a_place():
 def test_a_folder_imports_only_those_above_it(folder):
     for name in imports(folder):
         package, *parts = name.split(".")
-        if package == "sktime_segmetrics" and parts != ["__version__"]:
+        if package == "sktime_segmetrics" and parts[0] not in ("__version__", "errors"):
             assert parts[0] in LAYERS[: LAYERS.index(folder) + 1], name
             assert not parts[-1].startswith("_"), name
-        assert package != "sktime" or folder not in LAYERS[:3], name
+        assert package != "sktime" or folder not in LAYERS[:4], name

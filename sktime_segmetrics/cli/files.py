@@ -10,14 +10,14 @@ from typing import Any
 from sktime_segmetrics.cli.reader import FileReader
 from sktime_segmetrics.cli.remedies import as_flags
 from sktime_segmetrics.datasets.series import LabelledSeries
+from sktime_segmetrics.errors import (
+    InputError,
+    UndefinedError,
+)
 from sktime_segmetrics.inputs.forms import View
 from sktime_segmetrics.inputs.reading import Reading
 from sktime_segmetrics.inputs.series import axis_of
 from sktime_segmetrics.metrics.base import case_of, score_each, view_of
-from sktime_segmetrics.model.errors import (
-    InputError,
-    UndefinedError,
-)
 from sktime_segmetrics.runs.folds import Fold
 from sktime_segmetrics.runs.saving import load_predictions
 from sktime_segmetrics.studies.scores import choose_metrics

@@ -12,6 +12,8 @@ import pandas as pd
 
 from sktime_segmetrics.cli.main import READER_FLAGS
 from sktime_segmetrics.cli.text import TextFile, typed, value_of, with_positional_titles
+from sktime_segmetrics.convert.coordinates import as_coordinates, as_index
+from sktime_segmetrics.errors import InputError, Remedy
 from sktime_segmetrics.inputs.forms import (
     WRITTEN_INDEX,
     Form,
@@ -23,16 +25,14 @@ from sktime_segmetrics.inputs.forms import (
 )
 from sktime_segmetrics.inputs.keywords import checked, fitting_keywords
 from sktime_segmetrics.inputs.labels import tidied, tidy_label
-from sktime_segmetrics.inputs.naming import name_form
+from sktime_segmetrics.inputs.parse import name_form
+from sktime_segmetrics.inputs.parse_tables import LABEL_TITLES
 from sktime_segmetrics.inputs.reading import Reading, read, read_object
 from sktime_segmetrics.inputs.rows import place_rows
 from sktime_segmetrics.inputs.series import axis_of, check_same_index
-from sktime_segmetrics.inputs.tables import LABEL_TITLES
 from sktime_segmetrics.inputs.units import has_numeric_index
 from sktime_segmetrics.inputs.without_x import axis_of_forms, span_of
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis
-from sktime_segmetrics.model.coordinates import as_coordinates, as_index
-from sktime_segmetrics.model.errors import InputError, Remedy
 
 _COLUMN_FLAGS = "start", "end", "duration", "label"
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from sktime_segmetrics.model.errors import (
+from sktime_segmetrics.errors import (
     InputError,
     NotApplicableError,
 )

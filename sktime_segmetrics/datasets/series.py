@@ -7,14 +7,14 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
+from sktime_segmetrics.errors import in_series
 from sktime_segmetrics.inputs.arguments import annotators
 from sktime_segmetrics.inputs.forms import Labels, TruthLike
-from sktime_segmetrics.inputs.naming import name_form
 from sktime_segmetrics.inputs.panels import is_stacked, unstacked
+from sktime_segmetrics.inputs.parse import name_form
 from sktime_segmetrics.inputs.series import SeriesLike
 from sktime_segmetrics.inputs.without_x import axis_of_forms
 from sktime_segmetrics.model.axis import ContinuousAxis
-from sktime_segmetrics.model.errors import in_series
 from sktime_segmetrics.numerics.arrays import Array
 
 PanelLike: TypeAlias = "pd.DataFrame | pd.Series[Any] | Array | list[Any]"

@@ -8,6 +8,9 @@ from html import escape
 import numpy as np
 import pandas as pd
 
+from sktime_segmetrics.convert.columns import as_column, with_missing
+from sktime_segmetrics.convert.coordinates import as_index
+from sktime_segmetrics.convert.margins import Margin
 from sktime_segmetrics.explaining.losses import (
     Losses,
     Matching,
@@ -19,9 +22,6 @@ from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike, View
 from sktime_segmetrics.inputs.series import SeriesLike
 from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.model.case import Case
-from sktime_segmetrics.model.columns import as_column, with_missing
-from sktime_segmetrics.model.coordinates import as_index
-from sktime_segmetrics.model.margin import Margin
 from sktime_segmetrics.model.segmentation import Segmentation, show_label
 from sktime_segmetrics.model.timeline import holds_times
 

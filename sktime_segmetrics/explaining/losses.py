@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sktime_segmetrics.convert.margins import Margin
 from sktime_segmetrics.model.case import Case
-from sktime_segmetrics.model.margin import Margin, measure
+from sktime_segmetrics.model.margin import measure
 from sktime_segmetrics.model.overlay import Overlay
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.numerics.arrays import Array, union

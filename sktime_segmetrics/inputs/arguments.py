@@ -7,10 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from sktime_segmetrics.convert.columns import as_pandas
+from sktime_segmetrics.convert.coordinates import merge_rounding
+from sktime_segmetrics.errors import InputError
 from sktime_segmetrics.inputs.forms import Form, Labels, Points, View
 from sktime_segmetrics.inputs.labels import could_be_points
-from sktime_segmetrics.inputs.naming import name_form
 from sktime_segmetrics.inputs.panels import as_rows
+from sktime_segmetrics.inputs.parse import name_form
 from sktime_segmetrics.inputs.reading import Reading, read
 from sktime_segmetrics.inputs.series import axis_of, check_same_index, is_panel
 from sktime_segmetrics.inputs.views import seen_as
@@ -23,9 +26,6 @@ from sktime_segmetrics.inputs.without_x import (
 from sktime_segmetrics.inputs.wording import worded
 from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.model.case import Case, kept_stretches
-from sktime_segmetrics.model.columns import as_pandas
-from sktime_segmetrics.model.coordinates import merge_rounding
-from sktime_segmetrics.model.errors import InputError
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.model.stretches import Stretches

@@ -3,8 +3,8 @@
 from collections.abc import Hashable, Mapping
 from numbers import Number
 
+from sktime_segmetrics.errors import GapsError, LabelsError, Remedy
 from sktime_segmetrics.inputs.labels import differing_in_case, slip_between
-from sktime_segmetrics.model.errors import GapsError, LabelsError, Remedy
 from sktime_segmetrics.model.segmentation import Segmentation
 
 _INSTEAD = "If only the grouping matters, use MatchedAccuracy."

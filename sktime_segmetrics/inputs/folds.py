@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sktime_segmetrics.convert.columns import as_column, as_pandas
 from sktime_segmetrics.inputs.forms import title_key
 from sktime_segmetrics.inputs.labels import from_labels
 from sktime_segmetrics.inputs.panels import as_rows
 from sktime_segmetrics.inputs.series import is_panel
-from sktime_segmetrics.model.columns import as_column, as_pandas
 from sktime_segmetrics.model.values import has_values
 from sktime_segmetrics.numerics.arrays import Array
 

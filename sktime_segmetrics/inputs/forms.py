@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.model.columns import Column, SequenceLike, holds_floats
+from sktime_segmetrics.convert.columns import Column, SequenceLike, holds_floats
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.numerics.arrays import Array, is_increasing

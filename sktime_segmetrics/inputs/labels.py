@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.model.columns import Column, as_column, kind_of
-from sktime_segmetrics.model.errors import InputError, Remedy
+from sktime_segmetrics.convert.columns import Column, as_column, kind_of
+from sktime_segmetrics.errors import InputError, Remedy
 from sktime_segmetrics.model.segmentation import Segmentation, label_runs
 from sktime_segmetrics.numerics.arrays import Array
 

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable
 from typing import Literal
 
+from sktime_segmetrics.convert.columns import as_pandas
 from sktime_segmetrics.inputs.forms import (
     Declared,
     Form,
@@ -13,13 +14,12 @@ from sktime_segmetrics.inputs.forms import (
     View,
 )
 from sktime_segmetrics.inputs.keywords import check_fitting, checked
-from sktime_segmetrics.inputs.naming import name_form
+from sktime_segmetrics.inputs.parse import name_form
 from sktime_segmetrics.inputs.reading import read
 from sktime_segmetrics.inputs.series import SeriesLike, axis_of
 from sktime_segmetrics.inputs.views import seen_as
 from sktime_segmetrics.inputs.without_x import axis_of_forms, needs_x, span_of
 from sktime_segmetrics.model.axis import OpenAxis
-from sktime_segmetrics.model.columns import as_pandas
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation
 

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
-from sktime_segmetrics.inputs.events import to_events
+from sktime_segmetrics.errors import InputError
+from sktime_segmetrics.inputs.build_events import to_events
+from sktime_segmetrics.inputs.build_segments import to_segmentation, with_keywords
 from sktime_segmetrics.inputs.forms import (
     NO_KEYWORDS,
     Form,
@@ -13,11 +15,9 @@ from sktime_segmetrics.inputs.forms import (
     Source,
     View,
 )
-from sktime_segmetrics.inputs.naming import name_form
-from sktime_segmetrics.inputs.segments import to_segmentation, with_keywords
+from sktime_segmetrics.inputs.parse import name_form
 from sktime_segmetrics.inputs.wording import worded
 from sktime_segmetrics.model.axis import Axis
-from sktime_segmetrics.model.errors import InputError
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.model.stretches import Stretches

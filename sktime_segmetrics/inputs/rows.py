@@ -6,19 +6,19 @@ their own.
 
 import numpy as np
 
-from sktime_segmetrics.inputs.forms import Rows
-from sktime_segmetrics.inputs.placing import Placed, covers
-from sktime_segmetrics.inputs.questions import (
+from sktime_segmetrics.convert.coordinates import check_order
+from sktime_segmetrics.errors import InputError
+from sktime_segmetrics.inputs.doubts import (
     ask_about_ends,
     ask_about_instants,
     ask_about_midnights,
     ask_about_unit,
 )
+from sktime_segmetrics.inputs.forms import Rows
+from sktime_segmetrics.inputs.place_rows import Placed, covers
 from sktime_segmetrics.inputs.rulers import Ruler
 from sktime_segmetrics.inputs.units import has_numeric_index, usual_unit, with_units
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis
-from sktime_segmetrics.model.coordinates import check_order
-from sktime_segmetrics.model.errors import InputError
 from sktime_segmetrics.model.segmentation import check_no_overlap
 from sktime_segmetrics.numerics.arrays import Array
 

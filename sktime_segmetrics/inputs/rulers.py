@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.model.axis import Axis, ContinuousAxis, IndexedAxis
-from sktime_segmetrics.model.coordinates import (
+from sktime_segmetrics.convert.coordinates import (
     MAX_POSITION,
     as_coordinates,
     as_index,
@@ -17,7 +16,8 @@ from sktime_segmetrics.model.coordinates import (
     rounding_error,
     show_span,
 )
-from sktime_segmetrics.model.errors import InputError, Remedy
+from sktime_segmetrics.errors import InputError, Remedy
+from sktime_segmetrics.model.axis import Axis, ContinuousAxis, IndexedAxis
 from sktime_segmetrics.numerics.arrays import Array
 
 TIME_UNITS = {

@@ -6,15 +6,15 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.model.axis import Axis, ContinuousAxis, IndexedAxis, SampleAxis
-from sktime_segmetrics.model.columns import SequenceLike, as_column
-from sktime_segmetrics.model.coordinates import (
+from sktime_segmetrics.convert.columns import SequenceLike, as_column
+from sktime_segmetrics.convert.coordinates import (
     as_coordinates,
     check_length,
     check_same_kind,
     rounding_error,
 )
-from sktime_segmetrics.model.errors import InputError, Remedy
+from sktime_segmetrics.errors import InputError, Remedy
+from sktime_segmetrics.model.axis import Axis, ContinuousAxis, IndexedAxis, SampleAxis
 from sktime_segmetrics.numerics.arrays import Array
 
 SeriesLike: TypeAlias = "pd.DataFrame | SequenceLike | int | pd.Interval[Any]"

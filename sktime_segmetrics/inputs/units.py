@@ -4,16 +4,16 @@ from contextlib import suppress
 
 import numpy as np
 
-from sktime_segmetrics.inputs.forms import Points, Rows
-from sktime_segmetrics.inputs.rulers import TIME_UNITS, Ruler
-from sktime_segmetrics.inputs.series import counts_from_zero
-from sktime_segmetrics.model.axis import Axis, ContinuousAxis, SampleAxis
-from sktime_segmetrics.model.errors import (
+from sktime_segmetrics.errors import (
     COUNT_FROM_ONE,
     InputError,
     Remedy,
     TableQuestion,
 )
+from sktime_segmetrics.inputs.forms import Points, Rows
+from sktime_segmetrics.inputs.rulers import TIME_UNITS, Ruler
+from sktime_segmetrics.inputs.series import counts_from_zero
+from sktime_segmetrics.model.axis import Axis, ContinuousAxis, SampleAxis
 from sktime_segmetrics.model.timeline import holds_times
 from sktime_segmetrics.numerics.arrays import Array
 

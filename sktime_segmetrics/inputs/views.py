@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from sktime_segmetrics.errors import InputError, Remedy, TableQuestion
+from sktime_segmetrics.inputs.doubts import join_question
 from sktime_segmetrics.inputs.forms import View
 from sktime_segmetrics.inputs.labels import is_binary
-from sktime_segmetrics.inputs.questions import join_question
 from sktime_segmetrics.inputs.reading import Kind, Reading
 from sktime_segmetrics.inputs.wording import worded
-from sktime_segmetrics.model.errors import InputError, Remedy, TableQuestion
 from sktime_segmetrics.model.segmentation import Segmentation
 
 

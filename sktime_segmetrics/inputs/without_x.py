@@ -5,6 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sktime_segmetrics.convert.coordinates import (
+    MAX_POSITION,
+    as_coordinates,
+    check_positions,
+    check_same_kind,
+    merge_rounding,
+    show_span,
+)
+from sktime_segmetrics.errors import InputError
 from sktime_segmetrics.inputs.forms import (
     Declared,
     Form,
@@ -14,19 +23,10 @@ from sktime_segmetrics.inputs.forms import (
     Rows,
 )
 from sktime_segmetrics.inputs.labels import could_be_points
-from sktime_segmetrics.inputs.naming import sequence
-from sktime_segmetrics.inputs.placing import bare_period
+from sktime_segmetrics.inputs.parse import sequence
+from sktime_segmetrics.inputs.place_rows import bare_period
 from sktime_segmetrics.inputs.rulers import TIME_UNITS, Ruler, following_periods
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis, OpenAxis, SampleAxis
-from sktime_segmetrics.model.coordinates import (
-    MAX_POSITION,
-    as_coordinates,
-    check_positions,
-    check_same_kind,
-    merge_rounding,
-    show_span,
-)
-from sktime_segmetrics.model.errors import InputError
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.numerics.arrays import Array
 

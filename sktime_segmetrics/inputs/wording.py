@@ -2,8 +2,8 @@
 
 from collections.abc import Hashable, Iterable
 
+from sktime_segmetrics.errors import InputError, Remedy
 from sktime_segmetrics.inputs.forms import Source
-from sktime_segmetrics.model.errors import InputError, Remedy
 
 
 def worded(

@@ -9,17 +9,17 @@ import numpy as np
 from sklearn.exceptions import UndefinedMetricWarning
 from sktime.performance_metrics.detection._base import BaseDetectionMetric
 
+from sktime_segmetrics.errors import (
+    LabelsError,
+    UndefinedError,
+    UnknownLengthError,
+)
 from sktime_segmetrics.inputs.arguments import Arguments, read_arguments
 from sktime_segmetrics.inputs.folds import fold_of
 from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike, View
 from sktime_segmetrics.inputs.series import SeriesLike
 from sktime_segmetrics.metrics.frames import FrameKind, sktime_frames
 from sktime_segmetrics.model.case import Case
-from sktime_segmetrics.model.errors import (
-    LabelsError,
-    UndefinedError,
-    UnknownLengthError,
-)
 
 # A score that leaves its range by no more than this is off by rounding.
 _ROUNDING = 1e-9

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from sktime_segmetrics.convert.margins import Margin, parse_margin
+from sktime_segmetrics.errors import NotApplicableError
 from sktime_segmetrics.metrics.base import (
     BaseSegmentationMetric,
     check_choice,
@@ -13,8 +15,7 @@ from sktime_segmetrics.metrics.base import (
 )
 from sktime_segmetrics.metrics.counting import CountingMetric, Counts, f1, share
 from sktime_segmetrics.model.case import Case
-from sktime_segmetrics.model.errors import NotApplicableError
-from sktime_segmetrics.model.margin import Margin, measure, parse_margin
+from sktime_segmetrics.model.margin import measure
 from sktime_segmetrics.model.overlay import Overlay
 from sktime_segmetrics.numerics.arrays import Array, union
 from sktime_segmetrics.numerics.matching import (

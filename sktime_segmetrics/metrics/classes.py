@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sktime_segmetrics.errors import UndefinedError
 from sktime_segmetrics.inputs.classes import check_classes
 from sktime_segmetrics.inputs.forms import View
 from sktime_segmetrics.metrics.base import check_choice
 from sktime_segmetrics.metrics.counting import CountingMetric, Counts
-from sktime_segmetrics.model.errors import UndefinedError
 from sktime_segmetrics.model.overlay import EventOverlay, Overlay
 from sktime_segmetrics.model.segmentation import shared_states
 from sktime_segmetrics.numerics.arrays import Array

@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from sktime_segmetrics.convert.margins import Margin, parse_margin
+from sktime_segmetrics.errors import NotApplicableError
 from sktime_segmetrics.metrics.base import BaseEventMetric, check_flag
 from sktime_segmetrics.metrics.counting import CountingMetric, Counts, f1, share
 from sktime_segmetrics.model.detections import Detections, Tolerances, detect
-from sktime_segmetrics.model.errors import NotApplicableError
-from sktime_segmetrics.model.margin import Length, Margin, parse_margin
+from sktime_segmetrics.model.margin import Length
 from sktime_segmetrics.model.overlay import EventOverlay
 from sktime_segmetrics.model.stretches import Stretches
 from sktime_segmetrics.numerics.intervals import length_before

@@ -9,6 +9,7 @@ from rapidfuzz.distance import Levenshtein
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import maximum_bipartite_matching
 
+from sktime_segmetrics.errors import TooLargeError
 from sktime_segmetrics.inputs.classes import check_comparable, check_labelled
 from sktime_segmetrics.inputs.labels import check_spelling, is_binary, tidy_label
 from sktime_segmetrics.metrics.base import (
@@ -17,7 +18,6 @@ from sktime_segmetrics.metrics.base import (
     check_flag,
 )
 from sktime_segmetrics.metrics.counting import CountingMetric, Counts
-from sktime_segmetrics.model.errors import TooLargeError
 from sktime_segmetrics.model.overlay import Overlay
 from sktime_segmetrics.model.segmentation import Segmentation, shared_codes
 from sktime_segmetrics.numerics.arrays import Array, distinct, max_per_group, run_starts

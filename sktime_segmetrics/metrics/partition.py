@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from sktime_segmetrics.errors import TooLargeError
 from sktime_segmetrics.inputs.forms import View
 from sktime_segmetrics.metrics.base import BaseSegmentationMetric, check_flag
 from sktime_segmetrics.model.axis import ContinuousAxis
-from sktime_segmetrics.model.errors import TooLargeError
 from sktime_segmetrics.model.overlay import Overlay
 from sktime_segmetrics.numerics.assignment import chain_share
 from sktime_segmetrics.numerics.information import (

@@ -9,6 +9,7 @@ import pandas as pd
 from sklearn.base import clone
 from sktime.detection.base import BaseDetector
 
+from sktime_segmetrics.errors import NotApplicableError
 from sktime_segmetrics.inputs.arguments import annotators, read_arguments
 from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike, View
 from sktime_segmetrics.inputs.labels import from_labels
@@ -23,7 +24,6 @@ from sktime_segmetrics.metrics.base import (
 )
 from sktime_segmetrics.metrics.catalogue import all_metrics
 from sktime_segmetrics.metrics.foreign import as_metric
-from sktime_segmetrics.model.errors import NotApplicableError
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.model.values import has_values

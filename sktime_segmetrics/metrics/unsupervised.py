@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
+from sktime_segmetrics.errors import TooLargeError, UndefinedError
 from sktime_segmetrics.metrics.base import BaseUnsupervisedMetric
 from sktime_segmetrics.model.case import Case
-from sktime_segmetrics.model.errors import TooLargeError, UndefinedError
 from sktime_segmetrics.model.fit import Fit
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.numerics.arrays import Array, run_starts

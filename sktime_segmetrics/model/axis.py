@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.model.coordinates import (
+from sktime_segmetrics.convert.coordinates import (
     MAX_POSITION,
     as_coordinates,
     as_index,
@@ -16,7 +16,7 @@ from sktime_segmetrics.model.coordinates import (
     per_second,
     rounding_error,
 )
-from sktime_segmetrics.model.errors import (
+from sktime_segmetrics.errors import (
     NotApplicableError,
     UndefinedError,
     UnknownLengthError,

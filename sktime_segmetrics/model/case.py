@@ -7,9 +7,9 @@ from typing import Any, Generic, TypeAlias, TypeVar
 import numpy as np
 import pandas as pd
 
+from sktime_segmetrics.convert.coordinates import as_index
+from sktime_segmetrics.errors import UndefinedError
 from sktime_segmetrics.model.axis import Axis, ClosedUpAxis
-from sktime_segmetrics.model.coordinates import as_index
-from sktime_segmetrics.model.errors import UndefinedError
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.fit import Fit
 from sktime_segmetrics.model.lazy import lazy

@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from sktime_segmetrics.convert.coordinates import merge_rounding
+from sktime_segmetrics.convert.margins import Margin, parse_margin
+from sktime_segmetrics.errors import NotApplicableError
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis
-from sktime_segmetrics.model.coordinates import merge_rounding
-from sktime_segmetrics.model.errors import NotApplicableError
 from sktime_segmetrics.model.events import Events
-from sktime_segmetrics.model.margin import Length, Margin, parse_margin
+from sktime_segmetrics.model.margin import Length
 from sktime_segmetrics.model.overlay import EventOverlay
 from sktime_segmetrics.numerics.arrays import Array, run_starts
 from sktime_segmetrics.numerics.intervals import (

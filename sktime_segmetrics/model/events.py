@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.model.columns import SequenceLike, as_column
-from sktime_segmetrics.model.coordinates import (
+from sktime_segmetrics.convert.columns import SequenceLike, as_column
+from sktime_segmetrics.convert.coordinates import (
     MAX_POSITION,
     as_index,
     check_order,

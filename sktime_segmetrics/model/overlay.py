@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from sktime_segmetrics.errors import TooLargeError
 from sktime_segmetrics.model.axis import Axis
-from sktime_segmetrics.model.errors import TooLargeError
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.lazy import lazy
 from sktime_segmetrics.model.segmentation import Segmentation

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.model.columns import Column, SequenceLike, as_column, as_plain
-from sktime_segmetrics.model.coordinates import (
+from sktime_segmetrics.convert.columns import Column, SequenceLike, as_column, as_plain
+from sktime_segmetrics.convert.coordinates import (
     MAX_POSITION,
     as_coordinates,
     as_index,
@@ -19,7 +19,7 @@ from sktime_segmetrics.model.coordinates import (
     segment_ends,
     show_span,
 )
-from sktime_segmetrics.model.errors import InputError
+from sktime_segmetrics.errors import InputError
 from sktime_segmetrics.model.stretches import Stretches
 from sktime_segmetrics.numerics.arrays import Array, distinct, locked, run_starts, union
 

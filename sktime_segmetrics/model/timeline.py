@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.model.coordinates import (
+from sktime_segmetrics.convert.coordinates import (
     as_coordinates,
     as_index,
     offsets,

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.model.columns import Column, as_column, kind_of
-from sktime_segmetrics.model.errors import MissingValuesError, NotApplicableError
+from sktime_segmetrics.convert.columns import Column, as_column, kind_of
+from sktime_segmetrics.errors import MissingValuesError, NotApplicableError
 from sktime_segmetrics.model.stretches import Stretches
 from sktime_segmetrics.numerics.arrays import Array
 

@@ -10,9 +10,9 @@ from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgba_array
 from matplotlib.patches import Patch
 
+from sktime_segmetrics.convert.margins import Margin
 from sktime_segmetrics.explaining.losses import Losses, match_boundaries
 from sktime_segmetrics.model.case import Case
-from sktime_segmetrics.model.margin import Margin
 from sktime_segmetrics.model.segmentation import Segmentation, show_label
 from sktime_segmetrics.numerics.arrays import Array, distinct, run_starts
 from sktime_segmetrics.plotting.series import BINS, Horizontal

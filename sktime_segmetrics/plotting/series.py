@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from sktime_segmetrics.convert.coordinates import as_coordinates
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis
-from sktime_segmetrics.model.coordinates import as_coordinates
 from sktime_segmetrics.model.values import check_numeric
 from sktime_segmetrics.numerics.arrays import Array, distinct
 from sktime_segmetrics.plotting.style import INK, literal

@@ -9,11 +9,11 @@ from typing import Any, get_args
 
 import numpy as np
 
+from sktime_segmetrics.convert.coordinates import as_coordinates, as_index, check_length
+from sktime_segmetrics.errors import InputError
 from sktime_segmetrics.inputs.forms import Source
 from sktime_segmetrics.inputs.reading import Kind, Reading, of_events, read_object
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis, SampleAxis
-from sktime_segmetrics.model.coordinates import as_coordinates, as_index, check_length
-from sktime_segmetrics.model.errors import InputError
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.model.stretches import Stretches

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from sktime_segmetrics.convert.coordinates import show_span
+from sktime_segmetrics.errors import TableQuestion, in_series
 from sktime_segmetrics.inputs.forms import View
 from sktime_segmetrics.inputs.reading import read_object
 from sktime_segmetrics.inputs.series import axis_of
 from sktime_segmetrics.inputs.views import ask
 from sktime_segmetrics.model.axis import Axis
-from sktime_segmetrics.model.coordinates import show_span
-from sktime_segmetrics.model.errors import TableQuestion, in_series
 from sktime_segmetrics.runs.folds import Fold
 from sktime_segmetrics.runs.naming import as_saved
 from sktime_segmetrics.runs.running import Prediction

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from sktime_segmetrics.errors import LabelsError
 from sktime_segmetrics.explaining.chance import random_alarms, random_edges
 from sktime_segmetrics.inputs.arguments import Arguments
 from sktime_segmetrics.inputs.forms import View
@@ -14,7 +15,6 @@ from sktime_segmetrics.inputs.reading import read_object
 from sktime_segmetrics.metrics.base import score_each, view_of
 from sktime_segmetrics.metrics.scoring import Metrics
 from sktime_segmetrics.model.axis import ContinuousAxis
-from sktime_segmetrics.model.errors import LabelsError
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import cut_at
 from sktime_segmetrics.numerics.arrays import Array

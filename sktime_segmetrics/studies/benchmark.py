@@ -9,11 +9,11 @@ import pandas as pd
 from sktime.exceptions import FitFailedWarning
 
 from sktime_segmetrics.datasets.series import LabelledSeries
+from sktime_segmetrics.errors import in_series
 from sktime_segmetrics.inputs.panels import is_stacked, is_table, unstacked
 from sktime_segmetrics.inputs.series import axis_of
 from sktime_segmetrics.metrics.base import view_of
 from sktime_segmetrics.metrics.scoring import Metrics, Scoring
-from sktime_segmetrics.model.errors import in_series
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.runs.backends import Backend
 from sktime_segmetrics.runs.folds import Fold, Splitter, make_folds

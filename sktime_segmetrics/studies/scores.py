@@ -3,6 +3,14 @@
 import math
 import warnings
 
+from sktime_segmetrics.errors import (
+    GapsError,
+    InputError,
+    LabelsError,
+    NotApplicableError,
+    TooLargeError,
+    in_series,
+)
 from sktime_segmetrics.inputs.arguments import Arguments
 from sktime_segmetrics.inputs.series import axis_of
 from sktime_segmetrics.metrics.affiliation import AffiliationF1
@@ -18,14 +26,6 @@ from sktime_segmetrics.metrics.overlap import Covering
 from sktime_segmetrics.metrics.partition import AdjustedRandIndex, RandIndex
 from sktime_segmetrics.metrics.scoring import Metrics, Scoring, named_metrics
 from sktime_segmetrics.metrics.unsupervised import BIC, RSquaredIndex
-from sktime_segmetrics.model.errors import (
-    GapsError,
-    InputError,
-    LabelsError,
-    NotApplicableError,
-    TooLargeError,
-    in_series,
-)
 from sktime_segmetrics.runs.folds import Fold
 from sktime_segmetrics.runs.running import Prediction
 from sktime_segmetrics.studies.entries import ScoredRun

@@ -2,6 +2,9 @@
 
 import numpy as np
 
+from sktime_segmetrics.convert.coordinates import show_span
+from sktime_segmetrics.errors import InputError, Remedy
+from sktime_segmetrics.inputs.doubts import ask_about_labels
 from sktime_segmetrics.inputs.forms import Form, Labels, Points, Rows, Source
 from sktime_segmetrics.inputs.labels import (
     check_case,
@@ -9,14 +12,11 @@ from sktime_segmetrics.inputs.labels import (
     from_labels,
     tidied,
 )
-from sktime_segmetrics.inputs.points import place_points
-from sktime_segmetrics.inputs.questions import ask_about_labels
+from sktime_segmetrics.inputs.place_points import place_points
 from sktime_segmetrics.inputs.rows import place_rows, settled_ends
 from sktime_segmetrics.inputs.rulers import Ruler
 from sktime_segmetrics.inputs.series import check_same_index
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis, SampleAxis
-from sktime_segmetrics.model.coordinates import show_span
-from sktime_segmetrics.model.errors import InputError, Remedy
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation, cut_at, lay_out
 from sktime_segmetrics.model.timeline import holds_times

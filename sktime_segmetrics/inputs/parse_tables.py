@@ -8,6 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sktime_segmetrics.convert.columns import Column, as_column, holds_floats
+from sktime_segmetrics.convert.coordinates import as_coordinates, as_index, segment_ends
+from sktime_segmetrics.errors import InputError, Remedy, TableQuestion
+from sktime_segmetrics.inputs.doubts import ask_about_series
 from sktime_segmetrics.inputs.forms import (
     WRITTEN_INDEX,
     Rows,
@@ -16,11 +20,7 @@ from sktime_segmetrics.inputs.forms import (
     title_key,
 )
 from sktime_segmetrics.inputs.labels import unwrapped
-from sktime_segmetrics.inputs.questions import ask_about_series
 from sktime_segmetrics.inputs.rulers import TIME_UNITS, as_timedeltas
-from sktime_segmetrics.model.columns import Column, as_column, holds_floats
-from sktime_segmetrics.model.coordinates import as_coordinates, as_index, segment_ends
-from sktime_segmetrics.model.errors import InputError, Remedy, TableQuestion
 from sktime_segmetrics.numerics.arrays import Array
 
 LABEL_TITLES = ("label", "labels", "cluster")

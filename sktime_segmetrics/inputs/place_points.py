@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sktime_segmetrics.convert.columns import kind_of
+from sktime_segmetrics.convert.coordinates import as_coordinates
+from sktime_segmetrics.errors import InputError, Remedy
 from sktime_segmetrics.inputs.forms import Points
 from sktime_segmetrics.inputs.labels import could_be_points
-from sktime_segmetrics.inputs.naming import unknown_columns
+from sktime_segmetrics.inputs.parse import unknown_columns
 from sktime_segmetrics.inputs.rulers import Ruler, positions
 from sktime_segmetrics.inputs.series import counts_from_zero
 from sktime_segmetrics.inputs.units import has_numeric_index, usual_unit, with_units
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis, IndexedAxis, SampleAxis
-from sktime_segmetrics.model.columns import kind_of
-from sktime_segmetrics.model.coordinates import as_coordinates
-from sktime_segmetrics.model.errors import InputError, Remedy
 from sktime_segmetrics.numerics.arrays import Array, distinct, is_increasing
 
 

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.model.columns import Column
-from sktime_segmetrics.model.errors import InputError, Remedy
+from sktime_segmetrics.convert.columns import Column
+from sktime_segmetrics.errors import InputError, Remedy
 from sktime_segmetrics.numerics.arrays import Array
 
 # Positions stay below this, so that the sum of two still fits in 64 bits.

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from sktime_segmetrics.convert.coordinates import as_index, rounding_error
+from sktime_segmetrics.errors import InputError
 from sktime_segmetrics.inputs.forms import Rows
 from sktime_segmetrics.inputs.rulers import Ruler
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis, OpenAxis
-from sktime_segmetrics.model.coordinates import as_index, rounding_error
-from sktime_segmetrics.model.errors import InputError
 from sktime_segmetrics.model.lazy import lazy
 from sktime_segmetrics.numerics.arrays import Array
 

@@ -6,20 +6,20 @@ from collections.abc import Hashable, Mapping
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.inputs.forms import WRITTEN_INDEX, Rows, title_key
-from sktime_segmetrics.inputs.labels import holds_stamps, label_codes
-from sktime_segmetrics.inputs.placing import Placed, covers
-from sktime_segmetrics.inputs.rulers import TIME_UNITS
-from sktime_segmetrics.inputs.units import has_numeric_index
-from sktime_segmetrics.model.axis import Axis, ContinuousAxis, IndexedAxis
-from sktime_segmetrics.model.columns import Column, kind_of
-from sktime_segmetrics.model.coordinates import as_index
-from sktime_segmetrics.model.errors import (
+from sktime_segmetrics.convert.columns import Column, kind_of
+from sktime_segmetrics.convert.coordinates import as_index
+from sktime_segmetrics.errors import (
     COUNT_FROM_ONE,
     InputError,
     Remedy,
     TableQuestion,
 )
+from sktime_segmetrics.inputs.forms import WRITTEN_INDEX, Rows, title_key
+from sktime_segmetrics.inputs.labels import holds_stamps, label_codes
+from sktime_segmetrics.inputs.place_rows import Placed, covers
+from sktime_segmetrics.inputs.rulers import TIME_UNITS
+from sktime_segmetrics.inputs.units import has_numeric_index
+from sktime_segmetrics.model.axis import Axis, ContinuousAxis, IndexedAxis
 from sktime_segmetrics.model.segmentation import show_label
 from sktime_segmetrics.model.timeline import holds_times
 from sktime_segmetrics.numerics.arrays import Array

@@ -8,6 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sktime_segmetrics.convert.columns import Column, as_column, as_pandas
+from sktime_segmetrics.convert.coordinates import as_coordinates
+from sktime_segmetrics.errors import InputError, Remedy
 from sktime_segmetrics.inputs.forms import (
     NO_KEYWORDS,
     WRITTEN_INDEX,
@@ -20,19 +23,16 @@ from sktime_segmetrics.inputs.forms import (
     Source,
 )
 from sktime_segmetrics.inputs.labels import could_be_points, holds_stamps, label_codes
-from sktime_segmetrics.inputs.series import counts_from_zero
-from sktime_segmetrics.inputs.tables import (
+from sktime_segmetrics.inputs.parse_tables import (
     Columns,
     holds_intervals,
     interval_rows,
     log_rows,
     table_rows,
 )
+from sktime_segmetrics.inputs.series import counts_from_zero
 from sktime_segmetrics.inputs.wording import worded
 from sktime_segmetrics.model.axis import Axis, SampleAxis
-from sktime_segmetrics.model.columns import Column, as_column, as_pandas
-from sktime_segmetrics.model.coordinates import as_coordinates
-from sktime_segmetrics.model.errors import InputError, Remedy
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation
 

@@ -5,6 +5,10 @@ from collections.abc import Collection, Hashable
 import numpy as np
 import pandas as pd
 
+from sktime_segmetrics.convert.columns import Column
+from sktime_segmetrics.errors import InputError, LabelsError, Remedy
+from sktime_segmetrics.inputs.build_segments import ruler_of, to_segmentation
+from sktime_segmetrics.inputs.doubts import ask_about_labels, code_of_starts
 from sktime_segmetrics.inputs.forms import Declared, Form, Points, Rows, Source
 from sktime_segmetrics.inputs.labels import (
     check_case,
@@ -13,14 +17,10 @@ from sktime_segmetrics.inputs.labels import (
     tidied,
     tidy_label,
 )
-from sktime_segmetrics.inputs.placing import Placed
-from sktime_segmetrics.inputs.points import place_points
-from sktime_segmetrics.inputs.questions import ask_about_labels, code_of_starts
+from sktime_segmetrics.inputs.place_points import place_points
+from sktime_segmetrics.inputs.place_rows import Placed
 from sktime_segmetrics.inputs.rows import declared_ends, place_rows
-from sktime_segmetrics.inputs.segments import ruler_of, to_segmentation
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis
-from sktime_segmetrics.model.columns import Column
-from sktime_segmetrics.model.errors import InputError, LabelsError, Remedy
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.model.stretches import Stretches
