@@ -1,6 +1,7 @@
 """Put rows on the axis, with their ends read both as boundaries and as last samples."""
 
 from datetime import tzinfo
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,6 @@ from sktime_segmetrics.errors import InputError
 from sktime_segmetrics.inputs.forms import Rows
 from sktime_segmetrics.inputs.rulers import Ruler
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis, OpenAxis
-from sktime_segmetrics.model.lazy import lazy
 from sktime_segmetrics.numerics.arrays import Array
 
 
@@ -27,7 +27,7 @@ class Placed:
         # If each end is where the next row would start.
         self.boundary_ends = self._with_open_end(ruler.at(self.last))
 
-    @lazy
+    @cached_property
     def inclusive_ends(self) -> Array:
         """The ends, if each names the last sample of its row, or its last day."""
         axis = self.axis

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import tzinfo
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,6 @@ from sktime_segmetrics.errors import (
     UndefinedError,
     UnknownLengthError,
 )
-from sktime_segmetrics.model.lazy import lazy
 from sktime_segmetrics.model.stretches import Stretches
 from sktime_segmetrics.model.timeline import (
     Timeline,
@@ -168,12 +168,12 @@ class IndexedAxis(SampleAxis):
         super().__init__(0, len(index), index)
         self.data = data  # the frame or Series that has this index, if one was given
 
-    @lazy
+    @cached_property
     def fault(self) -> str | None:
         """Why the index gives no lengths, or None if it does."""
         return fault_of(self.index)
 
-    @lazy
+    @cached_property
     def timeline(self) -> Timeline:
         """The index, which must have no fault."""
         return timeline_of(self.index)
@@ -260,7 +260,7 @@ class ClosedUpAxis(SampleAxis):
             raise UndefinedError("What is not ignored has no length on X.index.")
         return kept.closed_up(ticks[2 * k :]), per_unit
 
-    @lazy
+    @cached_property
     def closed_index(self) -> Any:
         """The kept samples' index, each moved back by what was deleted before it."""
         whole, (starts, ends) = self.whole, self.kept

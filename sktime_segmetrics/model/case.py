@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Generic, TypeAlias, TypeVar
 
 import numpy as np
@@ -12,7 +13,6 @@ from sktime_segmetrics.errors import UndefinedError
 from sktime_segmetrics.model.axis import Axis, ClosedUpAxis
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.fit import Fit
-from sktime_segmetrics.model.lazy import lazy
 from sktime_segmetrics.model.overlay import EventOverlay, Overlay
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.model.stretches import Stretches
@@ -44,7 +44,7 @@ class Case(Generic[V]):
             return self
         return self._by_truth if supervised else self._by_prediction
 
-    @lazy
+    @cached_property
     def _by_truth(self) -> "Case[V]":
         if self.pred.ignored is not None:
             raise ValueError(
@@ -54,7 +54,7 @@ class Case(Generic[V]):
             )
         return self._keeping(kept_stretches(self.truths.values(), self.axis))
 
-    @lazy
+    @cached_property
     def _by_prediction(self) -> "Case[V]":
         return self._keeping(kept_stretches([self.pred], self.axis))
 
@@ -85,12 +85,12 @@ class Case(Generic[V]):
                     new.pieces = old.pieces  # so that the edges are merged only once
         return self._overlays[use_loc]
 
-    @lazy
+    @cached_property
     def fit(self: "Case[Segmentation]") -> Fit:
         """The sums of squares of ``X`` in the predicted states."""
         return Fit.of(Values(self.X, self.kept), self.pred)
 
-    @lazy
+    @cached_property
     def kept_X(self) -> Any:
         """A copy of ``X`` without the deleted rows, for code that is not ours."""
         if self.kept is None or self.X is None:

@@ -1,6 +1,7 @@
 """A truth and a prediction laid over each other: the source of supervised scores."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,6 @@ import pandas as pd
 from sktime_segmetrics.errors import TooLargeError
 from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.model.events import Events
-from sktime_segmetrics.model.lazy import lazy
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.numerics.arrays import Array, max_per_group, run_starts
 from sktime_segmetrics.numerics.assignment import (
@@ -29,7 +29,7 @@ class Pieces:
     def __init__(self, true: Segmentation, pred: Segmentation) -> None:
         self.true, self.pred = true, pred
 
-    @lazy
+    @cached_property
     def _sorted(self) -> tuple[Array, Array, Array]:
         joined = np.concatenate((self.true.edges, self.pred.edges))
         # A stable sort finds the two sorted runs, and merges them in linear time.
@@ -43,7 +43,7 @@ class Pieces:
         """The distinct edges of both sides."""
         return self._sorted[0]
 
-    @lazy
+    @cached_property
     def segments(self) -> tuple[Array, Array]:
         """The number of each piece's true segment, and of its predicted one."""
         _, order, first = self._sorted
@@ -53,7 +53,7 @@ class Pieces:
         true = (order < len(self.true.edges)).cumsum()[passed - 1]
         return true - 1, passed - true - 1
 
-    @lazy
+    @cached_property
     def cells(self) -> tuple[Array, Array, Array]:
         """Each cell's true and predicted state, and each piece's cell."""
         true = self.true.state_of(self.segments[0])
@@ -84,17 +84,17 @@ class Overlay:
     axis: Axis
     use_loc: bool
 
-    @lazy
+    @cached_property
     def pieces(self) -> Pieces:
         """The pieces, which are the same whatever their lengths."""
         return Pieces(self.true, self.pred)
 
-    @lazy
+    @cached_property
     def lengths(self) -> Array:
         """The length of each piece."""
         return self._lengths(self.pieces.edges)
 
-    @lazy
+    @cached_property
     def total(self) -> float:
         """The length of the axis."""
         return float(np.add.reduce(self.lengths))
@@ -109,17 +109,17 @@ class Overlay:
         """The number of each piece's predicted segment."""
         return self.pieces.segments[1]
 
-    @lazy
+    @cached_property
     def true_lengths(self) -> Array:
         """The length of each true segment."""
         return self._lengths(self.true.edges)
 
-    @lazy
+    @cached_property
     def pred_lengths(self) -> Array:
         """The length of each predicted segment."""
         return self._lengths(self.pred.edges)
 
-    @lazy
+    @cached_property
     def iou(self) -> Array:
         """For each piece, the intersection over union of its two segments."""
         self.axis.check_known()
@@ -131,7 +131,7 @@ class Overlay:
         shared = np.minimum(*ends) - np.maximum(*starts)
         return np.asarray(shared / np.where(union > 0, union, 1))
 
-    @lazy
+    @cached_property
     def iou_rounding(self) -> Array:
         """How far each ``iou`` may be off, since 0.3 - 0.2 is not quite 0.1."""
         if not self.axis.rounding:
@@ -146,7 +146,7 @@ class Overlay:
         """Given a value of at least 0 per piece, return each predicted segment's."""
         return max_per_group(self.pred_segment, values, self.pred.n_segments)
 
-    @lazy
+    @cached_property
     def overlaps(self) -> Array:
         """The overlap of each pair of states that has one: ``table.lengths``."""
         if self.true.states is None and self.pred.states is None:
@@ -158,14 +158,14 @@ class Overlay:
         """The sparse table of states, as arrays ``true``, ``pred`` and ``lengths``."""
         return StateTable(*self.pieces.cells[:2], self.overlaps)
 
-    @lazy
+    @cached_property
     def true_sizes(self) -> Array:
         """The length of each true state."""
         if self.true.states is None:
             return self.true_lengths
         return np.bincount(self.table.true, self.overlaps)
 
-    @lazy
+    @cached_property
     def pred_sizes(self) -> Array:
         """The length of each predicted state."""
         if self.pred.states is None:
@@ -176,12 +176,12 @@ class Overlay:
         """Return the same overlay, with lengths that count samples."""
         return Overlay(self.true, self.pred, self.axis, False) if self.use_loc else self
 
-    @lazy
+    @cached_property
     def marginals(self) -> tuple[Array, Array]:
         """For each cell of the table, the length of its true and predicted state."""
         return self.true_sizes[self.table.true], self.pred_sizes[self.table.pred]
 
-    @lazy
+    @cached_property
     def matched_cells(self) -> Array:
         """Which cells of the table are on the best one-to-one map of states."""
         try:
@@ -225,7 +225,7 @@ class EventOverlay:
     axis: Axis
     use_loc: bool
 
-    @lazy
+    @cached_property
     def ticks(self) -> tuple[Array, Array, Array, float]:
         """The ``edges`` of both sides and the axis' ends, in ``Axis.ticks``."""
         ends = np.array([self.axis.start, self.axis.end])

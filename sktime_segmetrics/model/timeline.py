@@ -1,6 +1,7 @@
 """A sorted index of numbers or times, read at a few positions and never in full."""
 
 from datetime import tzinfo
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -15,7 +16,6 @@ from sktime_segmetrics.convert.coordinates import (
     rounding_error,
     time_index,
 )
-from sktime_segmetrics.model.lazy import lazy
 from sktime_segmetrics.numerics.arrays import Array
 
 
@@ -68,13 +68,13 @@ class Timeline:
         located: pd.Index[Any] = found.where(edges < len(index), last + (last - before))
         return located
 
-    @lazy
+    @cached_property
     def span(self) -> tuple[Array, tzinfo | None]:
         """The coordinates of the first sample and of the end, and their time zone."""
         ends = self.locate(np.array([0, len(self.index)]))
         return as_coordinates(ends, "X.index")
 
-    @lazy
+    @cached_property
     def slack(self) -> float:
         """How far a float may be from a sample's value and still name it."""
         if self.index.dtype.kind != "f":

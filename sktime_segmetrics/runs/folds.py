@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
@@ -15,7 +16,6 @@ from sktime_segmetrics.inputs.series import axis_of
 from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.model.case import kept_stretches
 from sktime_segmetrics.model.events import Events
-from sktime_segmetrics.model.lazy import lazy
 from sktime_segmetrics.model.stretches import Stretches
 from sktime_segmetrics.model.values import has_values
 from sktime_segmetrics.numerics.arrays import Array
@@ -56,12 +56,12 @@ class Fold:
         """All that a detector may see of the truth: nothing, without windows."""
         return {} if self.train is None else self._within(self.train)
 
-    @lazy
+    @cached_property
     def test_truths(self) -> Truths:
         """The truth that is scored against."""
         return self.truths if self.test is None else self._within(self.test)
 
-    @lazy
+    @cached_property
     def axis(self) -> Axis:
         """The axis of the test window."""
         return axis_of(self.test_X)
@@ -71,18 +71,18 @@ class Fold:
         """The test window, with the prediction that finds nothing."""
         return self.arguments(self._nothing_found)
 
-    @lazy
+    @cached_property
     def _nothing_found(self) -> Reading:
         return read_object([], self.axis, "y_pred")
 
-    @lazy
+    @cached_property
     def is_all_ignored(self) -> bool:
         """Whether the annotators leave nothing of the test window to score."""
         truths = [true.shown() for true in self.test_truths.values()]
         kept = kept_stretches(truths, self.axis)
         return kept is not None and not len(kept.starts)
 
-    @lazy
+    @cached_property
     def is_quiet(self) -> bool:
         """Whether no annotator has an event in what is scored of the test window."""
         truths = self.no_change.without_ignored().truths.values()
