@@ -1,55 +1,84 @@
 """The ways in which input is refused, or has no score."""
 
-from collections.abc import Mapping
+import copy
 from typing import Any, NamedTuple
 
 
-class Remedy(NamedTuple):
-    """One way out of a refusal: keywords of the reader, or code that mends ``y``.
-
-    In the code, TIMES stands for each column of positions or times, LABELS for the
-    column of labels, VALUES for the values of a sequence, and FRAME for the frame.
-    The reader spells them out for the object that the user passed. Where there can be
-    no code, it is None and ``when`` is the whole advice.
-
-    The command shows the keywords as flags, also where Python has code. Where there is
-    only code, it shows ``by_hand``, which says how to mend a file.
-    """
+class Choice(NamedTuple):
+    """One answer to a question about the input: a keyword, and when to pass it."""
 
     when: str
-    code: str | None = ""
-    keywords: Mapping[str, Any] = {}
-    by_hand: str = ""
-
-
-COUNT_FROM_ONE = Remedy(
-    "If they count from 1", "TIMES - 1", by_hand="subtract 1 from every position"
-)
+    keyword: str
+    value: Any
 
 
 class InputError(ValueError):
-    """Input that cannot be read. The arguments are the cause and its remedies."""
+    """Input that cannot be read.
 
-    @property
-    def cause(self) -> str:
-        """What is wrong, in whole sentences."""
-        return str(self.args[0])
+    ``text`` says what was found, and gives the advice that suits both Python and the
+    command. Python shows the ``choices`` as calls, and the command as options.
+    ``in_python`` is further advice, which the command leaves out.
+    """
 
-    @property
-    def remedies(self) -> tuple[Remedy, ...]:
-        """The ways out. Different ones may give different scores."""
-        return self.args[1:]
+    def __init__(self, text: str, *choices: Choice, in_python: str = "") -> None:
+        super().__init__(text)
+        self.text, self.choices, self.in_python = text, choices, in_python
+        # The call that a choice is added to. Whoever knows better sets these.
+        self.function = "as_segmentation"
+        self.argument = "y"
+        self.given: dict[str, Any] = {}
 
     def __str__(self) -> str:
-        ways = (
-            f"{when}, use `{code}`." if code else when
-            for when, code, *_ in self.remedies
-        )
-        return " ".join([self.cause, *ways])
+        sentences = [self.text]
+        for choice in self.choices:
+            sentences.append(f"{choice.when}, use `{self._call(choice)}`.")
+        return " ".join([*sentences, self.in_python]).strip()
+
+    def _call(self, choice: Choice) -> str:
+        if choice.keyword == "by":
+            return f"{self.argument}.groupby({choice.value!r})"
+        function, keywords = self.function, dict(self.given)
+        if choice.keyword == "events":
+            function = "as_events"
+            keywords.pop("join", None)
+            keywords.pop("fill", None)
+        else:
+            keywords[choice.keyword] = choice.value
+        arguments = [self.argument, "X"]
+        for key, value in keywords.items():
+            is_option = key in ("unit", "closed", "form", "snap")
+            arguments.append(f'{key}="{value}"' if is_option else f"{key}={value!r}")
+        return f"{function}({', '.join(arguments)})"
+
+    def after(self, prefix: str) -> "InputError":
+        """Return a copy whose message starts with this."""
+        twin = copy.copy(self)
+        twin.text = prefix + self.text
+        return twin
 
 
 class TableQuestion(InputError):
-    """A table can be read in several ways, and the user has to say which."""
+    """A table can be read in several ways. A study raises this before any run."""
+
+
+class SeriesNeeded(InputError):
+    """The input cannot be placed without the series, its length or its times."""
+
+
+class ColumnsNeeded(InputError):
+    """Nothing says what the columns of a frame are."""
+
+
+class ScoresError(InputError):
+    """The input has a score for each sample, where a label should be."""
+
+
+class LabelsError(InputError):
+    """The metric compares names, and those of the two sides cannot be compared."""
+
+
+class GapsError(LabelsError):
+    """The truth has gaps, and nothing says whether they are a class or unscored."""
 
 
 class NotApplicableError(ValueError):
@@ -68,21 +97,14 @@ class UnknownLengthError(NotApplicableError):
     """The formula needs the length of the series, and no argument gives it."""
 
 
-class LabelsError(InputError):
-    """The metric compares names, and those of the two sides cannot be compared."""
-
-
-class GapsError(LabelsError):
-    """The truth has gaps, and nothing says whether they are a class or unscored."""
-
-
 class UndefinedError(ValueError):
     """The formula has no value here. A metric turns this into NaN and a warning."""
 
 
 def in_series(error: Exception, series: object) -> Exception:
     """Return an error that also names the series in which it arose."""
+    prefix = f"In series {series!r}: "
     if isinstance(error, InputError):
-        return type(error)(f"In series {series!r}: {error.cause}", *error.remedies)
+        return error.after(prefix)
     kind = TypeError if isinstance(error, TypeError) else ValueError
-    return kind(f"In series {series!r}: {error}")
+    return kind(f"{prefix}{error}")

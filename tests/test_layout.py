@@ -7,8 +7,8 @@ import pytest
 
 PACKAGE = Path(__file__).parents[1] / "sktime_segmetrics"
 LAYERS = [
-    "numerics", "convert", "model", "inputs", "datasets", "metrics", "explaining", "runs",
-    "studies", "plotting", "cli",
+    "numerics", "convert", "model", "inputs", "datasets", "metrics", "explaining",
+    "runs", "studies", "plotting", "cli",
 ]  # fmt: skip
 
 

@@ -1,104 +1,280 @@
-"""From the command's files to series and stored predictions."""
+"""From the command's files to series and stored predictions.
+
+``read_files`` holds the steps. It opens the files, splits them into series, finds the
+``X`` of each, and reads every part onto its axis.
+"""
 
 import warnings
 from argparse import Namespace
-from collections.abc import Hashable, Mapping
-from contextlib import suppress
-from pathlib import Path
-from typing import Any
+from collections.abc import Hashable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, NamedTuple
 
-from sktime_segmetrics.cli.reader import FileReader
-from sktime_segmetrics.cli.remedies import as_flags
+from sktime_segmetrics.cli import doubts, series
+from sktime_segmetrics.cli.options import Options, check_all_used
+from sktime_segmetrics.cli.reader import (
+    form_of,
+    is_positional,
+    named_labels,
+    unknown_order,
+)
+from sktime_segmetrics.cli.sides import Side, line_up, open_sides, settle_ends
+from sktime_segmetrics.cli.sources import (
+    Key,
+    Part,
+    detector_names,
+)
+from sktime_segmetrics.cli.summary import (
+    account_of,
+    line_on_files,
+    line_on_series,
+)
 from sktime_segmetrics.datasets.series import LabelledSeries
 from sktime_segmetrics.errors import (
+    GapsError,
     InputError,
+    NotApplicableError,
     UndefinedError,
 )
-from sktime_segmetrics.inputs.forms import View
+from sktime_segmetrics.inputs import doubts as reader_doubts
+from sktime_segmetrics.inputs.arguments import Arguments
+from sktime_segmetrics.inputs.forms import Form, Labels, View, labels_in
+from sktime_segmetrics.inputs.read import read, read_object
 from sktime_segmetrics.inputs.reading import Reading
 from sktime_segmetrics.inputs.series import axis_of
-from sktime_segmetrics.metrics.base import case_of, score_each, view_of
-from sktime_segmetrics.runs.folds import Fold
+from sktime_segmetrics.metrics.base import apply_formula, view_of
+from sktime_segmetrics.metrics.scoring import Metrics
+from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.runs.saving import load_predictions
-from sktime_segmetrics.studies.scores import choose_metrics
 
 
-def read_files(
-    args: Namespace, scoring: Any
-) -> tuple[dict[Hashable, Any], list[LabelledSeries]]:
-    """Return the detectors and the series, or raise what is wrong in a file."""
-    reader = FileReader(args)
-    truths = reader.parts(args.truth, [args.truth.stem])
-    data = reader.parts(args.series, [*truths], is_data=True) if args.series else {}
-    if (
-        args.series
-        and reader.is_long(args.truth)
-        and (args.series.is_dir() or reader.is_long(args.series))
+class Study(NamedTuple):
+    """What ``benchmark`` takes, and the lines that say how it was read."""
+
+    detectors: dict[Hashable, Any]
+    series: list[LabelledSeries]
+    lines: list[str]
+
+
+def read_files(args: Namespace, metrics: Metrics | None) -> Study:
+    """Read all files, or raise what is wrong in one. ``metrics`` are those named."""
+    used: set[str] = set()
+    truth, preds, data = open_sides(args, used)
+    keys = line_up(truth, preds, data)
+    settle_ends([truth, *preds])
+    for pred in preds:
+        with pred.options.wording():
+            parts = list(truth.parts.values()), list(pred.parts.values())
+            doubts.ask(doubts.Folders(truth.folder, pred.folder, *parts))
+
+    labelled, axes = [], []
+    for own_keys in keys.values():
+        with truth.options.wording():
+            X = _series(args, own_keys, truth, preds, data, several=len(keys) > 1)
+            axes.append(axis_of(X))
+        for key in own_keys:
+            true = _read_series(key, axes[-1], X, truth, preds, metrics)
+            labelled.append(LabelledSeries("/".join(key), X, true))  # type: ignore[arg-type]
+
+    check_all_used(args, used)
+    _check_named_labels(truth, preds, metrics)
+    lines = [line_on_files(side.folder.path, side.accounts) for side in (truth, *preds)]
+    detectors = _detectors(args, preds, lines)
+    return Study(detectors, labelled, [*lines, line_on_series(axes, _origin(args))])
+
+
+def _series(
+    args: Namespace,
+    keys: list[Key],
+    truth: Side,
+    preds: list[Side],
+    data: Side | None,
+    several: bool,
+) -> Any:
+    """Return the ``X`` of the series that has these keys."""
+    name = keys[0][0]
+    if data is not None:
+        part = data.parts.get((name,), data.parts.get(()))
+        if part is None:
+            raise ValueError(f"--series {args.series} has no data for {name!r}.")
+        return series.from_data(_settled(part, args.length), args.time)
+    X = series.from_options(args)
+    if X is not None:
+        return X
+
+    truths = [truth.parts[key] for key in {*keys, (name,)} if key in truth.parts]
+    others = [pred.parts[key] for pred in preds for key in keys if key in pred.parts]
+    with _explaining_order(truths[0]):
+        return series.from_truth([_settled(t, None) for t in truths], others, several)
+
+
+def _settled(part: Part, length: int | None) -> Part:
+    """Return a part without the row 0 of pandas, if the length shows it to be one."""
+    file = part.sheet.file
+    if part.options["header"] is not None or not file.has_pandas_numbers:
+        return part
+    if length is not None and len(part.cells) == length + 1:
+        return part._replace(cells=part.cells[1:].reset_index(drop=True))
+    doubts.ask(doubts.Unsettled(part, length))
+    return part
+
+
+@contextmanager
+def _explaining_order(part: Part) -> Iterator[None]:
+    """Show the first row, if columns that were taken by their order make no sense."""
+    try:
+        yield
+    except InputError as error:
+        by_order = is_positional(part) and part.cells.shape[1] > 1
+        if by_order and type(error) is InputError and _may_be_the_order(part):
+            raise unknown_order(part, error.text.partition(". ")[0] + ".") from None
+        raise
+
+
+def _may_be_the_order(part: Part) -> bool:
+    """Say whether the first two columns are no starts and ends, by their values."""
+    starts, ends = part.cells.iloc[:, 0], part.cells.iloc[:, 1]
+    if (starts.dtype.kind in "iuf") != (ends.dtype.kind in "iuf"):
+        return True
+    return bool((starts > ends).any() or ends.isna().sum() > 1)
+
+
+def _read_series(
+    key: Key,
+    axis: Axis,
+    X: Any,
+    truth: Side,
+    preds: list[Side],
+    metrics: Metrics | None,
+) -> Reading:
+    """Read the truth and each prediction of one series, and raise their questions."""
+    with truth.options.wording():
+        true_form, true = _read_part(truth, key, axis)
+        views = _views(true, metrics)
+        for view in views - {View.VALUES}:
+            reader_doubts.ask(reader_doubts.Sides([true], None, view), axis)
+            true.value(view)
+
+    for pred in preds:
+        # A folder without a file for this series has failed on it.
+        if pred.folder.path.is_dir() and key[0] not in pred.folder.stems:
+            continue
+        with pred.options.wording():
+            form, reading = _read_part(pred, key, axis)
+            doubts.ask(doubts.Pair(true_form, form))
+            if isinstance(true_form, Labels) and isinstance(form, Labels):
+                reader_doubts.ask(reader_doubts.RowsOfSides([true_form, form]), axis)
+            arguments = Arguments({None: true}, reading, axis, X)
+            for view in views:
+                arguments.case(view)
+        _compare_labels(arguments, metrics or {}, truth.options, pred.options)
+    return true
+
+
+def _views(true: Reading, metrics: Metrics | None) -> set[View]:
+    """Return what the metrics look at. The default ones follow the kind of truth."""
+    if metrics is not None:
+        return set(map(view_of, metrics.values()))
+    return {View.EVENTS} if true.kind == "events" else {View.BOUNDARIES, View.SEGMENTS}
+
+
+def _read_part(side: Side, key: Key, axis: Axis) -> tuple[Form, Reading]:
+    part = side.parts.get(key)
+    if part is None:  # a table has no row for it, so nothing happens in it
+        part = side.folder.empty_part(key)
+    part = _settled(part, axis.end)
+    with _explaining_order(part):
+        form = form_of(part, axis, side.replace_ends)
+        doubts.ask(doubts.Parsed(part, form, axis))
+        as_events = bool(side.options["events"])
+        reading = read(form, axis, View.EVENTS if as_events else None)
+        reading = read_object(reading, axis, part.name, as_events)
+    side.readings["/".join(key)] = reading
+    side.accounts.append(account_of(part, form, reading, axis))
+    side.labels |= set(labels_in(form)) - {None}
+    return form, reading
+
+
+def _compare_labels(
+    arguments: Arguments, metrics: Metrics, of_truth: Options, of_pred: Options
+) -> None:
+    """Raise a question on two files' labels, which a study would call a failure."""
+    for metric in metrics.values():
+        if not (metric.compares_labels or hasattr(metric, "background")):
+            continue
+        try:
+            apply_formula(metric, arguments)
+        except (NotApplicableError, UndefinedError):
+            continue  # the study says so itself
+        except InputError as error:
+            names = f"{arguments.truths[None].name} against {arguments.pred.name}"
+            options = of_truth if isinstance(error, GapsError) else of_pred
+            with options.wording():
+                raise error.after(f"In {names}: ") from None
+
+
+def _check_named_labels(
+    truth: Side, preds: list[Side], metrics: Metrics | None
+) -> None:
+    """Refuse a ``--background`` that does nothing or too much."""
+    args = truth.options.args
+    others = [
+        name for name, m in (metrics or {}).items() if view_of(m) is not View.EVENTS
+    ]
+    if (args.background or args.pred_background) and not (
+        args.events or args.pred_events
     ):
-        truths = reader.parts(args.truth, [*data, *truths])
-    if not truths:
-        raise ValueError(f"{args.truth} holds no series.")
-    series, folds = [], {}
-    with as_flags("--unit"):
-        for name, part in truths.items():
-            if args.series and name not in data:
-                raise ValueError(f"--series {args.series} has no data for {name!r}.")
-            X = reader.series(part, data.get(name))
-            truth = reader.reading(name, part, axis_of(X), True)
-            series.append(LabelledSeries(name, X, truth))  # type: ignore[arg-type]
-            folds[name] = Fold(name, X, {None: truth})
-        metrics = choose_metrics(scoring, [*folds.values()])
-    others = [name for name, m in metrics.items() if view_of(m) is not View.EVENTS]
-    if args.background and others and not args.events:
-        raise ValueError(
-            f"--background is for events, and {others[0]} is no event metric. To give "
-            "it the events, add --events."
-        )
-    detectors: dict[Hashable, Any] = {}
-    stems = [path.resolve().name if path.is_dir() else path.stem for path in args.pred]
-    for path, stem in zip(args.pred, stems, strict=True):
-        if path.suffix.lower() == ".json":
-            found: Mapping[Any, Any] = load_predictions(path)
-        else:
-            with as_flags("--pred-unit"):
-                stored = _predictions(reader, path, folds, metrics)
-            found = {stem if stems.count(stem) == 1 else str(path): stored}
-        for name, each in found.items():
-            if name in detectors and not getattr(each, "baseline", False):
-                raise ValueError(
-                    f"{path} has the detector {name!r}, and so has another PRED."
-                )
-            detectors[name] = each
-    reader.check_finished()
-    return detectors, series
-
-
-def _predictions(
-    reader: FileReader, path: Path, folds: dict[str, Fold], metrics: Mapping[str, Any]
-) -> dict[str, Reading]:
-    parts, stored = reader.parts(path, [*folds]), {}
-    if extra := sorted(parts.keys() - folds.keys()):
-        message = f"{path} has series that the truth lacks, such as {extra[0]!r}."
-        example = f"The truth has {next(iter(folds))!r}. Name the series alike."
-        if len(extra) == len(parts):
-            raise ValueError(f"{message} {example}")
-        # In one long table, the truth may have no row for a series without events.
-        if reader.is_long(reader.args.truth):
+        if others or metrics is None:
             raise ValueError(
-                f"{message} {example} If nothing happens in one, give the truth a row "
-                "that has only its name."
+                "--background is for events, and not all metrics are event metrics. To "
+                "give them the events, add --events."
             )
-        warnings.warn(f"{message} They are left out.", stacklevel=1)
-    for name in (name for name in folds if name in parts):
-        stored[name] = reader.reading(name, parts[name], folds[name].axis, False)
-        arguments = folds[name].arguments(stored[name])
-        for metric in metrics.values():
-            with suppress(UndefinedError):
-                case_of(metric, arguments)
-        for error in score_each(metrics, arguments, ValueError).errors.values():
-            if isinstance(error, InputError):
-                names = (
-                    f"{folds[name].truths[None].source.name} against {parts[name].name}"
+
+    sides = [truth, *preds]
+    present = set().union(*(side.labels for side in sides))
+    for side in sides:
+        background = named_labels(side.options["background"])
+        for label in background - present - {0}:  # a file may list only its 1s
+            raise ValueError(f"--background {label} is a label in no file.")
+        shared = side.options.source("background") == "background"
+        if shared and 1 in background and side.labels == {0, 1} and present != {0, 1}:
+            advice = "--pred-background 0"
+            if side is truth:
+                advice = "--pred-background 1 in its place"
+            raise ValueError(
+                "--background 1 would also make events of the 0s in "
+                f"{side.folder.path}. If its 1s are the events, pass {advice}."
+            )
+    # Not every recording has an artefact, so this is no error.
+    for label in named_labels(args.ignore) - truth.labels:
+        warnings.warn(f"--ignore {label} is no label of the truth.", stacklevel=1)
+
+
+def _detectors(
+    args: Namespace, preds: list[Side], lines: list[str]
+) -> dict[Hashable, Any]:
+    """Return the stored predictions by name, and add a line for each saved study."""
+    detectors: dict[Hashable, Any] = {}
+    read_sides = iter(preds)
+    for path, name in zip(args.pred, detector_names(args), strict=True):
+        found: Mapping[Any, Any]
+        if path.suffix.lower() == ".json":
+            found = load_predictions(path)
+            lines.append(f"{path}: a saved study of {', '.join(map(str, found))}")
+        else:
+            found = {name: next(read_sides).readings}
+        for own_name, stored in found.items():
+            if own_name in detectors and not getattr(stored, "baseline", False):
+                raise ValueError(
+                    f"{path} has the detector {own_name!r}, and so has another PRED."
                 )
-                raise InputError(f"In {names}: {error.cause}", *error.remedies)
-    return stored
+            detectors[own_name] = stored
+    return detectors
+
+
+def _origin(args: Namespace) -> str:
+    if args.series:
+        return "--series"
+    if args.span:
+        return "--span truth" if series.spans_truth(args) else "--span"
+    return "--length" if args.length else "the truth"

@@ -1,382 +1,255 @@
-"""Read the command's files, giving each option to the files that it fits."""
+"""Translate the options into the reader's keywords, for one part of one file."""
 
-import warnings
-from argparse import Namespace
 from collections.abc import Hashable
-from contextlib import suppress
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.cli.main import READER_FLAGS
-from sktime_segmetrics.cli.text import TextFile, typed, value_of, with_positional_titles
-from sktime_segmetrics.convert.coordinates import as_coordinates, as_index
-from sktime_segmetrics.errors import InputError, Remedy
+from sktime_segmetrics.cli.options import Options
+from sktime_segmetrics.cli.sources import Part
+from sktime_segmetrics.cli.text import INDEX_TITLE, Sheet, typed_labels, value_of
+from sktime_segmetrics.errors import Choice, InputError
 from sktime_segmetrics.inputs.forms import (
-    WRITTEN_INDEX,
     Form,
     Keywords,
     Labels,
     Points,
-    Rows,
+    Source,
+    labels_in,
     title_key,
 )
 from sktime_segmetrics.inputs.keywords import checked, fitting_keywords
-from sktime_segmetrics.inputs.labels import tidied, tidy_label
-from sktime_segmetrics.inputs.parse import name_form
+from sktime_segmetrics.inputs.parse import parse
 from sktime_segmetrics.inputs.parse_tables import LABEL_TITLES
-from sktime_segmetrics.inputs.reading import Reading, read, read_object
-from sktime_segmetrics.inputs.rows import place_rows
-from sktime_segmetrics.inputs.series import axis_of, check_same_index
-from sktime_segmetrics.inputs.units import has_numeric_index
-from sktime_segmetrics.inputs.without_x import axis_of_forms, span_of
-from sktime_segmetrics.model.axis import Axis, ContinuousAxis
+from sktime_segmetrics.model.axis import Axis
 
-_COLUMN_FLAGS = "start", "end", "duration", "label"
+_ROLES = "start", "end", "duration", "label"
+_PLAIN_KEYWORDS = "unit", "closed", "join", "snap"
 
 
-class SeriesCells(NamedTuple):
-    """The cells that a file has for one series, and its name in messages."""
+def form_of(part: Part, axis: Axis | None, replace_ends: bool = False) -> Form:
+    """Return the form of a part, with each option that fits it as a keyword.
 
-    name: str
-    cells: pd.DataFrame
+    With ``replace_ends``, ``--end none`` also applies to a table that has ends.
+    """
+    options, roles = part.options, roles_in(part, axis)
+    cells = _prepared(part, roles, axis)
+    cells, keywords = _column_keywords(part, cells, roles, replace_ends)
+    if "duration" in keywords:  # the unit is needed to add the durations
+        keywords["unit"] = options["unit"]
+
+    # Which of the other options fit depends on the form.
+    form = parse(cells, Source(part.name, Keywords(**keywords)), axis)
+    fitting = _fitting_keywords(form, options, axis)
+    if not fitting:
+        return form
+    source = Source(part.name, checked(Keywords(**keywords | fitting)))
+    return parse(cells, source, axis)
 
 
-class FileReader:
-    """Gives each flag to the files that it fits, and notes which flags were used."""
+def is_positional(part: Part) -> bool:
+    """Say whether the columns are start, end and label by their order."""
+    by_number = any(str(part.options[role]).isdecimal() for role in _ROLES)
+    return not part.sheet.has_titles and not by_number
 
-    def __init__(self, args: Namespace) -> None:
-        self.args, self.used = args, set[str]()
-        self._cells: dict[Path, pd.DataFrame] = {}
-        # The labels of the truth, under True, and those of the predictions.
-        self._labels: dict[bool, set[Hashable]] = {True: set(), False: set()}
-        self._true_indexes: dict[str, tuple[str, pd.Index[Any]]] = {}
-        named = [getattr(args, flag) for flag in (*_COLUMN_FLAGS, "by", "time")]
-        self._titles = {
-            *LABEL_TITLES,
-            "ilocs",
-            "start",
-            *map(title_key, filter(None, named)),
-        }
 
-    def cells(self, path: Path) -> pd.DataFrame:
-        """Return the table in a file, as text."""
-        if path not in self._cells:
-            args = self.args
-            file = TextFile(
-                path, bool(args.span or args.time or args.unit or args.pred_unit)
+def roles_in(part: Part, axis: Axis | None = None) -> dict[str, str]:
+    """Return the titles of the columns of starts, ends, durations and labels."""
+    titles, options = list(part.cells.columns), part.options
+    if len(titles) == 1:  # it is points or labels, whatever the other files have
+        for role in "start", "label":
+            if part.sheet.find(options[role]) in titles:
+                options.use(role)
+        return {}
+    if is_positional(part):
+        if len(titles) > 3:
+            raise unknown_order(part)
+        return dict(zip(("start", "end", "label"), titles, strict=False))
+
+    roles = {}
+    for role in _ROLES:
+        title = part.sheet.find(options[role])
+        if title in titles:
+            options.use(role)
+            roles[role] = title
+    usual = {"start": ["start"], "end": ["end"], "label": LABEL_TITLES}
+    for role, keys in usual.items():
+        found = [t for t in titles if title_key(t) in keys and t not in roles.values()]
+        # With several, the reader says that they mean the same.
+        if role not in roles and len(found) == 1:
+            roles[role] = found[0]
+    if "duration" in roles and part.sheet.find(options["end"]) is None:
+        roles.pop("end", None)
+    return roles
+
+
+def unknown_order(part: Part, fault: str = "") -> ValueError:
+    """Return the refusal of untitled columns that are not start, end and label."""
+    file = part.sheet.file
+    text = f"{fault} {file.path} has no header, and starts with {file.first_row}."
+    if file.separator == " " and part.cells.iloc[:, -1].isna().any():
+        text += " If a label has spaces, put it in quotes."
+    return ValueError(f"{text} {part.options.columns_advice()}".strip())
+
+
+def lacks_ends(part: Part) -> bool:
+    """Say whether a part is a table with starts, and with no ends or durations."""
+    roles = roles_in(part)
+    return "start" in roles and not roles.keys() & {"end", "duration"}
+
+
+def values_title(part: Part, roles: dict[str, str]) -> str | None:
+    """Return the title of the column of labels, or that of the only column."""
+    titles = [title for title in part.cells.columns if title != INDEX_TITLE]
+    return titles[0] if len(titles) == 1 else roles.get("label")
+
+
+def _prepared(part: Part, roles: dict[str, str], axis: Axis | None) -> pd.DataFrame:
+    """Return the cells with the values that the reader should see."""
+    cells, options = part.cells, part.options
+    if len(cells) == 1 and cells.isna().all(axis=None):
+        return cells[:0]  # as R writes "no detection"
+
+    changed: dict[str, Any] = {}
+    title = values_title(part, roles)
+    if title is not None and cells[title].dtype.kind == "O":
+        changed[title] = typed_labels(cells[title])
+    if title is not None and options["threshold"] is not None:
+        # A short list of fractions is points in time.
+        per_sample = axis is not None and len(cells) == axis.end
+        if (per_sample or "label" in roles) and has_fractions(part.sheet, title):
+            scores = cells[title]
+            alarms = (scores >= options.use("threshold")).astype(int)
+            changed[title] = alarms.where(scores.notna())
+    if options["events"] and "duration" in roles:
+        durations, starts = cells[roles["duration"]], cells[roles.get("start", title)]
+        if durations.dtype.kind == "f":  # an event without a duration is an instant
+            changed[roles["duration"]] = durations.mask(
+                durations.isna() & starts.notna(), 0
             )
-            self._cells[path] = file.cells(
-                self.args.header, self._titles, self.args.events
-            )
-            self.used |= {"header"} if file.asked_for_header else set()
-        return self._cells[path]
+    if options["by"]:
+        changed = _integers_again(part) | changed
+    return cells.assign(**changed) if changed else cells
 
-    def is_long(self, path: Path) -> bool:
-        """Say whether ``--by`` splits a file into series."""
-        return not path.is_dir() and _column(self.cells(path), self.args.by) is not None
 
-    def parts(
-        self, path: Path, expected: list[str], is_data: bool = False
-    ) -> dict[str, SeriesCells]:
-        """Return what a file or a folder has for each series."""
-        if path.is_dir():
-            files = sorted(
-                f for f in path.iterdir() if f.is_file() and f.name[0] != "."
-            )
-            if len({file.stem for file in files}) < len(files):
-                raise ValueError(
-                    f"{path} has two files that differ only in their suffix."
-                )
-            return {
-                file.stem: SeriesCells(str(file), self.cells(file)) for file in files
-            }
-        cells = self.cells(path)
-        if not self.is_long(path):
-            if len(expected) > 1 or (self.args.by and path == self.args.truth):
-                raise ValueError(
-                    f"{path} must hold several series. Give a folder, or name the "
-                    "column that tells them apart with --by. Its columns are "
-                    f"{[*cells]}."
-                )
-            return {name: SeriesCells(str(path), cells) for name in expected}
-        self.used.add("by")
-        by = _column(cells, self.args.by)
-        if (cells[by] == "").any():
-            raise ValueError(f"{path} has a row with nothing in its column {by!r}.")
-        # A series without rows, or whose row has only its name, has no detections.
-        unlisted = [] if is_data or expected == [path.stem] else expected
-        groups = dict.fromkeys(unlisted, cells[:0]) | dict(
-            list(cells.groupby(by, sort=False))
-        )
-        return {
-            str(name): SeriesCells(f"{path} ({name})", rows.drop(columns=by))
-            for name, rows in groups.items()
-        }
+def has_fractions(sheet: Sheet, title: str) -> bool:
+    """Say whether a column of a file has a number that is not whole."""
+    column = sheet.frame[title]
+    return column.dtype.kind == "f" and bool((column % 1 > 0).any())
 
-    def series(self, truth: SeriesCells, data: SeriesCells | None) -> Any:
-        """Return the ``X`` of a series, from the options or else from its truth."""
-        args = self.args
-        if data is not None:
-            frame = typed(data.cells).infer_objects()
-            if title_key(args.time) != WRITTEN_INDEX:  # pandas' index is no feature
-                frame = frame.drop(columns=WRITTEN_INDEX.capitalize(), errors="ignore")
-            if args.time is None:
-                return frame
-            if (title := _column(frame, args.time)) is None:
-                raise ValueError(f"--time {args.time}: {data.name} has {[*frame]}.")
-            self.used.add("time")
-            times, zone = as_coordinates(frame.pop(title).to_numpy(), data.name)
-            return frame.set_axis(as_index(times, zone))
-        if args.span:
-            ends = as_index(*as_coordinates(np.array(args.span), "--span"))
-            if not ends[0] < ends[1]:
-                raise ValueError("--span must start before it ends.")
-            return pd.Interval(*ends)
-        if args.length is not None and args.length < 1:
-            raise ValueError(f"--length must be 1 or more, but is {args.length}.")
-        return args.length or self._series_of_truth(truth)
 
-    def _series_of_truth(self, truth: SeriesCells) -> Any:
-        form = self._form(truth, None, True)
-        if isinstance(form, Labels):
-            _refuse_stray_lines(form)
-        if isinstance(form, Points) and form.origin == "column":
-            # Beside other columns, labels that mostly change from row to row are a log.
-            runs = np.count_nonzero(form.values[1:] != form.values[:-1]) + 1
-            if 2 * runs <= len(form.values):
-                _refuse_missing_rows(truth)
-                return len(form.values)
-        if span := span_of(form):
-            axis = axis_of_forms([form])
-            whole = isinstance(form, Labels) or (
-                isinstance(form, Rows)
-                and not (self.args.events and form.labels is None)
-                and span.ends.dtype.kind != "M"
-                and not span.ends[:1].astype(float).any()
-                and place_rows(form, axis).covering_ends() is not None
-            )
-            if whole and isinstance(axis, ContinuousAxis):
-                return pd.Interval(*as_index(np.array(axis.span), None))
-            if whole:
-                return axis.end
-        raise ValueError(
-            f"{truth.name} does not say how long the series is. Pass --length N for N "
-            "samples, --span START END if there are no samples, or --series with the "
-            "data."
-        )
+def _integers_again(part: Part) -> dict[str, Any]:
+    """Return the columns that are floats only for an empty row of some other series."""
+    columns = {}
+    for title in part.cells.columns:
+        whole = part.sheet.frame[title]
+        if whole.dtype.kind == "f" and whole.hasnans:
+            if not (part.cells[title].hasnans or has_fractions(part.sheet, title)):
+                columns[title] = part.cells[title].astype(np.int64)
+    return columns
 
-    def reading(
-        self, series: str, part: SeriesCells, axis: Axis, is_truth: bool
-    ) -> Reading:
-        """Read a truth or a prediction onto the axis of its series."""
-        form = self._form(part, axis, is_truth)
-        if isinstance(form, Points) and has_numeric_index(axis):
-            _ask_about_unit(form)
-        if isinstance(form, Labels) and form.index is not None:
-            _check_in_order(part.name, form.index)
-            if is_truth:
-                self._true_indexes[series] = part.name, form.index
-            elif series in self._true_indexes:
-                check_same_index(part.name, form.index, *self._true_indexes[series])
-        return read_object(read(form, axis), axis, part.name, bool(self.args.events))
 
-    def _form(self, part: SeriesCells, axis: Axis | None, is_truth: bool) -> Form:
-        args = self.args
-        cells = with_positional_titles(part.cells, Path(part.name))
-        frame = typed(cells)
-        if len(frame) == 1 and frame.isna().to_numpy().all():
-            frame = frame[:0]  # as R writes "no detection"
-        frame, keywords = self._columns(frame, part.name, axis)
-        unit_flag = "pred_unit" if args.pred_unit and not is_truth else "unit"
-        if "duration" in keywords:  # the unit is needed to read the durations
-            keywords["unit"] = getattr(args, unit_flag)
-        form = name_form(frame, part.name, axis, Keywords(**keywords))
-        self._check_form(form)
-        if form.source.label_title in cells and not isinstance(form, Points):
-            _check_distinct(part.name, cells[form.source.label_title])
-        for key in self._fitting_keywords(form, axis, is_truth):
-            self.used.add(flag := unit_flag if key == "unit" else key)
-            if (value := getattr(args, flag)) is not None:
-                keywords[key] = _keyword(key, value)
-        return name_form(frame, part.name, axis, checked(Keywords(**keywords)))
-
-    def _columns(
-        self, frame: pd.DataFrame, name: str, axis: Axis | None
-    ) -> tuple[pd.DataFrame, dict[str, Any]]:
-        """Return the columns to read, and the keywords that name them."""
-        args = self.args
-        found = {flag: _column(frame, getattr(args, flag)) for flag in _COLUMN_FLAGS}
-        keywords = {flag: title for flag, title in found.items() if title}
-        self.used |= keywords.keys()
-        start = found["start"] or _column(frame, "start")
-        has_ends = found["end"] or found["duration"] or _column(frame, "end")
-        # It answers a question about other columns, so it leaves usual labels alone.
-        usual = (_column(frame, title) for title in LABEL_TITLES)
-        labelled = any(title and frame[title].notna().any() for title in usual)
-        if args.label == "none" and not labelled and (start or "ilocs" in frame):
-            self.used.add("label")
+def _column_keywords(
+    part: Part, cells: pd.DataFrame, roles: dict[str, str], replace_ends: bool
+) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """Return the columns to read, and the keywords that name them."""
+    options = part.options
+    keywords: dict[str, Any] = dict(roles)
+    if cells.shape[1] == 1 and cells.columns[0].isdecimal():
+        # The reader takes a number for a title as a sign of a header that is none.
+        return cells.set_axis(["values"], axis=1), {}
+    is_table = "start" in roles or "ilocs" in cells
+    if options["label"] == "none" and is_table:
+        options.use("label")
+        if not _keeps_its_labels(cells, roles.get("label"), options):
             keywords["label"] = None
-        if frame.shape[1] == 1 and axis and len(frame) != axis.end:
-            return frame, {}  # a list of points has no columns to name
-        if not start or frame.shape[1] == 1:
-            return frame, {key: keywords[key] for key in keywords.keys() & {"label"}}
-        if has_ends:
-            return frame, keywords
-        if args.end == "none":
-            self.used.add("end")
-            return frame, keywords | {"end": None}
-        # Fractions beside the points are scores. Anything else may be their labels.
-        others = frame.drop(
-            columns=[start, WRITTEN_INDEX.capitalize()], errors="ignore"
+    if "start" not in roles:
+        return cells, {"label": keywords["label"]} if "label" in keywords else {}
+
+    has_ends = "end" in roles or "duration" in roles
+    if options["end"] == "none" and (replace_ends or not has_ends):
+        options.use("end")
+        ends = [roles[role] for role in ("end", "duration") if role in roles]
+        keywords.pop("duration", None)
+        return cells.drop(columns=ends), keywords | {"end": None}
+    if has_ends:
+        return cells, keywords
+
+    # Fractions beside the points are scores. Anything else may be their labels.
+    others = cells.drop(columns=[roles["start"], INDEX_TITLE], errors="ignore")
+    may_be_labels = any(dtype.kind != "f" for dtype in others.dtypes)
+    if len(cells) and may_be_labels and options["label"] != "none":
+        raise InputError(
+            f"{part.name} has the columns {list(cells)}, with starts but no ends. Name "
+            f"the ends with {options.flag('end')} or {options.flag('duration')}.",
+            Choice("If each row lasts until the next", "end", None),
+            Choice("If the starts are points", "label", None),
         )
-        declined = "label" in keywords and keywords["label"] is None
-        if len(frame) and not declined and {*others.dtypes} - {np.dtype(float)}:
-            raise ValueError(
-                f"{name} has the columns {[*frame]}, with starts but no ends. Name the "
-                "ends with --end or --duration. If each row lasts until the next, pass "
-                "--end none. If the starts are points, pass --label none."
-            )
-        return frame[[start]], {}
+    return cells[[roles["start"]]].set_axis(["points"], axis=1), {}
 
-    def _check_form(self, form: Form) -> None:
-        name = form.source.name
-        if isinstance(form, Points) and form.origin == "plain":
-            texts = [cell for cell in form.values if isinstance(cell, str)]
-            if 0 < 2 * len(texts) <= len(form.values):
-                raise ValueError(f"{name} has {texts[0]!r} among its numbers.")
 
-    def _fitting_keywords(
-        self, form: Form, axis: Axis | None, is_truth: bool
-    ) -> set[str]:
-        """Return the keywords, other than names of columns, that a file is given."""
-        fitting = {*fitting_keywords(form, axis or axis_of(1))} - {*_COLUMN_FLAGS}
-        labels, background = _labels_of(form), self.args.background or []
-        self._labels[is_truth] |= labels
-        if not labels:
-            fitting -= {"fill", "background"}
-        if not is_truth or not (labels or self.args.ignore == ["NA"]):
-            fitting -= {"ignore"}
+def _keeps_its_labels(cells: pd.DataFrame, title: str | None, options: Options) -> bool:
+    """Say whether ``--label none`` is about other columns, and not about this one."""
+    if title is None or cells[title].isna().all():
+        return False
+    if not options["events"]:
+        return True
+    # Among events it says that classes do not matter. But the labels may say which rows
+    # are events at all.
+    is_mask = cells[title].dropna().isin([0, 1]).all()
+    return bool(is_mask or options["background"] or options["ignore"])
+
+
+def _fitting_keywords(
+    form: Form, options: Options, axis: Axis | None
+) -> dict[str, Any]:
+    """Return the options, other than the columns, that can be obeyed for this form."""
+    fitting = fitting_keywords(form, axis)
+    if getattr(form, "origin", None) in ("ilocs", "ilocs points"):
+        fitting -= {"unit", "closed"}  # sktime's ilocs say both themselves
+    keywords = {}
+    for name in _PLAIN_KEYWORDS:
+        if name in fitting and options[name] is not None:
+            keywords[name] = options.use(name)
+    if options["form"] is not None and _takes_form(form, options["form"], axis):
+        keywords["form"] = options.use("form")
+        if keywords["form"] != "labels":
+            return keywords
+
+    if options["fill"] is None and not (options["ignore"] or options["background"]):
+        return keywords
+    labels = set(labels_in(form)) - {None}
+    if labels and options["fill"] is not None:
+        keywords["fill"] = value_of(options.use("fill"))
+    if options["ignore"] and (labels or options["ignore"] == ["NA"]):
+        keywords["ignore"] = [value_of(text) for text in options.use("ignore")]
+    if labels and options["background"]:
+        background = named_labels(options["background"])
         # In 0s and 1s the background is 0, whatever the other files call theirs.
         is_mask = 0 in labels and labels <= {0, 1}
-        if is_mask and not {0, 1} & {*map(value_of, background)}:
-            fitting -= {"background"}
-        if getattr(form, "origin", "").startswith("ilocs"):
-            fitting -= {"unit", "closed"}  # sktime's ilocs say both themselves
-        return fitting
-
-    def _check_named_labels(self) -> None:
-        true, predicted = self._labels[True], self._labels[False]
-        background = {*map(value_of, self.args.background or [])} - {None}
-        if absent := background - true - predicted - {0}:  # a file may list only 1s
-            raise ValueError(f"--background {absent.pop()} is a label in no file.")
-        for one, other in (true, predicted), (predicted, true):
-            if 1 in background and one == {0, 1} and other - {1} and 0 not in other:
-                raise ValueError(
-                    "--background 1 would also make events of the 0s in the files of "
-                    "0s and 1s. Use the same labels in all files."
-                )
-        # Not every recording has an artefact, so this is no error.
-        for label in {*map(value_of, self.args.ignore or [])} - true - {None}:
-            warnings.warn(f"--ignore {label} is no label of the truth.", stacklevel=1)
-
-    def check_finished(self) -> None:
-        """Refuse a flag that fits no file, and a title that is a label elsewhere."""
-        for flag in *READER_FLAGS, "time":
-            if getattr(self.args, flag) is not None and flag not in self.used:
-                raise ValueError(
-                    f"--{flag.replace('_', '-')} applies to none of the files."
-                )
-        self._check_named_labels()
-        columns = {
-            path: c.iloc[:, 0] for path, c in self._cells.items() if c.shape[1] == 1
-        }
-        values = {cell for column in columns.values() for cell in column.unique()}
-        for path, column in columns.items() if self.args.header is None else ():
-            if column.name in values - {"0"}:
-                raise ValueError(
-                    f"{path} starts with {column.name!r}, which is a label in another "
-                    "file. Pass --header if it is a title, or --no-header if it is a "
-                    "label."
-                )
+        if not is_mask or {0, 1} & background:
+            options.use("background")
+            keywords["background"] = list(background)
+    return keywords
 
 
-def _ask_about_unit(form: Points) -> None:
-    """Ask what whole numbers count. A file has no types, and R writes 30.0 as 30."""
-    whole = len(form.values) and form.values.dtype.kind == "i"
-    if whole and form.origin != "ilocs" and form.source.keywords.unit is None:
-        raise InputError(
-            f"{form.source.name} has whole numbers, and the times are numbers too.",
-            Remedy("If they are positions", keywords={"unit": "position"}),
-            Remedy("If they are times", keywords={"unit": "index"}),
-        )
+def named_labels(texts: list[str] | None) -> set[Hashable]:
+    """Return the labels that an option names, other than NA."""
+    return set(map(value_of, texts or [])) - {None}
 
 
-def _check_in_order(name: str, index: "pd.Index[Any]") -> None:
-    with suppress(InputError):  # names of rows have no order
-        places, _ = as_coordinates(index.to_numpy(), name)
-        if (places[1:] < places[:-1]).any():
-            raise ValueError(f"{name} has a label per sample, out of order. Sort it.")
-
-
-def _check_distinct(name: str, labels: "pd.Series[str]") -> None:
-    """Refuse labels such as 1.1 and 1.10, which would become one number."""
-    seen: dict[float, str] = {}
-    for cell in labels.unique():
-        value = value_of(cell)
-        if (
-            isinstance(value, float)
-            and value % 1
-            and seen.setdefault(value, cell) != cell
-        ):
-            raise ValueError(
-                f"{name} has the labels {seen[value]} and {cell}, which are one "
-                "number. Spell them alike or, if they differ, put a letter before each."
-            )
-
-
-def _labels_of(form: Form) -> set[Hashable]:
-    labels = form.values if isinstance(form, Labels) else getattr(form, "labels", None)
-    return set() if labels is None else {*map(tidy_label, pd.unique(labels))} - {None}
-
-
-def _refuse_missing_rows(truth: SeriesCells) -> None:
-    """Keep the rows of a file from counting as the samples, if some were dropped."""
-    for title, column in typed(truth.cells).select_dtypes("integer").items():
-        steps = np.diff(column)
-        if len(steps) and steps.min() == np.median(steps) == 1 < steps.max():
-            raise ValueError(
-                f"{truth.name} numbers its rows in the column {title!r}, and skips "
-                "some. Add the missing rows, with NA as their label. If the rows are "
-                f"all the samples, pass --length {len(column)}."
-            )
-
-
-def _refuse_stray_lines(form: Labels) -> None:
-    """Keep a heading or a note in a file of labels from counting as a sample."""
-    labels = tidied(form.values).tolist()
-    present = [label for label in labels if label is not None]
-    for label in labels[:1] + present[:1] + present[-1:]:
-        if isinstance(label, str | None) and labels.count(label) == 1:
-            shown = "a missing label" if label is None else repr(label)
-            raise ValueError(
-                f"{form.source.name} has {shown} only once, at its very start or end. "
-                "If that line is a heading or a note, remove it. If it is a sample, "
-                f"pass --length {len(labels)}."
-            )
-
-
-def _column(frame: pd.DataFrame, name: str | None) -> Any:
-    """Return the title of the column with this name, in any letter case, or None."""
-    return next((t for t in frame if name and title_key(t) == title_key(name)), None)
-
-
-def _keyword(key: str, value: Any) -> Any:
-    if key not in ("fill", "ignore", "background"):
-        return value
-    if key == "fill":
-        return value_of(value)
-    labels = [value_of(text) for text in value]
-    return [] if key == "background" and labels == [None] else labels
+def _takes_form(form: Form, wanted: str, axis: Axis | None) -> bool:
+    """Say whether ``--form`` fits a file, so that it leaves the other files alone."""
+    if isinstance(form, Points):
+        unknown_length = axis is None and form.origin == "label column"
+        return wanted == "points" or unknown_length
+    if not isinstance(form, Labels):
+        return False
+    runs = form.runs
+    if wanted == "points":
+        return runs.n_states == form.length
+    if wanted == "marks":  # long runs of other values than 0 are states
+        lengths = np.diff(runs.edges)[~runs.labelled([0, None])]
+        return bool(lengths.sum() <= 2 * len(lengths))
+    return True

@@ -1,194 +1,244 @@
-"""A file of text as a table of cells, with its titles."""
+"""A file of text as a frame. pandas reads it; this settles its separator and header."""
 
 import csv
 import io
 import re
 import warnings
-from collections.abc import Collection
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from sktime_segmetrics.inputs.forms import WRITTEN_INDEX, title_key
+
+INDEX_TITLE = WRITTEN_INDEX.capitalize()
+_MISSING = ["", "NA", "na", "Na", "n/a", "N/A", "#N/A", "NaN", "nan", "NAN", "Nan"]
+_BOOLEANS = {"true": True, "false": False}
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
-_VALUE = re.compile(rf"{_NUMBER.pattern}|[-+\[(]?\d[\d\s:/.,TZ+-]*[\])]?|\d+ days?.*")
-# Such a first line may be a title, or a value that is mistyped or missing.
-_ALMOST_VALUE = re.compile(r"(?i)\b\d+\b|^(#\w+[!?]|#?n/a|null|none|-?inf(inity)?)$")
-_WORDS = {"true": True, "false": False, "na": None, "nan": None, "": None}
-_POSITIONAL = {1: ["label"], 2: ["start", "end"], 3: ["start", "end", "label"]}
-_ASK = "Pass --header if it holds titles, or --no-header if it holds values."
+_TIME = re.compile(r"[-+\[(]?\d[\d\s:/.,TZ+-]*[\])]?|\d+ days?.*")
+_ONE_TIME_WITH_SPACES = re.compile(
+    r"\d{4}-\d\d-\d\d [\d:.]+ ?(Z|[+-][\d:]+)?|\d+ days?.*"
+)
+# A spreadsheet's errors, such as #N/A and #DIV/0!, are cells and not comments.
+_COMMENT = re.compile(r"\n#(?!N/A\b|[A-Z/0]+[!?]).*")
+_EMPTY_LINE = re.compile(r"\n[ \t,;\xa0]*(?=\n)")
+_SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
 
 
 def value_of(cell: str) -> Any:
-    """Return a cell as a number, a boolean, None or text."""
+    """Return what one cell, or one option, stands for: a number, None or text."""
     if _NUMBER.fullmatch(cell):
         return int(cell) if cell.lstrip("+-").isdecimal() else float(cell)
-    return _WORDS.get(cell.lower(), cell)
+    if cell in _MISSING:
+        return None
+    return _BOOLEANS.get(cell.lower(), cell)
 
 
-def typed(cells: pd.DataFrame) -> pd.DataFrame:
-    """Return a table of cells with the values that they stand for."""
-    columns = {}
-    for title, column in cells.items():
-        meanings = {cell: value_of(cell) for cell in column.unique()}
-        values = pd.Series([meanings[cell] for cell in column], dtype=object)
-        # Integers beside a missing value stay objects: floats would be read otherwise.
-        columns[title] = values if values.isna().any() else values.infer_objects()
-    return pd.DataFrame(columns)
+def is_value(cell: str) -> bool:
+    """Say whether a cell is a number, a time or a boolean, and so no word."""
+    is_boolean = cell.lower() in _BOOLEANS
+    return is_boolean or bool(_NUMBER.fullmatch(cell) or _TIME.fullmatch(cell))
 
 
 class TextFile:
-    """The rows of a file, before it is known whether the first holds titles."""
+    """The lines of a file, before it is known whether the first holds titles."""
 
-    def __init__(self, path: Path, may_have_fractions: bool) -> None:
-        self.path, self.asked_for_header = path, False
+    def __init__(self, path: Path, separator: str | None) -> None:
+        self.path = path
         try:
             text = path.read_text(encoding="utf-8-sig")
         except UnicodeDecodeError:
             raise ValueError(
                 f"{path} is not UTF-8 text. Save it as CSV in UTF-8."
             ) from None
-        if not text.strip():  # as MATLAB and numpy write an empty list
+        if "#" in text:
+            text = _COMMENT.sub("", f"\n{text}")
+        text = f"\n{text.strip(chr(10))}\n"
+        full_lines = _EMPTY_LINE.sub("", text)
+        self.text = full_lines.strip("\n")
+        self.has_empty_lines = self.text not in text
+        if not self.text:  # as MATLAB and numpy write an empty list
             warnings.warn(f"{path} is empty, so nothing happens in it.", stacklevel=1)
-        # A line of spaces is an empty line. Only "" or NA is a missing value.
-        rows = self._split(re.sub(r"(?m)^[^\S\n]+$", "", text).strip("\n"))
-        self.rows = [row for row in rows if any(row) or len(row) == 1]
-        self._has_blank_lines = [] in rows
-        self._may_have_decimal_commas = may_have_fractions and all(
-            re.fullmatch(r"\d+,\d+", word) for word in text.split()
-        )
 
-    def _split(self, text: str) -> list[list[str]]:
-        """Split by the first line's separator, and cut empty columns at the end."""
-        outside_quotes = re.sub(r'"[^"]*"', "", text.partition("\n")[0])
-        separator = next((mark for mark in "\t;," if mark in outside_quotes), None)
-        separator = separator or next((mark for mark in "\t;" if mark in text), ",")
-        reader = csv.reader(
-            io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True
-        )
+        self.separator = _separator(self.text, separator)
+        first, second, *_ = [*self.text[:100_000].split("\n", 2), ""]
+        self.first_row, self.second_row = self._cells(first), self._cells(second)
+
+    def _cells(self, line: str) -> list[str]:
+        """Split one line, without the empty cells at its end."""
+        if self.separator == " ":
+            line = line.strip().replace("\t", " ")
+        rows = csv.reader([line], delimiter=self.separator, skipinitialspace=True)
+        cells = [cell.strip() for cell in next(rows, [])]
+        while len(cells) > 1 and not cells[-1]:
+            cells.pop()
+        return cells
+
+    @property
+    def seems_to_have_header(self) -> bool:
+        """Whether the first row holds titles, by the manual's rule."""
+        first, second = self.first_row, self.second_row
+        if not first or is_value(first[0]):
+            return False
+        if not first[0] or not any(map(is_value, first)):
+            return True
+        # It starts with a word. It is data if it has numbers just where the next has.
+        for above, below in zip(first, second, strict=False):
+            both_filled = above not in _MISSING and below not in _MISSING
+            if both_filled and is_value(above) != is_value(below):
+                return True
+        return False
+
+    @property
+    def has_pandas_numbers(self) -> bool:
+        """Whether the first row is 0, 1, ..., as pandas writes for unnamed columns."""
+        numbers = [str(number) for number in range(len(self.first_row))]
+        return bool(numbers) and self.first_row == numbers
+
+    def read(self, header: bool, as_text: Iterable[int] = ()) -> Any:
+        """Return the rows, with the columns numbered from 0.
+
+        The columns ``as_text`` keep their spelling.
+        """
+        text = self.text.partition("\n")[2] if header else self.text
+        content = text.encode()
+        width = max(_most_cells(content, self.separator), len(self.first_row))
         try:
-            rows = [[cell.strip() for cell in row] for row in reader]
-        except csv.Error:
+            return pd.read_csv(
+                io.BytesIO(content),
+                sep=r"\s+" if self.separator == " " else self.separator,
+                header=None,
+                names=range(width),
+                index_col=False,
+                dtype=dict.fromkeys(as_text, str) or None,
+                na_values=_MISSING,
+                keep_default_na=False,
+                skipinitialspace=True,
+                low_memory=False,
+            )
+        except pd.errors.ParserError:
             raise ValueError(
-                f"{self.path}, line {reader.line_num}, is not separated by commas, "
-                "semicolons or tabs, or has a stray quote."
+                f"{self.path} has a quote that is not closed, or a cell of several "
+                "lines."
             ) from None
-        width = max(
-            (i for row in rows for i, cell in enumerate(row, 1) if cell), default=1
-        )
-        rows = [row[:width] for row in rows]
-        filled = [row for row in rows if any(row)]
-        if filled and len(filled[0]) == width - 1 and _are_row_numbers(filled[1:]):
-            filled[0].insert(0, "")  # R writes no title above its row names
-        for line, row in enumerate(rows, 1):
-            if any(row) and len(row) != width:
-                raise ValueError(
-                    f"{self.path} has {width} columns, but line {line} has {len(row)}: "
-                    f"{separator.join(row)!r}. Remove any lines that are no part of "
-                    "the table."
-                )
-        return rows
 
-    def cells(
-        self, header: bool | None, titles: Collection[str], events: bool
-    ) -> pd.DataFrame:
-        """Return the table. ``titles`` are words that are known to name a column."""
-        if not self.rows:
-            return pd.DataFrame()
-        first, width = self.rows[0], len(self.rows[0])
-        if self._has_header(header, titles, events):
-            names, rows = first, self.rows[1:]
-        else:
-            names, rows = [*map(str, range(width))], self.rows
-            if width > 1 and len(rows) > 1 and _are_row_numbers(rows):
-                raise ValueError(
-                    f"{self.path} seems to number its rows. Give it a header."
-                )
-        if len(set(names)) < width:
+
+def _separator(text: str, given: str | None) -> str:
+    if given is not None:
+        separator = _SEPARATORS.get(given, given)
+        if len(separator) != 1:
+            raise ValueError(f"--sep takes one character, tab or space, not {given!r}.")
+        return separator
+
+    first_line = re.sub(r'"[^"]*"', "", text[: max(text.find("\n"), 0) or None])
+    for mark in "\t;,":
+        if mark in first_line:
+            return mark
+    last_line = text[text.rfind("\n") + 1 :].strip()
+    words = last_line.split(" ")
+    if len(words) > 1 and not _ONE_TIME_WITH_SPACES.fullmatch(last_line):
+        is_number = [bool(_NUMBER.fullmatch(word)) for word in words]
+        if is_number[0] or sum(is_number) >= 2:
+            return " "
+    # The first row may be a short one, or a heading.
+    return next((mark for mark in "\t;" if mark in text), ",")
+
+
+def _most_cells(content: bytes, separator: str) -> int:
+    """Return a number of cells that no line exceeds. pandas must know it in advance."""
+    marks = b" \t" if separator == " " else separator.encode()[:1]
+    others = bytes(set(range(256)) - {*marks, ord("\n")})
+    # What is left of "a,b\nc,d,e" is ",\n,,", and its longest line has two marks.
+    left = np.frombuffer(b"\n" + content.translate(None, others) + b"\n", np.uint8)
+    return int(np.diff((left == ord("\n")).nonzero()[0]).max())
+
+
+class Sheet:
+    """The table in a file. A column without a title has its number as one."""
+
+    def __init__(self, file: TextFile, header: bool, by: list[str]) -> None:
+        self.file, self.path, self._header = file, file.path, header
+        self.has_titles = header and not file.has_pandas_numbers
+        self.titles = list(file.first_row) if self.has_titles else []
+        if self.has_titles and _lacks_title_of_row_names(file):
+            self.titles.insert(0, "")
+        if len(self.titles) > 1 and not self.titles[0]:
+            self.titles[0] = INDEX_TITLE
+
+        # Names of series such as 007 must not become numbers.
+        as_text = [number for number in map(self._number, by) if number is not None]
+        frame = file.read(header, as_text) if file.text else pd.DataFrame()
+        self.titles += [""] * (frame.shape[1] - len(self.titles))
+        kept = []
+        for number, title in enumerate(self.titles):
+            self.titles[number] = title or str(number + 1)
+            is_only_column = number == 0 and frame.shape[1] == 1
+            if title or is_only_column or frame[number].notna().any():
+                kept.append(number)
+        titles = [self.titles[number] for number in kept]
+        if len(set(titles)) < len(titles):
             raise ValueError(
-                f"{self.path} starts with {names}, but each column needs a title of "
-                "its own. Remove any lines above the table."
+                f"{self.path} starts with {file.first_row}, but each column needs a "
+                "title of its own. Remove any lines above the table, or pass "
+                "--no-header."
             )
-        cells = pd.DataFrame(rows, columns=names, dtype=object)
-        if width > 1 and names[0] in ("", "Unnamed: 0"):
-            # These are R's row names, or the index of pandas.
-            cells = cells.rename(columns={"": "Unnamed: 0"})
-            cells = cells.iloc[:, 1:] if _are_row_numbers(rows) else cells
-        if self._has_blank_lines and width == 1 and cells.duplicated().any():
-            raise ValueError(
-                f"{self.path} has a value per line, and some empty lines. Write NA "
-                "where a value is missing, or remove them."
-            )
-        return cells
+        frame = frame if len(kept) == frame.shape[1] else frame[kept]
+        frame.columns = pd.Index(titles, dtype=object)
+        self.frame: pd.DataFrame = _without_row_numbers(frame)
 
-    def _has_header(
-        self, answer: bool | None, titles: Collection[str], events: bool
-    ) -> bool:
-        first, below = self.rows[0], [row[0] for row in self.rows[1:]]
-        is_value = _is_value(first[0])
-        doubt = self._doubt(titles, events)
-        if doubt and answer is None:
-            raise ValueError(f"{self.path} starts with the row {first}. {doubt}")
-        # Text above text is taken for a title, unless the user says otherwise.
-        above_text = len(first) == 1 and not (is_value or all(map(_is_value, below)))
-        if answer is not None and (doubt or above_text):
-            self.asked_for_header = True
-            return answer
-        return not is_value
+    def _number(self, name: str) -> int | None:
+        keys = [title_key(title) for title in self.titles]
+        if title_key(name) in keys:
+            return keys.index(title_key(name))
+        return int(name) - 1 if name.isdecimal() and int(name) > 0 else None
 
-    def _doubt(self, titles: Collection[str], events: bool) -> str | None:
-        """Return the question to ask, if the first row can be read in two ways."""
-        first, below = self.rows[0], [row[0] for row in self.rows[1:]]
-        if first == [*map(str, range(len(first)))]:
-            # A 0 above change points cuts nothing, so it does not matter what it is.
-            if first == ["0"] and not events and len({*first, *below}) > len(below):
-                return None
-            return f"pandas writes that above columns without names. {_ASK}"
-        if self._may_have_decimal_commas:
-            return (
-                "If the comma is a decimal mark, write a point instead. If these are "
-                "starts and ends, pass --no-header."
-            )
-        if len(first) > 1:
-            numbers = all(map(_NUMBER.fullmatch, first))
-            if (
-                numbers
-                and len(first) < 4
-                and not below
-                and not events
-                and value_of(first[0])
-            ):
-                return (
-                    "Change points must be written one to a line. If this is the "
-                    "start and the end of a segment, pass --no-header."
-                )
-        elif not _is_value(first[0]) and first[0].lower() not in titles:
-            title = first[0]
-            if title in below or value_of(title) is None or _ALMOST_VALUE.search(title):
-                return f"That may be a title or a value. {_ASK}"
-        return None
+    def find(self, name: str | None) -> str | None:
+        """Return the title of the column that an option names, if there is one."""
+        number = None if name is None else self._number(name)
+        if number is None or number >= len(self.titles):
+            return None
+        title = self.titles[number]
+        return title if title in self.frame else None
+
+    def spellings(self, title: str) -> "pd.Series[str]":
+        """Return the distinct cells of a column, as they are written."""
+        number = self.titles.index(title)
+        column: pd.Series[str] = self.file.read(self._header, [number])[number]
+        return column.dropna().drop_duplicates().str.strip()
 
 
-def _is_value(cell: str) -> bool:
-    return bool(_VALUE.fullmatch(cell)) or isinstance(value_of(cell), bool)
-
-
-def with_positional_titles(cells: pd.DataFrame, path: Path) -> pd.DataFrame:
-    """Name columns that have only numbers as titles: a sequence, or rows."""
-    width = cells.shape[1]
-    if not width or [*cells] != [*map(str, range(width))]:
-        return cells
-    if width not in _POSITIONAL:
-        raise ValueError(
-            f"{path} has {width} columns and no header. Without one it may have one "
-            "column, or start and end, or start, end and label. Write change points "
-            "one to a line."
-        )
-    return cells.set_axis(_POSITIONAL[width], axis=1)
-
-
-def _are_row_numbers(rows: list[list[str]]) -> bool:
-    numbers = [row[0] for row in rows]
-    return any(
-        numbers == [str(i + first) for i in range(len(rows))] for first in (0, 1)
+def _lacks_title_of_row_names(file: TextFile) -> bool:
+    """Say whether this is a table from R, which has no title above its row names."""
+    one_more = len(file.second_row) == len(file.first_row) + 1
+    return one_more and file.text.partition("\n")[2].startswith(
+        ('"1"', f"1{file.separator}")
     )
+
+
+def _without_row_numbers(frame: pd.DataFrame) -> pd.DataFrame:
+    """Drop R's row names or the index of pandas, if they only count the rows."""
+    if frame.shape[1] < 2 or frame.columns[0] != INDEX_TITLE:
+        return frame
+    numbers = frame[INDEX_TITLE].to_numpy()
+    counts = (
+        np.array_equal(numbers, np.arange(len(frame)) + first) for first in (0, 1)
+    )
+    return frame.drop(columns=INDEX_TITLE) if any(counts) else frame
+
+
+def typed_labels(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    """Return labels with their numbers as numbers, also if some others are words.
+
+    In a column of W, 1 and 2, pandas makes text of all. But a file with only 1 and 2
+    has numbers, and the two must compare.
+    """
+    if column.dtype.kind != "O":
+        return column
+    codes, names = pd.factorize(column)
+    values = [value_of(str(name).strip()) for name in names]
+    if all(isinstance(value, str) for value in values):
+        return column
+    typed = np.array([*values, None], dtype=object)[codes]
+    return pd.Series(typed, column.index, dtype=object)

@@ -11,33 +11,35 @@ from sktime_segmetrics.numerics.arrays import Array
 Column: TypeAlias = Any  # a 1-D numpy array or pandas extension array
 SequenceLike: TypeAlias = "Sequence[Any] | Array | pd.Series[Any] | pd.Index[Any]"
 
-_PLAIN = (list, int, np.ndarray, pd.DataFrame, pd.Series)
+_PLAIN = (int, list, np.ndarray, pd.Series, pd.Index, pd.DataFrame)
 
 
 def as_column(values: object, name: str) -> Column:
     """Return a sequence as a 1-D array, with every value unchanged."""
     if isinstance(values, (list, tuple, range)):
-        return _in_usual_dtype(_from_python(values))
-    values = as_pandas(values)
-    if isinstance(values, (pd.Series, pd.Index, pd.api.extensions.ExtensionArray)):
-        if isinstance(values.dtype, (np.dtype, pd.SparseDtype)):
-            values = values.to_numpy()
-        values = getattr(values, "array", values)
-    elif isinstance(values, pd.DataFrame) and values.shape[1] == 1:
-        return as_column(values.iloc[:, 0], name)
-    if not isinstance(values, (np.ndarray, pd.api.extensions.ExtensionArray)):
+        return _from_python(values)
+    column: Column = as_pandas(values)
+    if isinstance(column, pd.DataFrame) and column.shape[1] == 1:
+        column = column.iloc[:, 0]
+    if isinstance(column, (pd.Series, pd.Index)):
+        column = column.values if isinstance(column.dtype, np.dtype) else column.array
+    if isinstance(column, pd.api.extensions.ExtensionArray):
+        if not isinstance(column.dtype, (np.dtype, pd.SparseDtype)):
+            return column
+        column = column.to_numpy()
+    if not isinstance(column, np.ndarray):
         raise TypeError(
             f"{name} must be a Series, a list, a tuple, an array or a frame, but is "
-            f"of type {type(values).__name__}."
+            f"of type {type(column).__name__}."
         )
-    column: Column = values
+
     if column.ndim != 1 and column.shape[1:] != (1,):
         raise ValueError(f"{name} has the shape {column.shape}, but needs one column.")
     if isinstance(column, np.ma.MaskedArray):
         column = np.where(column.mask, np.array(None), column.data)
-    if isinstance(column, np.ndarray):
-        column = _in_usual_dtype(column)
-    return column if column.ndim == 1 else np.asarray(column)[:, 0]
+    if column.ndim != 1:
+        column = np.asarray(column)[:, 0]
+    return _in_usual_dtype(column)
 
 
 def _in_usual_dtype(array: Array) -> Array:
@@ -50,16 +52,17 @@ def _in_usual_dtype(array: Array) -> Array:
 
 
 def _from_python(values: Sequence[Any]) -> Array:
+    """Return a list as numbers if that changes no value, and otherwise as objects."""
     if not values or isinstance(values[0], (int, float, np.generic)):
         try:
             array = np.array(values)
-        except ValueError:
-            pass  # a later value is a sequence
-        else:
-            # numpy turns [1, "1"] into text, and large integers beside NaN into floats.
-            kind = array.dtype.kind
-            if kind not in "USf" or (kind == "f" and not (abs(array) >= 2**53).any()):
-                return array
+        except ValueError:  # a later value is a sequence
+            return np.fromiter(values, object, len(values))
+        # numpy turns [1, "1"] into text, and large integers beside NaN into floats.
+        kind = array.dtype.kind
+        is_inexact = kind == "f" and (abs(array) >= 2**53).any()
+        if kind not in "US" and not is_inexact:
+            return _in_usual_dtype(array)
     return np.fromiter(values, object, len(values))
 
 
@@ -79,10 +82,12 @@ def holds_floats(column: Column) -> bool:
     """Say whether numbers are floats by their type, even if all of them are whole."""
     if column.dtype.kind not in "OU":
         return bool(column.dtype.kind == "f")
-    return any(
-        "." in cell if isinstance(cell, str) else isinstance(cell, float | np.floating)
-        for cell in column
-    )
+    for cell in column:
+        if isinstance(cell, float | np.floating):
+            return True
+        if isinstance(cell, str) and "." in cell:
+            return True
+    return False
 
 
 def kind_of(column: Column) -> str:

@@ -7,18 +7,14 @@ import numpy as np
 import pandas as pd
 
 from sktime_segmetrics.convert.columns import Column
-from sktime_segmetrics.errors import InputError, Remedy
+from sktime_segmetrics.errors import InputError
 from sktime_segmetrics.numerics.arrays import Array
 
 # Positions stay below this, so that the sum of two still fits in 64 bits.
 MAX_POSITION = 2**62 - 1
-_INT64 = np.dtype(np.int64)
-_DATE_FORMATS = [
-    (first, mark.join(parts) + clock)
-    for first, parts in (("day", ["%d", "%m", "%Y"]), ("month", ["%m", "%d", "%Y"]))
-    for mark in "/."
-    for clock in ("", " %H:%M", " %H:%M:%S")
-]
+_TIMEDELTA = r"-?\d+ days?.*"
+_CLOCK_TIME = r"\d+(?::\d\d){1,2}(?:\.\d+)?"
+_ZONE = r":\d\d.*(?:Z|[+-]\d\d(?::?\d\d)?)$"
 
 
 def as_coordinates(column: Column, name: str) -> tuple[Array, tzinfo | None]:
@@ -27,14 +23,19 @@ def as_coordinates(column: Column, name: str) -> tuple[Array, tzinfo | None]:
     Whole numbers become int64, others float64, and zoned times UTC datetime64.
     """
     if isinstance(column, np.ndarray) and column.dtype.kind == "i":
-        return column if column.dtype is _INT64 else column.astype(_INT64), None
+        return np.asarray(column, np.int64), None
     if not len(column):
         return np.empty(0, np.int64), None
-    if pd.isna(column).any():
+    missing = pd.isna(column)
+    if missing.any():
         raise InputError(
-            f"{name} has a missing position or time, in row "
-            f"{pd.isna(column).argmax()}. Fill it in or drop the row."
+            f"{name} has a missing position or time, in row {missing.argmax()}. Fill "
+            "it in or drop the row."
         )
+    if isinstance(column, np.ndarray) and column.dtype.kind in "uf":
+        return _plain_numbers(column, name), None
+
+    # From a list of objects, pandas infers whether they are numbers, times or text.
     index = pd.Index(column.tolist() if column.dtype.kind == "O" else column)
     if isinstance(index, pd.PeriodIndex):
         index = index.to_timestamp()
@@ -43,24 +44,27 @@ def as_coordinates(column: Column, name: str) -> tuple[Array, tzinfo | None]:
     if index.dtype.kind in "mM":
         times = time_index(index)
         return plain_times(times), getattr(times, "tz", None)
-    numbers = index.to_numpy()
-    if not (np.abs(numbers) <= MAX_POSITION).all():
-        raise ValueError(
-            f"{name} has the position {numbers[np.abs(numbers).argmax()]}, but "
-            "positions must be finite and below 2**62."
+    return _plain_numbers(index.to_numpy(), name), None
+
+
+def _plain_numbers(numbers: Array, name: str) -> Array:
+    sizes = np.abs(numbers)
+    if not sizes.max() <= MAX_POSITION:
+        raise InputError(
+            f"{name} has the position {numbers[sizes.argmax()]}, but positions must be "
+            "finite and below 2**62."
         )
-    whole = numbers.round()
+    if numbers.dtype.kind != "f":
+        return numbers.astype(np.int64)
     # 0.29 * 100 is the position 29, though in floats it is a little less.
-    if (
-        numbers.dtype.kind != "f"
-        or (
-            np.abs(numbers - whole) <= np.minimum(2 * np.spacing(np.abs(whole)), 1e-4)
-        ).all()
-    ):
-        return whole.astype(np.int64), None
-    # By way of text, a float32 of 0.1 becomes 0.1, and not 0.10000000149.
-    narrow = numbers.dtype.itemsize < 8
-    return (numbers.astype(str) if narrow else numbers).astype(np.float64), None
+    whole = numbers.round()
+    slack = np.minimum(2 * np.spacing(np.abs(whole)), 1e-4)
+    if (np.abs(numbers - whole) <= slack).all():
+        return whole.astype(np.int64)
+    if numbers.dtype.itemsize < 8:
+        # By way of text, a float32 of 0.1 becomes 0.1, and not 0.10000000149.
+        numbers = numbers.astype(str)
+    return numbers.astype(np.float64)
 
 
 def _parse(text: Any, name: str) -> Any:
@@ -68,11 +72,12 @@ def _parse(text: Any, name: str) -> Any:
     numbers = pd.Index(pd.to_numeric(text, errors="coerce"))
     if not numbers.hasnans:
         return numbers
-    if text.str.fullmatch(r"-?\d+ days?.*").all():
+    if text.str.fullmatch(_TIMEDELTA).all():
         return pd.to_timedelta(text)
-    if text.str.fullmatch(r"\d+(?::\d\d){1,2}(?:\.\d+)?").all():
+    if text.str.fullmatch(_CLOCK_TIME).all():
         return _clock_times(text, name)
-    zoned = text.str.contains(r":\d\d.*(?:Z|[+-]\d\d(?::?\d\d)?)$")
+
+    zoned = text.str.contains(_ZONE)
     times: pd.DatetimeIndex = pd.to_datetime(
         text, format="ISO8601", utc=True, errors="coerce"
     )
@@ -81,65 +86,49 @@ def _parse(text: Any, name: str) -> Any:
     if not unread.any():
         return times if zoned[0] else times.tz_localize(None)
     mostly_numbers = numbers.notna().sum() > (~unread).sum()
-    row = (numbers.isna() if mostly_numbers else unread).argmax()
-    remedies = [
-        Remedy(f"If the {first} comes first", f"pd.to_datetime(TIMES, format={form!r})")
-        for first, form in _DATE_FORMATS
-        if pd.to_datetime(text, format=form, errors="coerce").notna().all()
-    ]
+    row = numbers.isna().argmax() if mostly_numbers else unread.argmax()
     raise InputError(
-        f"{name} has {text[row]!r} where a position or a time should be. Numbers must "
-        "be plain, with a decimal point. Times must look like 2024-03-31 12:00, and "
-        "either all or none of them must have a time zone.",
-        *remedies,
+        f"{name} has {text[row]!r} where a position or a time should be. Write numbers "
+        "plainly, with a decimal point. Write times like 2024-03-31 12:00, and give "
+        "all or none of them a time zone.",
+        in_python="pd.to_datetime with a format reads other times.",
     )
 
 
 def _clock_times(text: Any, name: str) -> Any:
     """Read hours, minutes and seconds without a date as elapsed time."""
-    short = (text.str.count(":") == 1).any()
-    times = pd.to_timedelta(text.where(text.str.count(":") == 2, "0:" + text))
-    if times.is_monotonic_increasing and not short:
-        return times
-    as_text = "TIMES.astype(str)"
-    readings = {"hours, minutes and seconds": f"pd.to_timedelta({as_text})"}
-    if short:
-        padded = f"{as_text}.str.replace(r'^(\\d+:[\\d.]+)$', r'0:\\1', regex=True)"
-        readings = {"minutes and seconds": f"pd.to_timedelta({padded})"}
-        if text.str.fullmatch(r"\d+:\d\d").all():
-            readings["hours and minutes"] = f"pd.to_timedelta({as_text} + ':00')"
-    remedies = [Remedy(f"If they are {how}", code) for how, code in readings.items()]
-    if times.is_monotonic_increasing:
-        cause = f"{name} has times such as {text[0]!r}, which do not say their unit."
-        raise InputError(cause, *remedies)
-    # A clock that reads earlier than the first row's has passed midnight.
-    clock = [*readings.values()][-1]
-    first = text[0] + ":00" * (text[0].count(":") == 1)
-    next_day = f"pd.to_timedelta(1 * ({clock} < pd.Timedelta({first!r})), unit='D')"
-    raise InputError(
-        f"{name} has clock times without a date, and they run backwards. Either they "
-        "pass midnight, or the rows are out of order. It is best to add the dates.",
-        Remedy("If they pass midnight, within 24 hours", f"{clock} + {next_day}"),
-        *(r._replace(when=f"{r.when}, out of order") for r in remedies),
-    )
+    short = text[text.str.count(":") == 1]
+    if len(short):
+        raise InputError(
+            f"{name} has times such as {short[0]!r}, which may be hours and minutes, "
+            "or minutes and seconds. Write all three, as in 0:12:30."
+        )
+    times = pd.to_timedelta(text)
+    if not times.is_monotonic_increasing:
+        raise InputError(
+            f"{name} has clock times without a date, and they run backwards. If they "
+            "pass midnight, add the dates. Otherwise sort the rows."
+        )
+    return times
 
 
 def segment_ends(
     starts: Column, ends: Column, name: str
 ) -> tuple[Array, Array, tzinfo | None]:
     """Return starts and ends as coordinates of one type, and their time zone."""
-    first, last = as_coordinates(starts, name), as_coordinates(ends, name)
-    if _describe(*first) != _describe(*last):
+    first, tz = as_coordinates(starts, name)
+    last, other_tz = as_coordinates(ends, name)
+    if _describe(first, tz) != _describe(last, other_tz):
         raise InputError(
-            f"{name} has {_describe(*first)} as starts, but {_describe(*last)} as "
-            "ends. Give both in one form."
+            f"{name} has {_describe(first, tz)} as starts, but "
+            f"{_describe(last, other_tz)} as ends. Give both in one form."
         )
-    if first[0].dtype == last[0].dtype and first[0].dtype.kind != "f":
-        return first[0], last[0], first[1]
-    both = np.concatenate((first[0], last[0]))
+    if first.dtype == last.dtype and first.dtype.kind != "f":
+        return first, last, tz
+    both = np.concatenate((first, last))
     if both.dtype.kind == "f":
         both = merge_rounding(both, starts.dtype == "f4" or ends.dtype == "f4")
-    return both[: len(starts)], both[len(starts) :], first[1]
+    return both[: len(starts)], both[len(starts) :], tz
 
 
 def rounding_error(size: Any, span: float, narrow: bool = False) -> Any:
@@ -158,8 +147,10 @@ def merge_rounding(values: Array, narrow: bool = False) -> Array:
     # What should be 0 carries the rounding of the larger numbers that it came from.
     size = np.maximum(np.abs(ordered[1:]), np.median(np.abs(ordered)))
     apart = np.diff(ordered) > rounding_error(size, np.ptp(ordered), narrow)
-    firsts = np.append(True, apart)
-    return np.asarray(ordered[firsts][firsts.cumsum() - 1][place])
+    # Each group of near values takes its lowest.
+    opens_group = np.append(True, apart)
+    group = opens_group.cumsum() - 1
+    return np.asarray(ordered[opens_group][group][place])
 
 
 def time_index(index: Any) -> Any:
@@ -188,7 +179,8 @@ def show_span(start: Any, end: Any, tz: tzinfo | None = None) -> str:
 
 def check_order(starts: Array, ends: Array, tz: tzinfo | None, name: str) -> None:
     """Refuse a row that ends before it starts."""
-    if np.count_nonzero(backwards := starts > ends):
+    backwards = starts > ends
+    if np.count_nonzero(backwards):
         row = backwards.argmax()
         raise InputError(
             f"{name} has the reversed row {show_span(starts[row], ends[row], tz)}. "
@@ -208,15 +200,13 @@ def check_same_kind(
     first, second = _describe(values, tz), _describe(others, other_tz)
     if first == second:
         return
-    remedies = []
+    advice = ""
     if values.dtype.kind == others.dtype.kind:
-        zone = None if other_tz is None else str(other_tz)
-        local = f"TIMES.map(lambda time: pd.Timestamp(time).tz_localize({zone!r}))"
-        remedies = [Remedy("If both show the same local clock", local)]
+        advice = "tz_localize adds or removes a time zone."
     raise InputError(
         f"{name} holds {first}, but {other_name} holds {second}. Give both in one "
         "form.",
-        *remedies,
+        in_python=advice,
     )
 
 
@@ -241,18 +231,15 @@ def check_length(n: object, name: str) -> int:
 def check_positions(positions: Array, n: int, name: str) -> None:
     """Refuse sorted positions that are not whole numbers from 0 to ``n``."""
     if positions.dtype.kind != "i":
-        floats = positions.dtype.kind == "f"
-        odd = positions[(positions % 1).argmax() if floats else 0]
-        fault = f"has {odd}, which is not a position"
-    elif len(positions) and positions.item(0) < 0:
+        odd = (positions % 1).argmax() if positions.dtype.kind == "f" else 0
+        fault = f"has {positions[odd]}, which is not a position"
+    elif len(positions) and positions[0] < 0:
         fault = f"has the negative position {positions[0]}"
-    elif len(positions) and positions.item(-1) > n:
+    elif len(positions) and positions[-1] > n:
         fault = f"reaches position {positions[-1]}, beyond the series' {n} samples"
     else:
         return
-    raise InputError(
-        f"{name} {fault}. Positions are whole numbers that count samples from 0."
-    )
+    raise InputError(f"{name} {fault}. Positions count whole samples from 0.")
 
 
 def offsets(values: Array, origin: Array) -> Array:

@@ -15,22 +15,26 @@ Margin: TypeAlias = float | str | timedelta | np.timedelta64
 
 def parse_margin(margin: Any, name: str = "margin") -> float | Fraction | pd.Timedelta:
     """Return a number of units, a share of the axis or a duration."""
-    is_number = isinstance(margin, Real) and not isinstance(
-        margin, bool | np.timedelta64
-    )
-    if is_number and float(margin) >= 0:
-        return float(margin)
-    text = margin if isinstance(margin, str) else ""
-    if share := re.fullmatch(r"\s*(\d*\.?\d+)\s*%\s*", text):
-        return Fraction(share[1]) / 100
-    # pandas would read text with no unit as nanoseconds, and "1,5s" as 15 seconds.
-    worded = re.fullmatch(r"[^,]*[a-zA-Z:][^,]*", text)
-    if worded or isinstance(margin, (timedelta, np.timedelta64)):
+    if isinstance(margin, str):
+        share = re.fullmatch(r"\s*(\d*\.?\d+)\s*%\s*", margin)
+        if share:
+            return Fraction(share[1]) / 100
+    if _is_duration(margin):
         with suppress(ValueError):
             duration: pd.Timedelta = pd.Timedelta(margin)
             if duration >= pd.Timedelta(0):
                 return duration
+    elif isinstance(margin, Real) and not isinstance(margin, bool):
+        if float(margin) >= 0:
+            return float(margin)
     raise ValueError(
         f"{name} must be a number of samples, a share such as '1%' or a duration such "
         f"as '5min', and it must not be negative. It is {margin!r}."
     )
+
+
+def _is_duration(margin: Any) -> bool:
+    if isinstance(margin, str):
+        # pandas would read text with no unit as nanoseconds, and "1,5s" as 15 seconds.
+        return bool(re.search(r"[a-zA-Z:]", margin)) and "," not in margin
+    return isinstance(margin, timedelta | np.timedelta64)

@@ -9,9 +9,9 @@ import pandas as pd
 
 from sktime_segmetrics.errors import in_series
 from sktime_segmetrics.inputs.arguments import annotators
-from sktime_segmetrics.inputs.forms import Labels, TruthLike
+from sktime_segmetrics.inputs.forms import Labels, Source, TruthLike
 from sktime_segmetrics.inputs.panels import is_stacked, unstacked
-from sktime_segmetrics.inputs.parse import name_form
+from sktime_segmetrics.inputs.parse import parse
 from sktime_segmetrics.inputs.series import SeriesLike
 from sktime_segmetrics.inputs.without_x import axis_of_forms
 from sktime_segmetrics.model.axis import ContinuousAxis
@@ -114,13 +114,13 @@ def _truths_by_name(y: Any, series: dict[Hashable, Any] | None) -> Mapping[Any, 
 def _axis_of_truth(name: Hashable, y: Any) -> Any:
     """Return the index, the length or the stretch that a truth gives by itself."""
     try:
-        forms = [name_form(one, key) for key, one in annotators(y).values()]
+        forms = [parse(one, Source(key), None) for key, one in annotators(y).values()]
         axis = axis_of_forms(forms)
         axis.check_known()
     except ValueError as error:
         raise in_series(error, name) from error
-    if isinstance(forms[0], Labels) and forms[0].index is not None:
-        return forms[0].index
+    if isinstance(forms[0], Labels) and forms[0].row_index is not None:
+        return forms[0].row_index
     if isinstance(axis, ContinuousAxis):
         return pd.Interval(*axis.locate(np.array([axis.start, axis.end])))
     return axis.end

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike
-from sktime_segmetrics.inputs.reading import of_value
+from sktime_segmetrics.inputs.read import of_value
 from sktime_segmetrics.inputs.series import SeriesLike
 from sktime_segmetrics.metrics.base import arguments_of, score_one, view_of
 from sktime_segmetrics.metrics.foreign import as_metric

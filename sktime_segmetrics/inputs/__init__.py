@@ -1,18 +1,29 @@
-"""From users' objects to the model. An argument takes four steps, in this order.
+"""From users' objects to the model.
 
-1. ``naming`` brings it to one of the ``forms``, with the help of ``tables`` and
-   ``labels``. ``series`` gives the axis of ``X``, and ``without_x`` that of a call that
-   has none.
-2. ``points`` and ``rows`` put it on the axis. ``units`` say what its numbers count,
-   ``rulers`` where they fall, and ``placing`` where rows end. A table may raise one of
-   the ``questions``.
-3. ``segments`` and ``events`` make the two values, which a ``reading`` holds.
-4. ``views`` hands a metric the value that it looks at.
+::
 
-``arguments`` takes these steps for the call of a metric, and ``public`` for
-``as_segmentation`` and ``as_events``, whose ``keywords`` are checked first. A refusal
-at any step goes through ``wording``.
+    object --parse--> Points | Labels | Rows --place, build--> Segmentation | Events
+                               |
+                               +--> doubts: each stays silent, or asks one question
 
-Three files serve only some metrics. ``classes`` checks that two sides' labels can be
-compared, ``panels`` reads several series, and ``shuffled`` speeds up cluster labels.
+Start with ``arguments.read_arguments``, which reads the arguments of a metric's call.
+It parses each, and hands it to ``read.read``. That returns a ``reading.Reading``.
+
+1. **Parse.** ``parse`` brings an object to one of the plain ``forms``, with
+   ``parse_tables`` for rows. ``series`` gives the axis of ``X``, and ``without_x`` that
+   of a call that has none.
+2. **Place.** ``place_points`` and ``place_rows`` put a form on the axis. ``units`` says
+   what its numbers count, and ``rulers`` where they then fall. Labels need no placing.
+3. **Build.** ``build_segments`` and ``build_events`` make the two values.
+
+These steps are the path. It refuses only what cannot be right. Whatever may be right or
+wrong is in the list of ``doubts``, and none of those changes a value.
+
+``public`` has ``as_segmentation`` and ``as_events``, whose ``keywords`` are checked
+first. ``labels`` says which labels are the same, and ``classes`` whether those of two
+sides can be compared. ``panels`` splits several series, and ``folds`` finds the rows of
+a fold of a cross-validation.
+
+To accept a new kind of object, add a branch to ``parse.parse`` that returns one of the
+forms. Nothing else needs to know about it.
 """

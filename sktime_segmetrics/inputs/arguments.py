@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
-from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -10,20 +9,14 @@ import numpy as np
 from sktime_segmetrics.convert.columns import as_pandas
 from sktime_segmetrics.convert.coordinates import merge_rounding
 from sktime_segmetrics.errors import InputError
-from sktime_segmetrics.inputs.forms import Form, Labels, Points, View
-from sktime_segmetrics.inputs.labels import could_be_points
+from sktime_segmetrics.inputs.doubts import RowsOfSides, Sides, ask
+from sktime_segmetrics.inputs.forms import Form, Keywords, Labels, Points, Source, View
 from sktime_segmetrics.inputs.panels import as_rows
-from sktime_segmetrics.inputs.parse import name_form
-from sktime_segmetrics.inputs.reading import Reading, read
-from sktime_segmetrics.inputs.series import axis_of, check_same_index, is_panel
-from sktime_segmetrics.inputs.views import seen_as
-from sktime_segmetrics.inputs.without_x import (
-    axis_of_forms,
-    is_label_pair,
-    needs_x,
-    with_length,
-)
-from sktime_segmetrics.inputs.wording import worded
+from sktime_segmetrics.inputs.parse import parse, points_or_labels
+from sktime_segmetrics.inputs.read import read
+from sktime_segmetrics.inputs.reading import Reading
+from sktime_segmetrics.inputs.series import axis_of, is_panel
+from sktime_segmetrics.inputs.without_x import axis_of_forms, is_label_pair
 from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.model.case import Case, kept_stretches
 from sktime_segmetrics.model.events import Events
@@ -31,9 +24,48 @@ from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.model.stretches import Stretches
 
 
-@dataclass(eq=False, slots=True)
+def read_arguments(
+    y_true: object, y_pred: object, X: object, view: View | None = None
+) -> "Arguments":
+    """Read the arguments of a call. A ``view`` spares the work for other metrics."""
+    X = as_pandas(X)
+    if y_true is None and is_panel(X):
+        return _clustering(y_pred, as_rows(X))
+    axis = None if X is None else axis_of(X)
+
+    named = annotators(y_true)
+    forms = []
+    for name, y in *named.values(), ("y_pred", y_pred):
+        forms.append(parse(y, Source(name), axis))
+
+    label_pair = axis is None and is_label_pair(forms)
+    if axis is None:
+        axis = axis_of_forms(forms)
+        # Only now is it known which columns have a value for each sample.
+        for i, form in enumerate(forms):
+            if isinstance(form, Points):
+                forms[i] = points_or_labels(form, axis)
+
+    labels = [form for form in forms if isinstance(form, Labels)]
+    if labels:
+        ask(RowsOfSides(labels), axis)
+    *truths, pred = [read(form, axis, view) for form in forms]
+    by_annotator = dict(zip(named, truths, strict=True))
+    only_ilocs = all(map(_is_sktime_points, forms))
+    return Arguments(by_annotator, pred, axis, X, None, label_pair, only_ilocs)
+
+
+def _is_sktime_points(form: Form) -> bool:
+    return isinstance(form, Points) and form.origin == "ilocs"
+
+
+@dataclass(eq=False)
 class Arguments:
-    """Each annotator's truth and a prediction. A lone truth has the name None."""
+    """The readings of each annotator's truth and of a prediction, for any metric.
+
+    ``case`` picks from them what one kind of metric gets. The name of a lone truth is
+    None.
+    """
 
     truths: dict[Hashable, Reading]
     pred: Reading
@@ -43,16 +75,33 @@ class Arguments:
     kept: Stretches | None = None
     # Whether all sides are sequences of one length, and there is no X.
     label_pair: bool = False
-    forms: list[Form] | None = None  # known only in a direct call of a metric
+    # Whether all sides are sktime's points. Its checks demand a float for those, even
+    # from a metric that cannot score them.
+    must_give_float: bool = False
     _cases: dict[View, Case[Any]] = field(default_factory=dict, init=False)
 
-    @property
-    def must_give_float(self) -> bool:
-        """Whether all sides are sktime's points, for which it demands a float."""
-        return bool(self.forms) and all(
-            isinstance(form, Points) and form.origin == "ilocs"
-            for form in self.forms or ()
-        )
+    def case(self, view: View) -> Case[Any]:
+        """Return the values that a metric with this view gets, or refuse."""
+        if view not in self._cases:
+            self._cases[view] = self._new_case(view)
+        return self._cases[view]
+
+    def _new_case(self, view: View) -> Case[Any]:
+        truths = self.truths if view.supervised else {}
+        readings = [*truths.values(), self.pred]
+        ask(Sides(readings, self.pred, view, self.label_pair), self.axis)
+        values = [reading.value(view) for reading in readings]
+        if self.axis.rounding:
+            values = _joined_by_rounding(values)
+
+        # Views that get the same values share one case, and so its overlays.
+        for other in self._cases.values():
+            others = [*other.truths.values(), other.pred]
+            if list(map(id, others)) == list(map(id, values)):
+                return other
+        pred = values.pop()
+        by_annotator = dict(zip(truths, values, strict=True))
+        return Case(by_annotator, pred, self.axis, self.X, self.kept)
 
     def with_prediction(self, pred: Reading) -> "Arguments":
         """Return the same arguments with another prediction."""
@@ -69,61 +118,12 @@ class Arguments:
         axis = self.axis.closed_up(kept)
         return Arguments(truths, self.pred.within(kept), axis, self.X, kept)
 
-    def case(self, view: View) -> Case[Any]:
-        """Return the values that a metric with this view gets, or refuse."""
-        if view in self._cases:
-            return self._cases[view]
-        if self.label_pair and view is not View.NAMES and _might_be_points(self.forms):
-            raise needs_x("y_pred")
-        truths: dict[Hashable, Any] = {}
-        for name in self.truths if view.supervised else ():
-            truths[name] = seen_as(self.truths[name], view, None, self.label_pair)
-        pred = seen_as(self.pred, view, truths, self.label_pair)
-        if isinstance(self.axis.end, float):
-            *sides, pred = _joined_by_rounding([*truths.values(), pred])
-            truths = dict(zip(truths, sides, strict=True))
-        case = Case(truths, pred, self.axis, self.X, self.kept)
-        for other in self._cases.values():  # views of the same values share their work
-            case = other if _values_of(other) == _values_of(case) else case
-        self._cases[view] = case
-        return case
-
-
-def read_arguments(
-    y_true: object, y_pred: object, X: object, only: View | None = None
-) -> Arguments:
-    """Read the arguments of a call. ``only`` spares the work of the other views."""
-    X = as_pandas(X)
-    if y_true is None and is_panel(X):
-        return _clustering(y_pred, as_rows(X))
-    axis = None if X is None else axis_of(X)
-    named, forms = annotators(y_true), []
-    for name, y in named.values():
-        forms.append(name_form(y, name, axis))
-    forms.append(name_form(y_pred, "y_pred", axis))
-    label_pair = axis is None and is_label_pair(forms)
-    if axis is None:
-        axis = axis_of_forms(forms)
-        forms = with_length(forms, axis)
-    if len(forms) > 2 or isinstance(forms[0], Labels):
-        _check_indexes(forms)
-    sides = forms
-    truths: dict[Hashable, Reading] = {}
-    for key in named:
-        truths[key] = read(sides[len(truths)], axis, only)
-    pred = read(sides[-1], axis, only)
-    return Arguments(truths, pred, axis, X, None, label_pair, forms)
-
-
-def _values_of(case: Case[Any]) -> list[int]:
-    return [id(value) for value in (case.pred, *case.truths.values())]
-
 
 def annotators(y_true: object) -> dict[Hashable, tuple[str, object]]:
     """Return each annotator's name in messages, and their segmentation."""
     if y_true is None:
         return {}
-    if isinstance(y_true, list) or not isinstance(y_true, Mapping):
+    if not isinstance(y_true, Mapping):
         return {None: ("y_true", y_true)}
     if not y_true:
         raise InputError("y_true is an empty mapping, but it needs an annotator.")
@@ -132,42 +132,24 @@ def annotators(y_true: object) -> dict[Hashable, tuple[str, object]]:
             f"y_true is a mapping with the keys {list(y_true)}, and would be read as "
             "several annotators. Make it a pd.DataFrame."
         )
-    return {
-        key: ("y_true" if key is None else f"y_true[{key!r}]", y)
-        for key, y in y_true.items()
-    }
-
-
-def _might_be_points(forms: Any) -> bool:
-    """Say whether no side has a repeat, and they hold different numbers or times."""
-    if not forms or not all(could_be_points(form.values) for form in forms):
-        return False
-    return any({*form.values} != {*forms[0].values} for form in forms)
-
-
-def _check_indexes(forms: list[Form]) -> None:
-    """Refuse labels per sample whose indexes disagree with each other."""
-    indexed = [
-        (form, form.index)
-        for form in forms
-        if isinstance(form, Labels) and form.index is not None
-    ]
-    for (other, other_index), (form, index) in combinations(indexed, 2):
-        try:
-            check_same_index(form.source.name, index, other.source.name, other_index)
-        except InputError as error:
-            raise worded(error, form.source) from None
+    named = {}
+    for key, y in y_true.items():
+        named[key] = "y_true" if key is None else f"y_true[{key!r}]", y
+    return named
 
 
 def _clustering(y_pred: object, rows: Any) -> Arguments:
     """Read one label per series of a panel."""
     axis = axis_of(rows)
-    form = name_form(y_pred, "y_pred", axis)
+    form = parse(y_pred, Source("y_pred"), axis)
+    if isinstance(form, Labels):  # beside a panel, they can be nothing else
+        declared = form.source._replace(keywords=Keywords(form="labels"))
+        form = form._replace(source=declared)
     pred = read(form, axis, View.VALUES)
-    unlabelled = (
-        isinstance(pred.segmentation, Segmentation) and not pred.segmentation.has_labels
-    )
-    if unlabelled or pred.kind == "points":
+    side = pred.segmentation
+    if pred.kind == "points" or (
+        isinstance(side, Segmentation) and not side.has_labels
+    ):
         raise InputError(
             f"X holds {axis.end} series, so y_pred needs one label for each. To score "
             "the segments of each series, use benchmark, with datasets.from_panel."
@@ -177,14 +159,15 @@ def _clustering(y_pred: object, rows: Any) -> Arguments:
 
 def _joined_by_rounding(sides: list[Any]) -> list[Any]:
     """Make edges of different sides equal that differ only by rounding."""
-    edges = [side.edges for side in sides]
-    if not sum(map(len, edges)):
+    counts = [len(side.edges) for side in sides]
+    if not sum(counts):
         return sides
-    merged = merge_rounding(np.concatenate(edges))
-    parts = np.split(merged, np.cumsum([*map(len, edges)])[:-1])
-    return [
-        side.moved(new)
-        if isinstance(side, Events)
-        else side.rearranged(new, np.arange(side.n_segments))
-        for side, new in zip(sides, parts, strict=True)
-    ]
+    merged = merge_rounding(np.concatenate([side.edges for side in sides]))
+    parts = np.split(merged, np.cumsum(counts)[:-1])
+    joined: list[Any] = []
+    for side, edges in zip(sides, parts, strict=True):
+        if isinstance(side, Events):
+            joined.append(side.moved(edges))
+        else:
+            joined.append(side.rearranged(edges, np.arange(side.n_segments)))
+    return joined

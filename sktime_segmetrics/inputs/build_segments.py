@@ -1,67 +1,85 @@
-"""Make any form a ``Segmentation`` of the whole axis."""
+"""Make a ``Segmentation`` of the whole axis, from each of the forms."""
 
 import numpy as np
 
 from sktime_segmetrics.convert.coordinates import show_span
-from sktime_segmetrics.errors import InputError, Remedy
-from sktime_segmetrics.inputs.doubts import ask_about_labels
-from sktime_segmetrics.inputs.forms import Form, Labels, Points, Rows, Source
-from sktime_segmetrics.inputs.labels import (
-    check_case,
-    check_spelling,
-    from_labels,
-    tidied,
-)
-from sktime_segmetrics.inputs.place_points import place_points
-from sktime_segmetrics.inputs.rows import place_rows, settled_ends
+from sktime_segmetrics.errors import Choice, InputError
+from sktime_segmetrics.inputs.forms import Labels, Rows, Source
+from sktime_segmetrics.inputs.labels import check_no_scores
+from sktime_segmetrics.inputs.place_points import wrong_number_of_labels
+from sktime_segmetrics.inputs.place_rows import PlacedRows
 from sktime_segmetrics.inputs.rulers import Ruler
-from sktime_segmetrics.inputs.series import check_same_index
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis, SampleAxis
 from sktime_segmetrics.model.events import Events
-from sktime_segmetrics.model.segmentation import Segmentation, cut_at, lay_out
+from sktime_segmetrics.model.segmentation import (
+    Segmentation,
+    check_no_overlap,
+    cut_at,
+    lay_out,
+)
 from sktime_segmetrics.model.timeline import holds_times
+from sktime_segmetrics.numerics.arrays import Array
 
 
-def to_segmentation(form: Form, axis: Axis) -> Segmentation:
-    """Return the segmentation of any form but ``Events``."""
-    if isinstance(form, Points):
-        return cut_at(place_points(form, axis), axis.start, axis.end, axis.tz)
-    if isinstance(form, Labels):
-        return _of_labels(form, axis)
-    if isinstance(form, Rows):
-        return _of_rows(form, axis)
-    assert isinstance(form.value, Segmentation)
-    return _of_value(form.value, axis, form.source.name)
+def of_points(places: Array, axis: Axis) -> Segmentation:
+    """Cut the series at these places."""
+    return cut_at(places, axis.start, axis.end, axis.tz)
 
 
-def _of_labels(form: Labels, axis: Axis) -> Segmentation:
-    name = form.source.name
-    if form.index is not None and axis.index is not None:
-        check_same_index(name, form.index, "X", axis.index)
-    segmentation = from_labels(form.values, name, form.edges)
-    literally = Remedy("If they are two", "Segmentation.from_labels(VALUES)")
-    check_case(segmentation.names, name, literally)
-    return segmentation
+def of_labels(form: Labels, axis: Axis) -> Segmentation:
+    """Return the runs of labels per sample."""
+    _check_length(form, axis)
+    check_no_scores(form.runs, form.source.name)
+    return form.runs
 
 
-def _of_rows(rows: Rows, axis: Axis) -> Segmentation:
-    # A table's rows stay apart until it is known whether a metric must ask about that.
-    join, span = rows.source.keywords.join, (axis.start, axis.end)
-    join = rows.origin != "table" if join is None else join
-    if not len(rows.starts):
-        return lay_out(rows.starts, rows.ends, rows.labels, span, axis.tz, join)
-    placed = place_rows(rows, axis)
-    ends, labels = settled_ends(placed), placed.rows.labels
-    if labels is not None:
-        check_case(labels := tidied(labels), rows.source.name)
-    segmentation = lay_out(placed.starts, ends, labels, span, axis.tz, join)
-    ask_about_labels(placed, has_gaps=segmentation.on_background)
-    return segmentation
+def marked_places(form: Labels, axis: Axis) -> Array:
+    """Return the positions of the values that are neither 0 nor missing."""
+    _check_length(form, axis)
+    runs = form.runs
+    is_mark = ~runs.labelled([0, "0", None])
+    return is_mark.repeat(np.diff(runs.edges)).nonzero()[0]
 
 
-def _of_value(value: Segmentation, axis: Axis, name: str) -> Segmentation:
+def _check_length(form: Labels, axis: Axis) -> None:
+    if not isinstance(axis, SampleAxis) or form.length != axis.end:
+        raise wrong_number_of_labels(form.source.name, form.length, axis)
+
+
+def of_no_rows(rows: Rows, axis: Axis) -> Segmentation:
+    """Return a table without rows, which is all background."""
+    return lay_out(rows.starts, rows.ends, rows.labels, (axis.start, axis.end), axis.tz)
+
+
+def of_rows(placed: PlacedRows) -> Segmentation:
+    """Make each row a segment, with gaps where there is no row."""
+    rows, axis, ends = placed.rows, placed.axis, placed.segment_ends
+    try:
+        check_no_overlap(rows.starts, rows.ends, rows.tz, rows.source.name)
+        if rows.closed == "both":
+            check_no_overlap(placed.starts, ends, axis.tz, rows.source.name)
+    except InputError as error:
+        choices = [Choice("If the rows are events", "events", True)]
+        if rows.may_be_inclusive:
+            choices.insert(0, Choice("If each lasts until the next", "end", None))
+        raise InputError(error.text, *choices) from None
+
+    join = rows.source.keywords.join
+    if join is None:
+        # A table's rows stay apart for now, so that a doubt can still see them. They
+        # are joined when a metric gets them, in `Reading.value`.
+        join = rows.origin != "table"
+    span = axis.start, axis.end
+    return lay_out(placed.starts, ends, rows.labels, span, axis.tz, join)
+
+
+def of_declared(value: Segmentation, axis: Axis, name: str) -> Segmentation:
+    """Put a ``Segmentation`` on this axis, which may be longer or have times."""
+    if value.samples is not None and isinstance(axis, SampleAxis):
+        if value.span == axis.span:
+            return value
     if not value.n_segments:
-        return cut_at(axis.no_places(), axis.start, axis.end, axis.tz)
+        return of_points(axis.no_places(), axis)
     ruler = ruler_of(value, axis, name)
     places = ruler.place(value.edges, value.tz)
     if places[0] == places[-1]:
@@ -77,16 +95,19 @@ def ruler_of(value: Segmentation | Events, axis: Axis, name: str) -> Ruler:
     In a value, only integers are positions.
     """
     span, tz = value.span, value.tz
-    kind = np.asarray(
-        span or (value.edges if len(value.edges) else axis.start)
-    ).dtype.kind
+    if span is not None:
+        kind = np.asarray(span).dtype.kind
+    else:
+        kind = value.edges.dtype.kind if len(value.edges) else axis.dtype.kind
     if kind == "f" and axis.index is not None and holds_times(axis.index):
         raise InputError(
             f"{name} is in numbers that are no positions, but X has a time index. Read "
             'its table again, with X and with a unit such as unit="s".'
         )
-    counts_samples = span is not None or not isinstance(axis, ContinuousAxis)
-    ruler = Ruler(axis, "position" if kind == "i" and counts_samples else "index", name)
+
+    # Integers that were read without any series also suit a continuous axis.
+    is_free = span is None and isinstance(axis, ContinuousAxis)
+    ruler = Ruler(axis, "position" if kind == "i" and not is_free else "index", name)
     if span is None or axis.span is None:
         return ruler
     if kind == "i" and isinstance(axis, SampleAxis) and span != axis.span:
@@ -101,23 +122,20 @@ def ruler_of(value: Segmentation | Events, axis: Axis, name: str) -> Ruler:
     return ruler
 
 
-def with_keywords(segmentation: Segmentation, source: Source) -> Segmentation:
+def with_fill_and_ignore(segmentation: Segmentation, source: Source) -> Segmentation:
     """Apply the keywords ``fill`` and ``ignore``."""
     fill, ignore = source.keywords.fill, frozenset(source.keywords.ignore)
-    numbered = not segmentation.has_labels and not segmentation.labelled([None]).all()
-    if numbered and (
-        fill is not None or ignore & {*segmentation.labels.tolist()} - {None}
-    ):
-        raise InputError(
-            f"{source.name} has no labels, so there are none to fill in or to ignore. "
-            "Its segments are only numbered.",
-            Remedy("To make the numbers labels", "as_segmentation(y, X).to_frame()"),
-        )
+    if fill is None and not ignore:
+        return segmentation
+    if not segmentation.has_labels:
+        numbers = set(segmentation.labels.tolist()) - {None}
+        if numbers and (fill is not None or ignore & numbers):
+            raise InputError(
+                f"{source.name} has no labels, so there are none to fill in or to "
+                "ignore. Give its segments labels first."
+            )
     if fill is not None:
-        check_spelling([fill], segmentation.labels, "fill")
-        labels = (fill if label is None else label for label in segmentation.labels)
+        labels = [fill if label is None else label for label in segmentation.labels]
         join = source.keywords.join is not False
         segmentation = segmentation.relabelled(np.fromiter(labels, object), join)
-    if ignore and segmentation.has_labels:
-        check_spelling(ignore, segmentation.labels, "ignore")
     return segmentation.replaced(ignore=segmentation.ignore | ignore)

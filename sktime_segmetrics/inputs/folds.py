@@ -11,7 +11,7 @@ import pandas as pd
 
 from sktime_segmetrics.convert.columns import as_column, as_pandas
 from sktime_segmetrics.inputs.forms import title_key
-from sktime_segmetrics.inputs.labels import from_labels
+from sktime_segmetrics.inputs.labels import estimator_labels
 from sktime_segmetrics.inputs.panels import as_rows
 from sktime_segmetrics.inputs.series import is_panel
 from sktime_segmetrics.model.values import has_values
@@ -39,7 +39,7 @@ def fold_of(y_true: Any, y_pred: Any, X: Any) -> tuple[Any, Any]:
         rows = all_rows.iloc[positions].reset_index(drop=True)
     else:
         rows = np.asanyarray(all_rows)[positions]
-    return from_labels(y_pred, "y_pred"), rows
+    return estimator_labels(y_pred, "y_pred"), rows
 
 
 def _is_column(y: Any) -> bool:

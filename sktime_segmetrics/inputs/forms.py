@@ -1,7 +1,6 @@
 """The plain forms that users' objects are brought to, before they meet an axis."""
 
 from collections.abc import Hashable, Mapping, Set
-from dataclasses import dataclass, field, replace
 from datetime import tzinfo
 from enum import StrEnum, auto
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -9,7 +8,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.convert.columns import Column, SequenceLike, holds_floats
+from sktime_segmetrics.convert.columns import Column, SequenceLike
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.numerics.arrays import Array, is_increasing
@@ -23,17 +22,19 @@ WRITTEN_INDEX = "unnamed: 0"  # what read_csv calls the index that to_csv wrote
 
 
 class View(StrEnum):
-    """All that the reader knows about a metric."""
+    """What a metric looks at. This is all that the reader knows about it."""
 
-    STATES = auto()  # which samples belong together, in whatever order
-    NAMES = auto()  # which label each sample has, in whatever order
+    STATES = auto()  # which samples belong together
+    NAMES = auto()  # which label each sample has
     SEGMENTS = auto()
     BOUNDARIES = auto()
     VALUES = auto()  # how well the predicted states describe X
     EVENTS = auto()
 
-    def __init__(self, value: str) -> None:
-        self.supervised, self.of_events = value != "values", value == "events"
+    @property
+    def supervised(self) -> bool:
+        """Whether the metric needs a truth."""
+        return self is not View.VALUES
 
 
 class Keywords(NamedTuple):
@@ -43,6 +44,7 @@ class Keywords(NamedTuple):
     end: Hashable | None = "end"
     duration: Hashable | None = None
     label: Hashable | None = "auto"
+    form: str | None = None
     closed: str | None = None
     unit: str | None = None
     join: bool | None = None
@@ -61,65 +63,60 @@ class Keywords(NamedTuple):
 NO_KEYWORDS = Keywords()
 
 
-class Source:
-    """What a message needs to know about an argument, to word a remedy for it."""
+class Source(NamedTuple):
+    """Where a form came from."""
 
-    # Naming the form of the argument fills these in.
-    container: Literal["flat", "series", "frame", "nested"] = "flat"
-    spelling = "y"  # the argument as a pandas or numpy object
-    time_titles: tuple[Hashable, ...] | None = ()  # None if they are no columns
-    label_title: Hashable | None = None
-    frame_titles: list[Hashable] | None = None
-
-    def __init__(self, name: str, keywords: Keywords = NO_KEYWORDS) -> None:
-        self.name, self.keywords = name, keywords
+    name: str  # as messages show it, such as "y_true"
+    keywords: Keywords = NO_KEYWORDS
+    # If it was a frame: the titles of the columns that were read, by their role (start,
+    # end, duration, label or points), and the other columns, by title.
+    used: Mapping[str, Hashable] | None = None
+    unused: Mapping[Hashable, Column] = {}
 
 
-# Where one column of values came from. "index" is a pd.Index, "column" the labels of a
-# wider frame, and "transform" a lone column `labels`, as sktime's transform returns.
-Origin: TypeAlias = Literal["plain", "ilocs", "index", "set", "column", "transform"]
+# What one column of values was. "ilocs" is sktime's column of that name, "index" a
+# pd.Index, "label column" the labels of a wider frame, and "transform" a lone column
+# `labels`, as sktime's transform returns.
+ColumnOrigin: TypeAlias = Literal[
+    "plain", "ilocs", "index", "set", "label column", "transform"
+]
 
 
-@dataclass(slots=True)
-class OneColumn:
-    """One column of values. It is either ``Labels`` or ``Points``."""
-
-    values: Column
-    source: Source
-    origin: Origin
-    index: "pd.Index[Any] | None"
-
-
-@dataclass(slots=True)
-class Labels(OneColumn):
-    """A label per sample or, with ``edges``, for each run of samples between them."""
-
-    edges: Array | None = None
-
-
-class Points(OneColumn):
+class Points(NamedTuple):
     """Change points, or alarms of one sample each."""
 
-    @property
-    def floats(self) -> bool:
-        """Whether they are floats by their type, even if all of them are whole."""
-        return holds_floats(self.values)
+    source: Source
+    origin: ColumnOrigin
+    values: Column
+    row_index: "pd.Index[Any] | None" = None  # that of the Series or frame
 
 
-# A "table" comes from a person's file, and is checked. The others come from programs.
-RowsOrigin: TypeAlias = Literal["table", "pairs", "ilocs", "intervals", "ilocs points"]
+class Labels(NamedTuple):
+    """A label per sample."""
+
+    source: Source
+    origin: ColumnOrigin
+    runs: Segmentation  # the runs of equal labels
+    length: int
+    row_index: "pd.Index[Any] | None" = None
 
 
-@dataclass(slots=True)
-class Rows:
-    """Segments or events, in the order and in the numbers that they came in."""
+# What rows were. A "table" has columns of starts and ends, and may follow any of the
+# conventions of people's files. The others come from programs: a list of "pairs",
+# pandas' "intervals", sktime's "ilocs" of intervals, or its points with a label each.
+RowsOrigin: TypeAlias = Literal["table", "pairs", "intervals", "ilocs", "ilocs points"]
 
-    starts: Array
-    ends: Array
-    tz: tzinfo | None
-    labels: Column | None
+
+class Rows(NamedTuple):
+    """Segments or events, in the numbers that they came in."""
+
     source: Source
     origin: RowsOrigin
+    starts: Array
+    ends: Array
+    tz: tzinfo | None = None
+    labels: Column | None = None
+    # Whether the numbers were floats by their type, even if all of them are whole.
     floats: bool = False
     # How the ends are meant, if the form or a keyword says so: "left" or "both".
     closed: str | None = None
@@ -129,7 +126,6 @@ class Rows:
     period: str | None = None
     # Whether the times came with a clock, and so a midnight need not name a whole day.
     has_clock: bool = False
-    other_columns: Mapping[Hashable, Column] = field(default_factory=dict)
 
     @property
     def may_be_inclusive(self) -> bool:
@@ -146,25 +142,40 @@ class Rows:
         if is_increasing(self.starts):
             return self
         # The row that lasts to the end has no length yet, and must come last.
-        last = self.open_ended & (self.starts == self.ends)
-        order = np.lexsort((self.ends, last, self.starts))
-        return replace(
-            self,
+        is_open = self.open_ended & (self.starts == self.ends)
+        order = np.lexsort((self.ends, is_open, self.starts))
+        unused = {title: each[order] for title, each in self.source.unused.items()}
+        return self._replace(
+            source=self.source._replace(unused=unused),
             starts=self.starts[order],
             ends=self.ends[order],
             labels=None if self.labels is None else self.labels[order],
-            other_columns={t: c[order] for t, c in self.other_columns.items()},
         )
 
 
 class Declared(NamedTuple):
     """A ``Segmentation`` or ``Events``, which is taken as it is."""
 
-    value: Segmentation | Events
     source: Source
+    value: Segmentation | Events
 
 
-Form: TypeAlias = Labels | Points | Rows | Declared
+Form: TypeAlias = Points | Labels | Rows | Declared
+
+
+def labels_in(form: Form) -> list[Hashable]:
+    """Return the distinct labels of a form, with None for a missing one."""
+    if isinstance(form, Rows) and form.labels is not None:
+        codes, names = pd.factorize(form.labels)
+        return [*names.tolist(), None] if (codes < 0).any() else [*names.tolist()]
+    side = None
+    if isinstance(form, Labels):
+        side = form.runs
+    elif isinstance(form, Declared) and isinstance(form.value, Segmentation):
+        side = form.value
+    if side is None or side.names is None or not side.has_labels:
+        return []
+    return [*side.names.tolist()]
 
 
 def title_key(title: Hashable) -> str:

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from sktime_segmetrics.convert.columns import Column, as_column, kind_of
-from sktime_segmetrics.errors import InputError, Remedy
-from sktime_segmetrics.model.segmentation import Segmentation, label_runs
+from sktime_segmetrics.errors import InputError, ScoresError
+from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.numerics.arrays import Array
 
 _LISTED = re.compile(r"""\[(['"])([^'"]*)\1\]""")  # what to_csv makes of ["walk"]
@@ -20,8 +20,9 @@ _STAMP = re.compile(r"\s*(\d{4}-\d\d|\d+:\d\d|-?\d+ days|\d+[./]\d+[./]\d+)")
 
 def unwrapped(labels: Column, name: str) -> Column:
     """Take each label out of its list of one, where annotation tools put it."""
-    plain = ("string", "categorical")
-    if labels.dtype.kind != "O" or pd.api.types.infer_dtype(labels) in plain:
+    if labels.dtype.kind != "O":
+        return labels
+    if pd.api.types.infer_dtype(labels) in ("string", "categorical"):
         return labels
 
     def unwrap(label: Any) -> Any:
@@ -29,9 +30,8 @@ def unwrapped(labels: Column, name: str) -> Column:
             return label
         if len(label) > 1:
             raise InputError(
-                f"{name} has several labels in one row: {label!r}.",
-                Remedy("To make them one label", "LABELS.str.join('+')"),
-                Remedy("To keep the first", "LABELS.str[0]"),
+                f"{name} has several labels in one row: {label!r}. Join them into one "
+                "label, or keep only one."
             )
         return label[0] if len(label) else None
 
@@ -41,9 +41,11 @@ def unwrapped(labels: Column, name: str) -> Column:
 def tidy_label(label: Any) -> Any:
     """Return a label without what typing and files add to it. None is no label."""
     if not isinstance(label, str):
-        return None if pd.isna([label]).all() else label
+        is_missing = pd.api.types.is_scalar(label) and pd.isna(label)
+        return None if is_missing else label
     text = label.strip()
-    if listed := _LISTED.fullmatch(text):
+    listed = _LISTED.fullmatch(text)
+    if listed:
         text = listed[2].strip()
     return unicodedata.normalize("NFC", text) or None
 
@@ -53,14 +55,22 @@ def tidied(labels: Column) -> Column:
     if labels.dtype.kind not in "OU":
         return labels
     codes, names = pd.factorize(labels)
-    tidy = [tidy_label(name) if isinstance(name, str) else name for name in names]
+    tidy = _tidy_names(names)
     if tidy == list(names):
         return labels
-    column = np.fromiter([*tidy, None], object)[codes]
+    column = np.fromiter([*tidy, None], object)[codes]  # the code -1 takes the None
     if isinstance(labels, pd.Categorical):
-        order = dict.fromkeys(map(tidy_label, labels.categories))
-        return pd.Categorical(column, [name for name in order if name is not None])
+        return pd.Categorical(column, _tidy_categories(labels.categories))
     return column
+
+
+def _tidy_names(names: Iterable[Any]) -> list[Any]:
+    return [tidy_label(name) if isinstance(name, str) else name for name in names]
+
+
+def _tidy_categories(categories: Iterable[Any]) -> list[Any]:
+    distinct = dict.fromkeys(map(tidy_label, categories))
+    return [name for name in distinct if name is not None]
 
 
 def label_codes(labels: Column) -> Array:
@@ -68,95 +78,62 @@ def label_codes(labels: Column) -> Array:
     return np.asarray(pd.factorize(tidied(labels))[0])
 
 
-def from_labels(values: object, name: str, edges: Array | None = None) -> Segmentation:
-    """Read labels per sample, or between ``edges``. Fractions are refused as scores."""
-    column = unwrapped(as_column(values, name), name)
-    starts = label_runs(column)
-    cuts = np.append(starts, len(column))
-    segmentation = Segmentation(
-        cuts if edges is None else edges[cuts],
-        tidied(column[starts]),
-        spans_series=True,
-    )
-    names: Any = segmentation.names
-    for label in names.tolist() if names.dtype.kind in "fO" else ():
-        if isinstance(label, (float, np.floating)) and not label.is_integer():
-            raise InputError(
+def runs_of(labels: Column, name: str) -> Segmentation:
+    """Return the runs of labels per sample, with the labels tidied."""
+    runs = Segmentation.from_labels(unwrapped(labels, name))
+    names: Any = runs.names
+    if names.dtype != object:
+        return runs
+    tidy = _tidy_names(names)
+    if tidy == list(names):
+        return runs
+    runs = runs.relabelled(np.fromiter(tidy, object)[runs.segment_states], join=True)
+    return runs.replaced(categories=tuple(_tidy_categories(runs.categories)))
+
+
+def check_no_scores(runs: Segmentation, name: str) -> None:
+    """Refuse fractions as labels per sample."""
+    names: Any = runs.names
+    if names.dtype.kind not in "fO":
+        return
+    for label in names.tolist():
+        if isinstance(label, float | np.floating) and not label.is_integer():
+            raise ScoresError(
                 f"{name} has a fraction per sample, such as {label}. Fractions are "
                 "scores, not labels.",
-                Remedy(
-                    "To apply a threshold such as 0.5",
-                    "VALUES > 0.5",
-                    by_hand="write 1 above it and 0 below",
-                ),
-                Remedy("If they are states", "Segmentation.from_labels(VALUES)"),
+                in_python="Apply a threshold, as in y > 0.5. If they are states after "
+                "all, use Segmentation.from_labels.",
             )
-    return segmentation
 
 
-def differing_in_case(labels: Iterable[Hashable]) -> tuple[str, str] | None:
+def estimator_labels(labels: object, name: str) -> Segmentation:
+    """Read what is known to be a label per row, as a classifier's output is."""
+    runs = runs_of(as_column(labels, name), name)
+    check_no_scores(runs, name)
+    return runs
+
+
+def spelling_key(label: str) -> str:
+    """Return what is equal for labels that differ only in case or a final full stop."""
+    # Full-width letters, which some keyboards type, count as another case.
+    key = unicodedata.normalize("NFKC", label).casefold()
+    return key.removesuffix(".") if key.strip(".") else key
+
+
+def almost_equal(labels: Iterable[Hashable]) -> tuple[str, str] | None:
     """Return two of these labels that differ only in case or a final full stop."""
     seen: dict[str, str] = {}
     for label in labels:
         if isinstance(label, str):
-            # Full-width letters, which some keyboards type, count as another case.
-            key = unicodedata.normalize("NFKC", label).casefold()
-            key = key.removesuffix(".") if key.strip(".") else key
-            if seen.setdefault(key, label) != label:
-                return seen[key], label
+            first = seen.setdefault(spelling_key(label), label)
+            if first != label:
+                return first, label
     return None
-
-
-def slip_between(first: str, second: str) -> tuple[str, str]:
-    """Return how two such labels differ, and the method that spells them alike."""
-    if first.endswith(".") == second.endswith("."):
-        return "case", ".str.lower()"
-    return "case or a final full stop", ".str.lower().str.removesuffix('.')"
-
-
-def check_case(labels: Column | None, name: str, *remedies: Remedy) -> None:
-    """Refuse labels that are almost equal: mostly a slip, and seldom two classes."""
-    if labels is None or labels.dtype.kind not in "OU":
-        return
-    if pair := differing_in_case(pd.unique(labels)):
-        first, second = map(str, pair)
-        slip, method = slip_between(first, second)
-        rename = Remedy("If they are two", f"LABELS.replace({second!r}, '{second} 2')")
-        raise InputError(
-            f"{name} has the labels {first!r} and {second!r}, which differ only in "
-            f"{slip}.",
-            Remedy("If they are one", f"LABELS{method}", by_hand="spell them alike"),
-            *(remedies or [rename]),
-        )
-
-
-def check_spelling(wanted: Iterable[Hashable], labels: Column, keyword: str) -> None:
-    """Refuse a label that is absent only for its case, or for being text or a number.
-
-    One that is plainly absent is fine, since not every series has every label.
-    """
-    names = [tidy_label(name) for name in pd.unique(labels).tolist()]
-    for label in set(wanted) - {None, *names}:
-        for name in names:
-            if _spelling(name) == _spelling(label):
-                raise InputError(
-                    f"{keyword} has {label!r}, but the label is {name!r}. Use that."
-                )
-
-
-def _spelling(label: object) -> str:
-    text = str(label).casefold().removesuffix(".0")
-    # read_csv takes these words for missing values, which are gaps.
-    return "none" if text in ("na", "n/a", "#n/a", "nan", "null") else text
 
 
 def is_binary(side: Segmentation) -> bool:
     """Say whether a side has no labels other than 0 and 1, or False and True."""
-    return (
-        side.has_labels
-        and side.n_states <= 3
-        and bool(side.labelled([0, 1, None]).all())
-    )
+    return side.has_labels and side.n_states <= 3 and side.label_set <= {0, 1}
 
 
 def could_be_points(values: Column) -> bool:
@@ -175,6 +152,6 @@ def could_be_points(values: Column) -> bool:
 
 def holds_stamps(column: Column) -> bool:
     """Say whether a column holds times or durations, also as text."""
-    first = next((cell for cell in column if not pd.isna([cell]).all()), None)
+    first = next((cell for cell in column if tidy_label(cell) is not None), None)
     is_text = isinstance(first, str) and _STAMP.match(first)
     return bool(is_text) or kind_of(column) == "times"

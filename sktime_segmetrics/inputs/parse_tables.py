@@ -10,8 +10,7 @@ import pandas as pd
 
 from sktime_segmetrics.convert.columns import Column, as_column, holds_floats
 from sktime_segmetrics.convert.coordinates import as_coordinates, as_index, segment_ends
-from sktime_segmetrics.errors import InputError, Remedy, TableQuestion
-from sktime_segmetrics.inputs.doubts import ask_about_series
+from sktime_segmetrics.errors import Choice, InputError, TableQuestion
 from sktime_segmetrics.inputs.forms import (
     WRITTEN_INDEX,
     Rows,
@@ -19,7 +18,7 @@ from sktime_segmetrics.inputs.forms import (
     Source,
     title_key,
 )
-from sktime_segmetrics.inputs.labels import unwrapped
+from sktime_segmetrics.inputs.labels import tidied, unwrapped
 from sktime_segmetrics.inputs.rulers import TIME_UNITS, as_timedeltas
 from sktime_segmetrics.numerics.arrays import Array
 
@@ -27,179 +26,203 @@ LABEL_TITLES = ("label", "labels", "cluster")
 _INTERVAL = re.compile(r"^\s*([\[(])([^,]+),([^,]+)([\])])\s*$")
 
 
-class Columns:
-    """A frame's columns, found by title whatever its case and the spaces around it."""
+class Table:
+    """The columns of a frame while it is parsed. Each is taken for one role at most.
 
-    def __init__(
-        self, columns: dict[Any, Column], source: Source, keys: Iterable[str] = ()
-    ) -> None:
-        self.source, self.unread, self.titles = source, columns, [*columns]
-        self.keys = [*(keys or map(title_key, columns))]
+    A title is found whatever its case and the spaces around it.
+    """
+
+    def __init__(self, columns: dict[Any, Column], source: Source) -> None:
+        self.name, self.keywords = source.name, source.keywords
+        self.titles = list(columns)
+        self.used: dict[str, Hashable] = {}
+        self.unused = columns
 
     @staticmethod
-    def of(frame: pd.DataFrame, source: Source) -> "Columns":
+    def of(frame: pd.DataFrame, source: Source) -> "Table":
         """Return the columns of a frame."""
-        if not frame.columns.is_unique:
+        titles = frame.columns.tolist()
+        if len(set(titles)) < len(titles):
             raise InputError(f"{source.name} has two columns of one name. Keep one.")
-        # The public `frame[title]` builds a Series, which is a sixth of a small call.
-        arrays = frame._iter_column_arrays()  # type: ignore[operator]
-        columns = (as_column(array, source.name) for array in arrays)
-        return Columns(dict(zip(frame.columns.tolist(), columns, strict=True)), source)
+        columns = {title: as_column(frame[title], source.name) for title in titles}
+        return Table(columns, source)
 
-    def find(self, *keys: str) -> Hashable | None:
-        """Return the title of the one unread column that has any of these keys."""
-        pairs = zip(self.titles, self.keys, strict=False)
-        found = [title for title, key in pairs if key in keys and title in self.unread]
+    def source(self) -> Source:
+        """Return the record of which columns were taken, for the finished form."""
+        return Source(self.name, self.keywords, dict(self.used), dict(self.unused))
+
+    def has(self, key: str) -> bool:
+        """Say whether a column has this title."""
+        return key in map(title_key, self.titles)
+
+    def take(self, role: str, title: Hashable) -> Column:
+        """Return the column with this title, which then counts as used."""
+        self.used[role] = found = self._existing(title)
+        return self.unused.pop(found)
+
+    def take_places(self, role: str, title: Hashable) -> Column:
+        """Take the first column of positions or times, and drop the empty rows."""
+        if len(self.titles) > 1 and _blank(self.unused[self._existing(title)]).any():
+            self._drop_empty_rows()
+        return self.take(role, title)
+
+    def take_labels(self, usual: Iterable[str] = LABEL_TITLES) -> Column | None:
+        """Take the labels that the user has named, or that have a usual title."""
+        title = self.keywords.label
+        if title == "auto":
+            title = self._find(*usual)
+        if title is None:
+            return None
+        return unwrapped(self.take("label", title), self.name)
+
+    def _find(self, *keys: str) -> Hashable | None:
+        """Return the title of the one unused column that has any of these keys."""
+        found = [title for title in self.unused if title_key(title) in keys]
         if len(found) > 1:
             raise InputError(
-                f"{self.source.name} has the columns {found}, which mean the same. "
-                "Keep one."
+                f"{self.name} has the columns {found}, which mean the same. Keep one."
             )
         return found[0] if found else None
 
-    def take(self, title: Hashable) -> Column:
-        """Return the column with this title, which then counts as read."""
-        return self.unread.pop(self._existing(title))
-
-    def take_times(self, title: Hashable) -> Column:
-        """Return a column of positions or times. The first drops the empty rows."""
-        found, source = self._existing(title), self.source
-        if len(self.titles) > 1 and _blank(self.unread[found]).any():
-            self._drop_empty_rows()
-        source.time_titles = (*(source.time_titles or ()), found)
-        return self.unread.pop(found)
-
-    def take_labels(self, usual: Iterable[str] = LABEL_TITLES) -> Column | None:
-        """Return the labels that the user has named, or that have a usual title."""
-        label, source = self.source.keywords.label, self.source
-        if label is None:
-            return None
-        title = self.find(*usual) if label == "auto" else self._existing(label)
-        if title is None:
-            return None
-        source.label_title = title
-        return unwrapped(self.unread.pop(title), source.name)
-
     def _existing(self, title: Hashable) -> Hashable:
-        found = title if title in self.unread else self.find(title_key(title))
+        found = title if title in self.unused else self._find(title_key(title))
         if found is None:
             raise InputError(
-                f"{self.source.name} has no column {title!r}. Its columns are "
-                f"{self.titles}."
+                f"{self.name} has no column {title!r}. Its columns are {self.titles}."
             )
         return found
 
     def _drop_empty_rows(self) -> None:
-        if len(self.unread) < len(self.titles):
-            return
-        cells = [c for t, c in self.unread.items() if title_key(t) != WRITTEN_INDEX]
-        filled = ~np.all([_blank(column) for column in cells], axis=0)
-        # read_csv has made floats of the integers beside those rows' NaN.
-        self.unread = {
-            title: as_column(pd.Series(column[filled]).convert_dtypes(), "")
-            for title, column in self.unread.items()
-        }
+        blanks = []
+        for title, column in self.unused.items():
+            if title_key(title) != WRITTEN_INDEX:
+                blanks.append(_blank(column))
+        filled = ~np.all(blanks, axis=0)
+        for title, column in self.unused.items():
+            # read_csv has made floats of the integers beside those rows' NaN.
+            restored = pd.Series(column[filled]).convert_dtypes()
+            self.unused[title] = as_column(restored, self.name)
 
 
-def table_rows(columns: Columns, origin: RowsOrigin) -> Rows:
+def table_rows(table: Table, origin: RowsOrigin) -> Rows:
     """Read starts with their ends, with their durations, or alone."""
-    source, keywords = columns.source, columns.source.keywords
-    starts, labels = columns.take_times(keywords.start), columns.take_labels()
-    ask_about_series(columns.unread, source.name)
+    keywords = table.keywords
+    starts = table.take_places("start", keywords.start)
+    labels = table.take_labels()
     if keywords.duration is None and keywords.end is None:
-        return log_rows(columns, starts, labels, origin)
+        return log_rows(table, starts, labels, origin)
+
+    # A row without an end gets its start as one, until it is placed on the axis.
     if keywords.duration is None:
-        given = columns.take_times(keywords.end)
+        given = ends = table.take("end", keywords.end)
         missing, closed = _blank(given), keywords.closed
-        ends = given
         if missing.any():
-            ends = np.where(
-                missing, *(pd.Series(c, dtype=object) for c in (starts, given))
-            )
+            as_objects = pd.Series(starts, dtype=object), pd.Series(given, dtype=object)
+            ends = np.where(missing, *as_objects)
     else:
-        given = columns.take(keywords.duration)
+        given = table.take("duration", keywords.duration)
         missing, closed = _blank(given), "left"
-        ends = _ends_after(starts, given, missing, source)
-    first, last, tz = segment_ends(starts, ends, source.name)
-    if missing.sum() > 1 or (missing.any() and first[missing][0] < first.max()):
+        ends = _ends_after(starts, given, missing, table)
+    first, last, tz = segment_ends(starts, ends, table.name)
+
+    open_ended = bool(missing.any())
+    if open_ended and (missing.sum() > 1 or first[missing][0] < first.max()):
         raise InputError(
-            f"{source.name} has a missing end, in row {missing.argmax()}, and only the "
+            f"{table.name} has a missing end, in row {missing.argmax()}, and only the "
             "last row may lack one.",
-            Remedy("If each row lasts until the next", keywords={"end": None}),
+            Choice("If each row lasts until the next", "end", None),
         )
+    first_end = ends[0] if len(ends) else None
     return Rows(
+        table.source(),
+        origin,
         first,
         last,
         tz,
-        labels,
-        source,
-        origin,
-        floats=holds_floats(starts) or (holds_floats(given) and not missing.any()),
+        None if labels is None else tidied(labels),
+        # Beside a missing end, read_csv makes floats of integers too.
+        floats=holds_floats(starts) or (holds_floats(given) and not open_ended),
         closed=closed,
-        open_ended=bool(missing.any()),
-        period=_period(ends[0]) if len(ends) else None,
-        has_clock=bool(len(ends)) and _has_clock(ends[0], origin),
-        other_columns=columns.unread,
+        open_ended=open_ended,
+        period=_period(first_end),
+        has_clock=_has_clock(first_end, origin),
     )
 
 
 def log_rows(
-    columns: Columns, times: Column, labels: Column | None, origin: RowsOrigin
+    table: Table, times: Column, labels: Column | None, origin: RowsOrigin
 ) -> Rows:
     """Return rows that each last until the next, and the last one to the end."""
-    starts, tz = as_coordinates(times, columns.source.name)
+    starts, tz = as_coordinates(times, table.name)
     order = starts.argsort(kind="stable")
     # Of two rows at one time, the later holds.
-    order = order[np.append(np.diff(starts[order]).astype(bool), True)[: len(order)]]
+    holds = np.ones(len(order), dtype=bool)
+    holds[:-1] = starts[order][1:] != starts[order][:-1]
+    order = order[holds]
     starts = starts[order]
-    others = {t: c[order] for t, c in columns.unread.items() if title_key(t) != "end"}
+
+    unused = {}
+    for title, column in table.unused.items():
+        if title_key(title) != "end":
+            unused[title] = column[order]
     return Rows(
+        table.source()._replace(unused=unused),
+        origin,
         starts,
         np.append(starts[1:], starts[-1:]),
         tz,
-        None if labels is None else labels[order],
-        columns.source,
-        origin,
+        None if labels is None else tidied(labels[order]),
         floats=holds_floats(times),
         closed="left",
-        open_ended=bool(len(starts)),
-        other_columns=others,
+        open_ended=len(starts) > 0,
     )
 
 
-def interval_rows(columns: Columns, intervals: Column, origin: RowsOrigin) -> Rows:
+def interval_rows(table: Table, intervals: Column, origin: RowsOrigin) -> Rows:
     """Read a column of intervals, or of the text that ``to_csv`` makes of them."""
-    source, labels = columns.source, columns.take_labels()
+    labels = table.take_labels()
     if labels is None:
-        labels = columns.take_labels(["0"])  # to_csv's title for a Series without one
-    source.time_titles = None
+        labels = table.take_labels(["0"])  # to_csv's title for a Series without one
     if isinstance(intervals.dtype, pd.IntervalDtype):
-        # The public `left` and `right` build an Index each, a third of a small call.
-        left, right = intervals._left, intervals._right
-        both = intervals.closed == "both"
+        left = as_column(intervals.left, table.name)
+        right = as_column(intervals.right, table.name)
+        closed_both = intervals.closed == "both"
     else:
-        text = pd.Series(intervals, dtype=object).astype(str)
-        parts = text.str.extract(_INTERVAL)
-        if (unread := parts[0].isna()).any():
-            raise InputError(
-                f"{source.name} has {text[unread].iloc[0]!r} among its intervals, "
-                "which must look like [0, 30)."
-            )
-        left, right = parts[1].to_numpy(), parts[2].to_numpy()
-        both = (parts[0] == "[").all() and (parts[3] == "]").all()
-    starts, ends, tz = segment_ends(left, right, source.name)
-    inclusive = both and not np.isin(starts, ends[starts < ends]).any()
+        left, right, closed_both = _split_intervals(intervals, table.name)
+    starts, ends, tz = segment_ends(left, right, table.name)
+
+    closed = table.keywords.closed
+    # Intervals such as [0, 5] and [5, 10] share an end, so that cannot be a sample.
+    if (
+        closed is None
+        and closed_both
+        and not np.isin(starts, ends[starts < ends]).any()
+    ):
+        closed = "both"
     return Rows(
+        table.source(),
+        origin,
         starts,
         ends,
         tz,
-        labels,
-        source,
-        origin,
+        None if labels is None else tidied(labels),
         floats=holds_floats(left) or holds_floats(right),
-        closed=source.keywords.closed or ("both" if inclusive else None),
-        other_columns=columns.unread,
+        closed=closed,
     )
+
+
+def _split_intervals(intervals: Column, name: str) -> tuple[Array, Array, bool]:
+    """Return the two ends of text such as "[0, 30)", and whether both are included."""
+    text = pd.Series(intervals, dtype=object).astype(str)
+    parts = text.str.extract(_INTERVAL)
+    opening, left, right, closing = (parts[number] for number in range(4))
+    if opening.isna().any():
+        raise InputError(
+            f"{name} has {text[opening.isna()].iloc[0]!r} among its intervals, which "
+            "must look like [0, 30)."
+        )
+    closed_both = bool((opening == "[").all() and (closing == "]").all())
+    return left.to_numpy(), right.to_numpy(), closed_both
 
 
 def holds_intervals(values: Any, may_be_labels: bool = False) -> bool:
@@ -215,14 +238,17 @@ def holds_intervals(values: Any, may_be_labels: bool = False) -> bool:
     is_text = isinstance(first, str) and _INTERVAL.match(first)
     if not (is_text or isinstance(first, pd.Interval)):
         return False
-    categories = isinstance(values.dtype, pd.CategoricalDtype)
-    return not (may_be_labels and (categories or pd.Series(values).duplicated().any()))
+    if not may_be_labels:
+        return True
+    is_categorical = isinstance(values.dtype, pd.CategoricalDtype)
+    return not (is_categorical or pd.Series(values).duplicated().any())
 
 
 def _ends_after(
-    starts: Column, durations: Column, missing: Array, source: Source
+    starts: Column, durations: Column, missing: Array, table: Table
 ) -> Column:
-    name, unit = source.name, source.keywords.unit
+    """Add durations to starts. A missing duration counts as 0."""
+    name, unit = table.name, table.keywords.unit
     first, tz = as_coordinates(starts, name)
     given, _ = as_coordinates(durations[~missing], name)
     timed = first.dtype.kind in "mM"
@@ -230,10 +256,8 @@ def _ends_after(
         if unit not in TIME_UNITS and len(given):
             raise TableQuestion(
                 f"{name} starts its rows at times, but its durations are numbers.",
-                *(
-                    Remedy(f"If they count {word}", keywords={"unit": each})
-                    for each, word in (("s", "seconds"), ("min", "minutes"))
-                ),
+                Choice("If they are seconds", "unit", "s"),
+                Choice("If they are minutes", "unit", "min"),
             )
         given = as_timedeltas(given, unit or "s")
     if given.dtype.kind == "M" or (given.dtype.kind == "m") != timed:
@@ -242,16 +266,24 @@ def _ends_after(
         )
     lengths = np.zeros(len(first), given.dtype)
     lengths[~missing] = given
+
     if timed and unit == "D" and not (lengths % np.timedelta64(1, "D")).any():
-        # A day ends at the same time on the clock, even if it has 23 or 25 hours.
-        local: Any = as_index(first, tz)
-        ends = local if tz is None else local.tz_localize(None)
-        ends = ends + pd.TimedeltaIndex(lengths).as_unit(ends.unit)
-        summer = np.ones(len(ends), dtype=bool)
-        return (ends.tz_localize(tz, summer, "shift_forward") if tz else ends).array
+        return _days_later(as_index(first, tz), lengths)
     ends = first + lengths
-    narrow = ends.dtype.kind == "f" and "f4" in (starts.dtype, durations.dtype)
-    return ends.astype("f4") if narrow else as_column(as_index(ends, tz), name)
+    if ends.dtype.kind == "f" and "f4" in (starts.dtype, durations.dtype):
+        return ends.astype("f4")  # so that they are allowed the rounding of float32
+    return as_column(as_index(ends, tz), name)
+
+
+def _days_later(starts: Any, days: Array) -> Column:
+    """Add whole days by the clock, on which a day may have 23 or 25 hours."""
+    tz = getattr(starts, "tz", None)
+    on_clock = starts if tz is None else starts.tz_localize(None)
+    ends = on_clock + pd.TimedeltaIndex(days).as_unit(on_clock.unit)
+    if tz is not None:
+        summer = np.ones(len(ends), dtype=bool)  # the first, if a time comes twice
+        ends = ends.tz_localize(tz, summer, "shift_forward")
+    return ends.array
 
 
 def _period(end: object) -> str | None:
@@ -271,7 +303,7 @@ def _has_clock(end: object, origin: str) -> bool:
 def _blank(column: Column) -> Array:
     """Return which cells are missing, or hold nothing but spaces."""
     missing = np.asarray(pd.isna(column))
-    if column.dtype.kind == "O" and not isinstance(column.dtype, pd.IntervalDtype):
-        spaces = [isinstance(cell, str) and not cell.strip() for cell in column]
-        return np.asarray(missing | np.array(spaces, dtype=bool))
-    return missing
+    if column.dtype.kind != "O" or isinstance(column.dtype, pd.IntervalDtype):
+        return missing
+    spaces = pd.Series(column, dtype=object).astype(str).str.strip() == ""
+    return np.asarray(missing | spaces.to_numpy(bool))

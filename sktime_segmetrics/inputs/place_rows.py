@@ -1,31 +1,122 @@
-"""Put rows on the axis, with their ends read both as boundaries and as last samples."""
+"""Put rows on the axis: settle what their numbers count, and how their ends are meant.
 
+Both follow from the form and the keywords, with one exception. Rows that cover the
+series exactly show their own convention, since only one reading can do that. On 90
+samples, the rows 0-29 and 30-89 cover the series only if each end is a last sample.
+"""
+
+from dataclasses import dataclass
 from datetime import tzinfo
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from sktime_segmetrics.convert.coordinates import as_index, rounding_error
-from sktime_segmetrics.errors import InputError
+from sktime_segmetrics.convert.coordinates import as_index, check_order
+from sktime_segmetrics.errors import InputError, SeriesNeeded
 from sktime_segmetrics.inputs.forms import Rows
 from sktime_segmetrics.inputs.rulers import Ruler
+from sktime_segmetrics.inputs.series import has_numeric_index
+from sktime_segmetrics.inputs.units import usual_unit, with_other_units
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis, OpenAxis
 from sktime_segmetrics.numerics.arrays import Array
 
 
-class Placed:
-    """Sorted rows on the axis, in the unit of one ruler."""
+def place_rows(rows: Rows, axis: Axis) -> "PlacedRows":
+    """Sort one or more rows and put them on the axis, or refuse them."""
+    check_order(rows.starts, rows.ends, rows.tz, rows.source.name)
+    rows = rows.in_order()
+    try:
+        declared = rows.source.keywords.unit or _unit_that_covers(rows, axis)
+        unit = declared or usual_unit(rows, rows.starts, rows.ends, axis)
+        placed = PlacedRows.of(rows, axis, unit, unit_is_certain=declared is not None)
+        _check_inside(placed)
+    except InputError as error:
+        raise with_other_units(error, rows, rows.starts, rows.ends, axis) from None
 
-    def __init__(self, rows: Rows, ruler: Ruler) -> None:
-        self.rows, self.ruler, self.axis = rows, ruler, ruler.axis
-        # The ruler checks the first and the last, which must be the extremes.
-        both = np.concatenate((rows.starts, rows.ends, rows.ends.max(keepdims=True)))
-        self.coordinates, k = ruler.coordinates(both, rows.tz)[:-1], len(rows.starts)
-        self.first, self.last = self.coordinates[:k], self.coordinates[k:]
-        self.starts = ruler.at(self.first)
-        # If each end is where the next row would start.
-        self.boundary_ends = self._with_open_end(ruler.at(self.last))
+    if rows.source.keywords.closed == "both" and isinstance(axis, ContinuousAxis):
+        if np.array_equal(placed.inclusive_ends, placed.exclusive_ends):
+            raise SeriesNeeded(
+                "With inclusive ends, each is a last sample, but there are no samples.",
+                in_python="Pass X: the series or its index.",
+            )
+    return placed
+
+
+def _unit_that_covers(rows: Rows, axis: Axis) -> str | None:
+    """Return the one unit in which rows of numbers cover a series that has an index."""
+    from_sktime = rows.origin in ("ilocs", "ilocs points")
+    if axis.index is None or rows.starts.dtype.kind not in "if" or from_sktime:
+        return None
+    if has_numeric_index(axis):
+        units = [unit for unit in ("position", "index") if covers(rows, axis, unit)]
+        return units[0] if len(units) == 1 else None
+    # Rows that last to the end cover a time index in any unit, so they show none.
+    if not rows.open_ended and covers(rows, axis, "position"):
+        return "position"
+    return None
+
+
+def covers(rows: Rows, axis: Axis, unit: str) -> bool:
+    """Say whether sorted rows cover the series exactly, if read in this unit."""
+    try:
+        placed = PlacedRows.of(rows, axis, unit)
+    except InputError:
+        return False
+    early, _ = placed.ruler.overhang(placed.start_coordinates)
+    _, late = placed.ruler.overhang(placed.end_coordinates)
+    return not (early.any() or late.any()) and placed.covering_ends is not None
+
+
+def _check_inside(placed: "PlacedRows") -> None:
+    """Refuse rows that all lie outside the series."""
+    rows, axis = placed.rows, placed.axis
+    if placed.ruler.unit != "position":  # positions outside have been refused
+        early, late = placed.ruler.overhang(placed.start_coordinates[:1])
+        if late[0] or (early[0] and placed.inclusive_ends.max() == axis.start):
+            raise placed.ruler.outside_error(rows.extremes, rows.tz)
+    if rows.closed == "both" and placed.inclusive_ends.max() > axis.end:
+        raise InputError(
+            f"{rows.source.name} has inclusive ends, but its last is {axis.end}, which "
+            "lies beyond the last sample of the series."
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class PlacedRows:
+    """Sorted rows on the axis, with their ends in each way that they may be meant."""
+
+    rows: Rows
+    ruler: Ruler
+    # Whether a keyword gave the unit, or the rows showed it by covering the series.
+    unit_is_certain: bool
+    # The rows' numbers in the terms of the axis, such as times. See `Ruler`.
+    start_coordinates: Array
+    end_coordinates: Array
+    starts: Array
+
+    @staticmethod
+    def of(
+        rows: Rows, axis: Axis, unit: str, unit_is_certain: bool = False
+    ) -> "PlacedRows":
+        """Place sorted rows in one unit."""
+        source, count = rows.source, len(rows.starts)
+        ruler = Ruler(axis, unit, source.name, source.keywords.snap == "nearest")
+        # The ruler takes the last number for the largest, so that one is repeated.
+        numbers = np.concatenate((rows.starts, rows.ends, rows.ends.max(keepdims=True)))
+        coordinates = ruler.coordinates(numbers, rows.tz)
+        starts, ends = coordinates[:count], coordinates[count:-1]
+        return PlacedRows(rows, ruler, unit_is_certain, starts, ends, ruler.at(starts))
+
+    @property
+    def axis(self) -> Axis:
+        """The axis that they lie on."""
+        return self.ruler.axis
+
+    @cached_property
+    def exclusive_ends(self) -> Array:
+        """The ends, if each is where the next row would start."""
+        return self._with_open_end(self.ruler.at(self.end_coordinates))
 
     @cached_property
     def inclusive_ends(self) -> Array:
@@ -34,70 +125,77 @@ class Placed:
         period, zone = bare_period(self.rows, getattr(axis.index, "tz", axis.tz))
         if period is None and isinstance(axis, ContinuousAxis):
             return self._with_open_end(self._small_gaps_closed())
-        return self._with_open_end(self.ruler.after(self.last, period, zone))
+        return self._with_open_end(self.ruler.after(self.end_coordinates, period, zone))
 
     @property
     def declared_ends(self) -> Array:
         """The ends as a keyword or the form has them."""
-        return self.inclusive_ends if self.rows.closed == "both" else self.boundary_ends
+        if self.rows.closed == "both":
+            return self.inclusive_ends
+        return self.exclusive_ends
 
-    @property
-    def one_apart(self) -> Array:
-        """Which rows end one sample before the next. None does if any two touch."""
-        following, rows = self.starts[1:], self.rows
-        apart = self.boundary_ends[:-1] < following
-        touching = np.count_nonzero(rows.starts[1:] == rows.ends[:-1])
-        return np.asarray(
-            apart & (self.inclusive_ends[:-1] == following) & (not touching)
-        )
-
+    @cached_property
     def covering_ends(self) -> Array | None:
-        """Return the ends with which the rows cover the series exactly, if any do."""
+        """The ends with which the rows cover the series exactly, if any do."""
         axis, rows, starts, ends = self.axis, self.rows, self.starts, self.declared_ends
         if isinstance(axis, OpenAxis):  # any series that the rows cover will do
-            apart = len(starts) > 1 and self.one_apart.all()
-            return self.inclusive_ends if apart and rows.may_be_inclusive else None
+            inclusive = rows.may_be_inclusive and len(starts) > 1
+            return self.inclusive_ends if inclusive and self.one_apart.all() else None
         if starts[0] != axis.start:
             return None
         touching = not np.count_nonzero(starts[1:] != ends[:-1])
         if touching and ends[-1] == axis.end:
             return ends
+
+        # Otherwise the last end must name the last sample, as 89 does among 90.
         names_last_sample = ends[-1] < axis.end <= self.inclusive_ends[-1]
         if rows.closed is not None or not (names_last_sample or rows.open_ended):
             return None
         if touching:
             return np.append(ends[:-1], axis.end)
-        inclusive = rows.may_be_inclusive and self.one_apart.all()
-        return self.inclusive_ends if inclusive else None
+        if rows.may_be_inclusive and self.one_apart.all():
+            return self.inclusive_ends
+        return None
+
+    @property
+    def segment_ends(self) -> Array:
+        """The ends that count if the rows are segments."""
+        if self.covering_ends is not None:
+            return self.covering_ends
+        return self.declared_ends
+
+    @cached_property
+    def one_apart(self) -> Array:
+        """Which rows end one sample before the next. None does if any two touch."""
+        rows, following = self.rows, self.starts[1:]
+        if np.count_nonzero(rows.starts[1:] == rows.ends[:-1]):
+            return np.zeros(len(following), dtype=bool)
+        apart = self.exclusive_ends[:-1] < following
+        return np.asarray(apart & (self.inclusive_ends[:-1] == following))
 
     def _with_open_end(self, ends: Array) -> Array:
         return np.append(ends[:-1], self.axis.end) if self.rows.open_ended else ends
 
     def _small_gaps_closed(self) -> Array:
-        """Lengthen each row by the smallest gap, if under 1% of the shortest row."""
-        axis, ends = self.axis, self.boundary_ends
+        """Return inclusive ends where there are no samples to say what a step is.
+
+        The step is the smallest gap, if that is under 1% of the shortest row. So the
+        rows 0-4.999 and 5-9.999 end at 5 and 10.
+        """
+        axis, ends = self.axis, self.exclusive_ends
+        first, last = self.start_coordinates, self.end_coordinates
         if len(ends) < 2:
             return ends
-        gap = (self.first[1:] - self.last[:-1]).min()
-        if not 0 < gap / (self.last - self.first).min().clip(gap) < 0.01:
+        step, shortest = (first[1:] - last[:-1]).min(), (last - first).min()
+        if step <= 0 * step or shortest <= 100 * step:
             return ends
-        longer, following = ends + gap, np.append(self.starts[1:], axis.end)
+        longer, following = ends + step, np.append(self.starts[1:], axis.end)
         if longer.dtype.kind == "f":
-            size, span = np.abs(self.coordinates).max(), axis.end - axis.start
-            rounded = following - longer <= 4 * rounding_error(size, span)
-            longer = np.where(rounded, following, longer)
+            # Four roundings have gone into this difference.
+            longer = np.where(
+                following - longer <= 4 * axis.rounding, following, longer
+            )
         return np.asarray(np.minimum(longer, following))
-
-
-def covers(rows: Rows, axis: Axis, unit: str) -> bool:
-    """Say whether sorted rows cover the series exactly, if read in this unit."""
-    ruler = Ruler(axis, unit, "y", rows.source.keywords.snap == "nearest")
-    try:
-        placed = Placed(rows, ruler)
-    except InputError:
-        return False
-    inside = not np.any(ruler.overhang(placed.coordinates))
-    return inside and placed.covering_ends() is not None
 
 
 def bare_period(rows: Rows, zone: tzinfo | None) -> tuple[str | None, tzinfo | None]:

@@ -1,9 +1,12 @@
 """The two public calls that read one argument."""
 
-from collections.abc import Hashable, Iterable
-from typing import Literal
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, Literal
 
 from sktime_segmetrics.convert.columns import as_pandas
+from sktime_segmetrics.errors import InputError
+from sktime_segmetrics.inputs.doubts import Sides, ask
 from sktime_segmetrics.inputs.forms import (
     Declared,
     Form,
@@ -11,15 +14,15 @@ from sktime_segmetrics.inputs.forms import (
     Points,
     Rows,
     SegmentationLike,
+    Source,
     View,
 )
 from sktime_segmetrics.inputs.keywords import check_fitting, checked
-from sktime_segmetrics.inputs.parse import name_form
-from sktime_segmetrics.inputs.reading import read
+from sktime_segmetrics.inputs.parse import parse
+from sktime_segmetrics.inputs.read import read
 from sktime_segmetrics.inputs.series import SeriesLike, axis_of
-from sktime_segmetrics.inputs.views import seen_as
-from sktime_segmetrics.inputs.without_x import axis_of_forms, needs_x, span_of
-from sktime_segmetrics.model.axis import OpenAxis
+from sktime_segmetrics.inputs.without_x import axis_of_forms, length_needed, span_of
+from sktime_segmetrics.model.axis import Axis, OpenAxis
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation
 
@@ -32,6 +35,7 @@ def as_segmentation(
     end: Hashable | None = "end",
     duration: Hashable | None = None,
     label: Hashable | None = "auto",
+    form: Literal["points", "labels", "marks"] | None = None,
     closed: Literal["left", "both"] | None = None,
     unit: str | None = None,
     join: bool | None = None,
@@ -57,6 +61,10 @@ def as_segmentation(
     label : column title or None, default="auto"
         The column of labels, or None for none. By default it is the column called
         ``label``, ``labels`` or ``cluster``.
+    form : {"points", "labels", "marks"}, optional
+        What one column of values holds. By default it is labels if it has a value per
+        sample, and otherwise points. "marks" has a value per sample, and each that is
+        neither 0 nor missing is a point.
     closed : {"left", "both"}, optional
         With "left", an end is where the next segment would start. With "both", it is
         the last sample of its row or, if it is a bare date, the last day.
@@ -90,16 +98,19 @@ def as_segmentation(
     >>> as_segmentation(log, X, start="onset", end=None, label="kind", unit="s")
     <Segmentation: edges [0, 30, 60, 90], labels [a, b, a]>
     """
-    keywords = Keywords(start, end, duration, label, closed, unit, join, snap, fill)
-    axis = None if X is None else axis_of(as_pandas(X))
-    form = name_form(y, "y", axis, checked(keywords._replace(ignore=ignore)))
-    if isinstance(axis := axis or axis_of_forms([form]), OpenAxis):
-        raise needs_x("y")
-    check_fitting(form, axis)
-    segmentation: Segmentation = seen_as(
-        read(form, axis, View.BOUNDARIES), View.BOUNDARIES
+    keywords = Keywords(
+        start, end, duration, label, form, closed, unit, join, snap, fill, ignore=ignore
     )
-    if X is None and fill is None and _is_part(form):
+    keywords = checked(keywords)
+    with _answers_go_to("as_segmentation", keywords):
+        axis = None if X is None else axis_of(as_pandas(X))
+        parsed = parse(y, Source("y", keywords), axis)
+        axis = axis or axis_of_forms([parsed])
+        if isinstance(axis, OpenAxis):
+            raise length_needed("y")
+        # Boundaries are the view under which every question is asked.
+        segmentation: Segmentation = _value(parsed, axis, View.BOUNDARIES)
+    if X is None and fill is None and _is_part(parsed):
         return segmentation.replaced(spans_series=False)
     return segmentation
 
@@ -112,6 +123,7 @@ def as_events(
     end: Hashable | None = "end",
     duration: Hashable | None = None,
     label: Hashable | None = "auto",
+    form: Literal["points", "labels", "marks"] | None = None,
     closed: Literal["left", "both"] | None = None,
     unit: str | None = None,
     snap: Literal["next", "nearest"] = "next",
@@ -127,7 +139,7 @@ def as_events(
     ----------
     y : rows, points or labels per sample
         Any form that a metric takes.
-    X, start, end, duration, label, closed, unit, snap, ignore
+    X, start, end, duration, label, form, closed, unit, snap, ignore
         As in :func:`as_segmentation`.
     background : label or list of labels, optional
         The labels that are no event. It is needed for labels other than 0 and 1.
@@ -151,17 +163,35 @@ def as_events(
     >>> as_events(rows, X=90, background="normal")
     <Events: [30, 40)>
     """
-    keywords = Keywords(start, end, duration, label, closed, unit, snap=snap)
-    keywords = keywords._replace(background=background, ignore=ignore)
-    axis = None if X is None else axis_of(as_pandas(X))
-    form = name_form(y, "y", axis, checked(keywords))
-    # Without X, the series may go on around rows and points. Positions need no axis.
-    is_part = X is None and _is_part(form) and None not in form.source.keywords.ignore
-    if is_part and _in_positions(form):
-        axis = OpenAxis()
-    check_fitting(form, axis := axis or axis_of_forms([form]))
-    events: Events = seen_as(read(form, axis, View.EVENTS), View.EVENTS)
+    keywords = Keywords(start, end, duration, label, form, closed, unit, snap=snap)
+    keywords = checked(keywords._replace(background=background, ignore=ignore))
+    with _answers_go_to("as_events", keywords):
+        axis = None if X is None else axis_of(as_pandas(X))
+        parsed = parse(y, Source("y", keywords), axis)
+        # Without X, the series may go on around rows and points. Gaps can be ignored
+        # only in a series that has ends.
+        is_part = X is None and _is_part(parsed) and None not in keywords.ignore
+        if is_part and _in_positions(parsed):
+            axis = OpenAxis()
+        events: Events = _value(parsed, axis or axis_of_forms([parsed]), View.EVENTS)
     return events.replaced(span=None) if is_part else events
+
+
+def _value(form: Form, axis: Axis, view: View) -> Any:
+    check_fitting(form, axis)
+    reading = read(form, axis, view)
+    ask(Sides([reading], None, view), axis)
+    return reading.value(view)
+
+
+@contextmanager
+def _answers_go_to(function: str, keywords: Keywords) -> Iterator[None]:
+    """Have a question show the user's own call, with one more keyword."""
+    try:
+        yield
+    except InputError as error:
+        error.function, error.given = function, keywords.given
+        raise
 
 
 def _in_positions(form: Form) -> bool:

@@ -1,47 +1,64 @@
-"""One argument on one axis, as a segmentation and as events."""
+"""What is kept of an argument once it is read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
 from sktime_segmetrics.errors import InputError
-from sktime_segmetrics.inputs.build_events import to_events
-from sktime_segmetrics.inputs.build_segments import to_segmentation, with_keywords
-from sktime_segmetrics.inputs.forms import (
-    NO_KEYWORDS,
-    Form,
-    Labels,
-    Points,
-    Rows,
-    Source,
-    View,
-)
-from sktime_segmetrics.inputs.parse import name_form
-from sktime_segmetrics.inputs.wording import worded
-from sktime_segmetrics.model.axis import Axis
+from sktime_segmetrics.inputs.forms import View
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.model.stretches import Stretches
 
-# What an argument was. "transform" is labels in the frame that sktime's transform
-# returns, "table" one that no `join=` came with, and "events" declared ``Events``.
+# What an argument was. These are the forms in the file of saved predictions.
+#   "points"     change points, or alarms
+#   "labels"     a label per sample, with no `form=` to confirm it
+#   "transform"  the same, in the frame that sktime's transform returns
+#   "table"      a table that came without `join=`
+#   "events"     declared `Events`
+#   "segments"   anything else, about which no question is open
 Kind: TypeAlias = Literal[
     "segments", "points", "labels", "transform", "table", "events"
 ]
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False)
 class Reading:
-    """Both values of an argument. In place of either there may be why it has none."""
+    """One argument on one axis, as a segmentation and as events.
 
+    A study does not know yet which of the two its metrics will want. So if one of them
+    cannot be built, the refusal is kept in its place, and raised when it is asked for.
+    A value that nobody will ask for is None.
+    """
+
+    name: str
     kind: Kind
     segmentation: Segmentation | InputError | None
     events: Events | InputError | None
-    source: Source
     came_as_rows: bool = False
+
+    def value(self, view: View) -> Any:
+        """Return the value that a metric with this view gets, or raise the refusal."""
+        value: object = self.segmentation
+        if view is View.EVENTS:
+            value = self.events
+        elif self.kind == "table":
+            value = self.joined
+        if isinstance(value, InputError):
+            raise value.after("")  # a copy, since raising it attaches a traceback
+        return value
+
+    @cached_property
+    def joined(self) -> Segmentation | InputError | None:
+        """The segmentation, with a table's touching rows of one label joined."""
+        side = self.segmentation
+        if self.kind == "table" and isinstance(side, Segmentation) and side.has_labels:
+            return side.relabelled(side.labels, join=True)
+        return side
 
     @property
     def per_sample(self) -> bool:
-        """Whether it came as a label per sample."""
+        """Whether it is taken for labels only because it has a value per sample."""
         return self.kind in ("labels", "transform")
 
     @property
@@ -56,87 +73,18 @@ class Reading:
 
     def shown(self, as_events: bool = False) -> Any:
         """Return the one value to hand to the user, if possible the one asked for."""
-        kind, segmentation, events = self.content
-        wanted = as_events or kind == "events"
-        if segmentation is None or (wanted and events is not None):
+        _, segmentation, events = self.content
+        wants_events = as_events or self.kind == "events"
+        if segmentation is None or (wants_events and events is not None):
             return events
-        if kind == "table" and segmentation.has_labels:
-            return segmentation.relabelled(segmentation.labels, join=True)
-        return segmentation
+        return self.joined
 
     def within(self, kept: Stretches) -> "Reading":
         """Return the part in these stretches, with the stretches laid end to end."""
-        kind, segmentation, events = self.content
-        return Reading(
-            kind,
-            self.segmentation if segmentation is None else segmentation.within(kept),
-            self.events if events is None else events.within(kept),
-            self.source,
-            self.came_as_rows,
-        )
-
-
-def read(form: Form, axis: Axis, only: View | None = None) -> Reading:
-    """Read a form in both ways, or only as one view needs it."""
-    source, kind = form.source, _kind(form)
-    reading = Reading(kind, None, None, source, isinstance(form, Rows))
-    if only is None or only.of_events or kind == "events":
-        try:
-            reading.events = to_events(form, axis)
-        except InputError as error:
-            reading.events = worded(error, source, "as_events")
-        if kind == "events":
-            return of_events(reading.events, axis, source)
-    if only is None or not only.of_events:
-        try:
-            reading.segmentation = to_segmentation(form, axis)
-            if source.keywords is not NO_KEYWORDS:
-                reading.segmentation = with_keywords(reading.segmentation, source)
-        except InputError as error:
-            reading.segmentation = worded(error, source)
-    return reading
-
-
-def read_object(y: object, axis: Axis, name: str, as_events: bool = False) -> Reading:
-    """Read an object in both ways, or declare it to be events. One way must work."""
-    reading = y if isinstance(y, Reading) else read(name_form(y, name, axis), axis)
-    if as_events and reading.events is not None:
-        reading = of_events(reading.events, axis, reading.source)
-    refusal = reading.segmentation
-    if isinstance(refusal, InputError) and not isinstance(reading.events, Events):
-        raise refusal
-    return reading
-
-
-def of_events(events: Events | InputError, axis: Axis, source: Source) -> Reading:
-    """Return declared events. As a segmentation they are segments between gaps."""
-    if isinstance(events, InputError):
-        return Reading("events", events, events, source)
-    if (events.starts == events.ends).any():
-        no_segments = InputError(
-            f"{source.name} has events without a length, which only event metrics can "
-            "score. If they are change points, do not declare them to be events."
-        )
-        return Reading("events", no_segments, events, source)
-    segmentation = events.to_segmentation(axis.start, axis.end)
-    return Reading("events", segmentation, events, source)
-
-
-def of_value(value: Segmentation | Events, axis: Axis) -> Reading:
-    """Return a value of our own making, which lies on the axis, as a prediction."""
-    if isinstance(value, Events):
-        return of_events(value, axis, Source("y_pred"))
-    return Reading("segments", value, None, Source("y_pred"))
-
-
-def _kind(form: Form) -> Kind:
-    if isinstance(form, Points):
-        return "points"
-    if isinstance(form, Labels):
-        if form.source.keywords.label != "auto":
-            return "segments"  # to name a column is to declare it to be labels
-        return "transform" if form.origin == "transform" else "labels"
-    if isinstance(form, Rows):
-        unanswered = form.origin == "table" and form.source.keywords.join is None
-        return "table" if unanswered else "segments"
-    return "events" if isinstance(form.value, Events) else "segments"
+        _, segmentation, events = self.content
+        part = replace(self)
+        if segmentation is not None:
+            part.segmentation = segmentation.within(kept)
+        if events is not None:
+            part.events = events.within(kept)
+        return part

@@ -13,32 +13,35 @@ from sktime_segmetrics.convert.coordinates import (
     check_positions,
     check_same_kind,
     plain_times,
-    rounding_error,
     show_span,
 )
-from sktime_segmetrics.errors import InputError, Remedy
+from sktime_segmetrics.errors import InputError, SeriesNeeded
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis, IndexedAxis
 from sktime_segmetrics.numerics.arrays import Array
 
 TIME_UNITS = {
     "ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1, "min": 60, "h": 3600, "D": 86400,
 }  # fmt: skip
-_TIMES = {"times": None}  # in the command: --series with --time, or --span
 
 
 def positions(values: Array, axis: Axis, name: str) -> Array:
     """Return sorted numbers that count samples, or refuse them."""
     if isinstance(axis, ContinuousAxis):
-        raise InputError(
-            f"{name} counts samples, and a continuous axis has none. Pass the series, "
-            "or its index, as X."
+        raise SeriesNeeded(
+            f"{name} counts samples, and a continuous axis has none.",
+            in_python="Pass the series, or its index, as X.",
         )
     check_positions(values, axis.end, name)
     return values
 
 
 class Ruler(NamedTuple):
-    """One meaning of an argument's numbers. ``unit`` is as in ``as_segmentation``."""
+    """One meaning of an argument's numbers. ``unit`` is as in ``as_segmentation``.
+
+    Placing takes two steps. ``coordinates`` turns the numbers into the terms of the
+    axis, as 3 seconds into the time 12:00:03. ``at`` then finds the sample at that
+    time. For positions, both steps change nothing.
+    """
 
     axis: Axis
     unit: str
@@ -54,25 +57,19 @@ class Ruler(NamedTuple):
         if self.unit in TIME_UNITS and values.dtype.kind not in "mM":
             values, tz = self._from_start(values, span[0]), zone
         if values.dtype.kind in "mM" and span.dtype.kind not in "mM":
-            raise InputError(
+            raise SeriesNeeded(
                 f"{name} holds times, but the series has no time index.",
-                Remedy(
-                    "If X has its times in a column, make that its index.", None, _TIMES
-                ),
+                in_python="If X has its times in a column, make that its index.",
             )
         if values.dtype.kind == "m" and span.dtype.kind == "M":
-            first = f"pd.Timestamp('{as_index(span, zone)[0]}')"
-            elapsed = "pd.to_timedelta(TIMES)"
             raise InputError(
-                f"{name} holds timedeltas, but the series holds timestamps. Add dates.",
-                Remedy("If they count from the first sample", f"{first} + {elapsed}"),
-                Remedy("If they are clock times", f"{first}.normalize() + {elapsed}"),
+                f"{name} holds timedeltas, but the series holds timestamps. Add the "
+                "date, or the time that they count from."
             )
         check_same_kind(name, values, tz, "the series", span, zone)
         if isinstance(axis, ContinuousAxis) and span.dtype.kind == "f":
-            error = rounding_error(np.abs(span).max(), np.ptp(span))
-            for end in span:
-                values = np.where(np.abs(values - end) <= error, end, values)
+            for end in span:  # what misses an end only by rounding is that end
+                values = np.where(np.abs(values - end) <= axis.rounding, end, values)
         return values
 
     def at(self, coordinates: Array) -> Array:
@@ -86,13 +83,10 @@ class Ruler(NamedTuple):
         later = axis.timeline.search(coordinates)
         if not self.nearest:
             return later
-        before, after = (
-            as_coordinates(axis.timeline.locate(places), "X.index")[0]
-            for places in (np.maximum(later - 1, 0), later)
-        )
-        return np.asarray(
-            later - ((coordinates - before < after - coordinates) & (later > 0))
-        )
+        earlier = np.maximum(later - 1, 0)
+        before, _ = as_coordinates(axis.timeline.locate(earlier), "X.index")
+        after, _ = as_coordinates(axis.timeline.locate(later), "X.index")
+        return np.where(coordinates - before < after - coordinates, earlier, later)
 
     def place(self, values: Array, tz: tzinfo | None) -> Array:
         """Return where sorted values fall on the axis, or refuse them."""
@@ -119,7 +113,8 @@ class Ruler(NamedTuple):
     def overhang(self, coordinates: Array) -> tuple[Array, Array]:
         """Return which coordinates lie before the series, and which after it."""
         if self.unit == "position":
-            return (np.zeros(len(coordinates), dtype=bool),) * 2
+            none = np.zeros(len(coordinates), dtype=bool)
+            return none, none
         start, end = self.span()[0]
         if isinstance(self.axis, IndexedAxis) and coordinates.dtype.kind in "if":
             slack = self.axis.timeline.slack
@@ -132,9 +127,8 @@ class Ruler(NamedTuple):
         first, last = as_index(values[[0, -1]], tz)
         return InputError(
             f"{self.name} reaches from {first} to {last}, where the series has no "
-            f"sample: it spans {show_span(span[0], span[1], zone)}. Check that the "
-            "two belong together.",
-            Remedy("If nothing happens in the series, pass [].", None),
+            f"sample: it spans {show_span(span[0], span[1], zone)}.",
+            in_python="If nothing happens in the series, pass [].",
         )
 
     def span(self) -> tuple[Array, tzinfo | None]:
@@ -144,40 +138,35 @@ class Ruler(NamedTuple):
             return np.array([axis.start, axis.end]), axis.tz
         if isinstance(axis, IndexedAxis) and not axis.fault:
             return axis.timeline.span
-        why = (
-            f"its index {axis.fault}"
-            if isinstance(axis, IndexedAxis)
-            else "it has none"
-        )
-        raise InputError(
+        why = "it has none"
+        if isinstance(axis, IndexedAxis):
+            why = f"its index {axis.fault}"
+        raise SeriesNeeded(
             f"{self.name} holds times or index values, and not positions. For these "
             f"the series needs a sorted numeric or time index, but {why}.",
-            Remedy(
-                "Where there are no samples, pass X=pd.Interval(start, end).",
-                None,
-                _TIMES,
-            ),
+            in_python="Where there are no samples, pass X=pd.Interval(start, end).",
         )
 
     def _from_start(self, values: Array, start: Any) -> Array:
         """Count numbers from the first sample. A continuous axis is in seconds."""
         indexed = isinstance(self.axis, IndexedAxis)
-        if start.dtype.kind in "mM":
-            elapsed = as_timedeltas(values, self.unit)
-            # A third of a second falls between two ticks of the index, and the sample
-            # at that time may have been rounded to either.
-            if indexed and np.datetime_data(start.dtype)[0] == "ns":
-                elapsed = elapsed - (elapsed != elapsed.astype("m8[us]")).astype(
-                    "m8[ns]"
+        if start.dtype.kind not in "mM":
+            if indexed:
+                raise InputError(
+                    f"unit={self.unit!r} needs a time index, but the series' index "
+                    "holds numbers."
                 )
-            elif np.datetime_data(start.dtype)[0] != "ns":
-                elapsed = elapsed.astype("m8[us]")
-            return np.asarray(start + elapsed)
-        if indexed:
-            raise InputError(
-                f"unit={self.unit!r} needs a time index, but X.index holds numbers."
-            )
-        return values * TIME_UNITS[self.unit]
+            return values * TIME_UNITS[self.unit]
+
+        # A third of a second falls between two ticks of the index, and the sample at
+        # that time may have been rounded either way. So such a time is rounded down.
+        elapsed = as_timedeltas(values, self.unit)
+        if np.datetime_data(start.dtype)[0] != "ns":
+            elapsed = elapsed.astype("m8[us]")
+        elif indexed:
+            is_inexact = elapsed != elapsed.astype("m8[us]")
+            elapsed = elapsed - is_inexact.astype("m8[ns]")
+        return np.asarray(start + elapsed)
 
 
 def following_periods(times: Array, period: str, tz: tzinfo | None) -> Array:

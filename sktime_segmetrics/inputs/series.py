@@ -1,6 +1,5 @@
 """The argument ``X``: a series, or only its axis."""
 
-from contextlib import suppress
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -13,7 +12,6 @@ from sktime_segmetrics.convert.coordinates import (
     check_same_kind,
     rounding_error,
 )
-from sktime_segmetrics.errors import InputError, Remedy
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis, IndexedAxis, SampleAxis
 from sktime_segmetrics.numerics.arrays import Array
 
@@ -38,7 +36,8 @@ def axis_of(X: object) -> Axis:
         return IndexedAxis(index, None if index is X else X)
     if isinstance(X, (list, tuple)):
         return SampleAxis(0, check_length(len(X), "X"))
-    if shape := getattr(X, "shape", ()):
+    shape = getattr(X, "shape", ())
+    if shape:
         return SampleAxis(0, check_length(shape[0], "X"))
     raise TypeError(
         "X must be the series (a frame, Series or array), its pd.Index, its length as "
@@ -48,13 +47,10 @@ def axis_of(X: object) -> Axis:
 
 def is_panel(X: object) -> bool:
     """Say whether ``X`` holds several series, in one of sktime's forms."""
-    if isinstance(X, (pd.DataFrame, pd.Series)):
-        nested = (
-            isinstance(X, pd.DataFrame)
-            and X.size
-            and isinstance(X.iat[0, 0], pd.Series)
-        )
-        return bool(nested) or isinstance(X.index, pd.MultiIndex)
+    if isinstance(X, (pd.DataFrame, pd.Series)) and isinstance(X.index, pd.MultiIndex):
+        return True
+    if isinstance(X, pd.DataFrame):  # in a nested frame, each cell holds a Series
+        return X.size > 0 and isinstance(X.iat[0, 0], pd.Series)
     if isinstance(X, (list, tuple)) and X:
         return isinstance(X[0], (pd.DataFrame, pd.Series)) or np.ndim(X[0]) > 1
     return isinstance(X, pd.MultiIndex) or getattr(X, "ndim", 1) > 2
@@ -78,35 +74,37 @@ def counts_from_zero(index: "pd.Index[Any]") -> bool:
     )
 
 
-def check_same_index(
-    name: str, index: "pd.Index[Any]", other_name: str, other: "pd.Index[Any]"
-) -> None:
-    """Refuse labels per sample whose index says that they are for other samples."""
-    if index.equals(other):
-        return
+def has_numeric_index(axis: Axis) -> bool:
+    """Say whether the index holds numbers other than the positions themselves."""
+    index = axis.index
+    if index is None or index.dtype.kind not in "iuf":
+        return False
+    return not counts_from_zero(index)
+
+
+def first_difference(index: "pd.Index[Any]", other: "pd.Index[Any]") -> int | None:
+    """Return the first row at which two indexes say that they are for other samples."""
+    if len(index) != len(other) or index.equals(other):
+        return None
     # 0, 1, 2 and so on tell nothing, unless the other has them in another order.
     for plain, rest in (index, other), (other, index):
-        numbers = rest.dtype.kind in "iu"
-        if counts_from_zero(plain) and not (
-            numbers and plain.equals(rest.sort_values())
-        ):
-            return
-    if len(index) == len(other) and (differ := _differences(index, other)).any():
-        row = int(differ.argmax())
-        raise InputError(
-            f"{name} and {other_name} differ in their index: row {row} is at "
-            f"{index[row]} in the one, and at {other[row]} in the other. Align them.",
-            Remedy("To match the labels by position instead", "VALUES.to_numpy()"),
-        )
+        if counts_from_zero(plain):
+            shuffled = rest.dtype.kind in "iu" and plain.equals(rest.sort_values())
+            if not shuffled:
+                return None
+    differ = differences(index, other)
+    return int(differ.argmax()) if differ.any() else None
 
 
-def _differences(index: "pd.Index[Any]", other: "pd.Index[Any]") -> Array:
-    """Compare by value, as one of the two may have been through a CSV file."""
-    with suppress(ValueError):
-        first, second = (as_coordinates(as_column(i, ""), "") for i in (index, other))
-        check_same_kind("", *first, "", *second)
-        if "f" not in (first[0].dtype.kind, second[0].dtype.kind):
-            return np.asarray(first[0] != second[0])
-        error = rounding_error(np.abs(first[0]).max(), np.ptp(first[0]))
-        return np.asarray(np.abs(first[0] - second[0]) > error)
-    return np.asarray(index.astype(str) != other.astype(str))
+def differences(index: "pd.Index[Any]", other: "pd.Index[Any]") -> Array:
+    """Return where two indexes differ by value. One may have been through a file."""
+    try:
+        first, tz = as_coordinates(as_column(index, "y"), "y")
+        second, other_tz = as_coordinates(as_column(other, "X"), "X")
+        check_same_kind("y", first, tz, "X", second, other_tz)
+    except ValueError:
+        return np.asarray(index.astype(str) != other.astype(str))
+    if "f" not in (first.dtype.kind, second.dtype.kind):
+        return np.asarray(first != second)
+    error = rounding_error(np.abs(first).max(), np.ptp(first))
+    return np.asarray(np.abs(first - second) > error)

@@ -4,96 +4,103 @@ from contextlib import suppress
 
 import numpy as np
 
-from sktime_segmetrics.errors import (
-    COUNT_FROM_ONE,
-    InputError,
-    Remedy,
-    TableQuestion,
-)
+from sktime_segmetrics.convert.columns import holds_floats
+from sktime_segmetrics.errors import Choice, InputError, SeriesNeeded, TableQuestion
 from sktime_segmetrics.inputs.forms import Points, Rows
 from sktime_segmetrics.inputs.rulers import TIME_UNITS, Ruler
-from sktime_segmetrics.inputs.series import counts_from_zero
+from sktime_segmetrics.inputs.series import has_numeric_index
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis, SampleAxis
 from sktime_segmetrics.model.timeline import holds_times
 from sktime_segmetrics.numerics.arrays import Array
 
-_MEANINGS = {
-    "position": "positions of samples",
-    "index": "values of the series' index",
+# The units that a message may offer, the likeliest first.
+MEANINGS = {
+    "position": "positions",
+    "index": "values of the index",
     "s": "seconds",
     "ms": "milliseconds",
     "min": "minutes",
     "h": "hours",
+    "us": "microseconds",
 }
+_MOST_CHOICES = 3
+COUNT_FROM_ONE = "If they count from 1, subtract 1 from each."
 
 
-def usual_unit(form: Points | Rows, values: Array, axis: Axis) -> str:
-    """Return what a form's values count, by their type and by the kind of index."""
-    if values.dtype.kind in "mM" or isinstance(axis, ContinuousAxis):
+def usual_unit(form: Points | Rows, starts: Array, ends: Array, axis: Axis) -> str:
+    """Return what a form's numbers count, by their type and by the kind of index."""
+    if starts.dtype.kind in "mM" or isinstance(axis, ContinuousAxis):
         return "index"
-    if axis.index is None or form.origin.startswith("ilocs"):
+    if axis.index is None or form.origin in ("ilocs", "ilocs points"):
         return "position"
-    if form.floats and holds_times(axis.index):
+    floats = form.floats if isinstance(form, Rows) else holds_floats(form.values)
+    if floats and holds_times(axis.index):
         raise TableQuestion(
             f"{form.source.name} holds floats, and the series has a time index, so "
             "they need a unit."
         )
+    if not has_numeric_index(axis):
+        return "position"
+    # A file has no types, so whole numbers in a table count as integers if they can.
+    if form.origin == "table" and fits("position", starts, ends, axis):
+        return "position"
     from_index = form.origin == "index" and axis.index.dtype.kind in "iu"
-    are_values = has_numeric_index(axis) and (form.floats or from_index)
-    return "index" if are_values else "position"
+    return "index" if floats or from_index else "position"
 
 
-def has_numeric_index(axis: Axis) -> bool:
-    """Say whether the index holds numbers other than the positions themselves."""
-    index = axis.index
-    return (
-        index is not None and index.dtype.kind in "iuf" and not counts_from_zero(index)
-    )
+def fits(unit: str, starts: Array, ends: Array, axis: Axis) -> bool:
+    """Say whether numbers could count this unit. Only the starts must lie inside."""
+    ruler = Ruler(axis, unit, "y")
+    try:
+        reach = ruler.place(np.array([starts.min(), ends.max()]), None)[-1]
+        early, late = ruler.overhang(ruler.coordinates(np.sort(starts), None))
+    except InputError:
+        return False
+    too_fine = unit in TIME_UNITS and reach == 1  # it puts all on the first sample
+    return not (early.any() or late.any() or too_fine)
 
 
-def with_units(
-    error: InputError, values: Array, starts: Array, axis: Axis, inclusive: bool = False
+def unit_choices(units: list[str]) -> list[Choice]:
+    """Return units as the answers to a question."""
+    return [Choice(f"For {MEANINGS[u]}", "unit", u) for u in units[:_MOST_CHOICES]]
+
+
+def with_other_units(
+    error: InputError, form: Points | Rows, starts: Array, ends: Array, axis: Axis
 ) -> InputError:
-    """Add to the refusal of sorted numbers each unit in which they fit the series.
-
-    ``starts`` are those of them that must lie within it, as an end need not.
-    """
-    if values.dtype.kind in "mM":
+    """Add to the refusal of numbers each way in which they would fit the series."""
+    if starts.dtype.kind in "mM":
         return error
-    from_one = values.dtype.kind == "i" and values[-1] + inclusive - 1 == axis.end
-    remedies = [*error.remedies]
-    for unit, meaning in _MEANINGS.items():
-        ruled_out = from_one and unit == "position"
-        if not ruled_out and _fit(Ruler(axis, unit, "y"), values, starts):
-            remedies += [Remedy(f"If they are {meaning}", keywords={"unit": unit})]
-    remedies += _as_unix_times(values, axis)
-    if from_one and values[0] > 0:
-        remedies += [COUNT_FROM_ONE]
-    if values.dtype.kind == "f" and axis.index is None and isinstance(axis, SampleAxis):
-        advice = (
-            "If these are seconds, multiply them by the sampling rate and round, or "
-            "score on a continuous axis, with X=pd.Interval(start, end)."
+    units = [unit for unit in MEANINGS if fits(unit, starts, ends, axis)]
+    sentences = [error.text]
+
+    inclusive = isinstance(form, Rows) and form.closed == "both"
+    last_end = ends.max() + 1 if inclusive else ends.max()
+    if starts.dtype.kind == "i" and last_end == axis.end + 1:  # one too far
+        units = [unit for unit in units if unit != "position"]
+        if starts.min() > 0:
+            sentences.append(COUNT_FROM_ONE)
+    if _may_be_unix_times(starts, axis):
+        sentences.append("If they are Unix times, make them dates.")
+
+    if starts.dtype.kind == "f" and type(axis) is SampleAxis:
+        sentences.append(
+            "If they are seconds, multiply by the sampling rate and round."
         )
-        remedies += [Remedy(advice, None, {"span": None})]
-    return type(error)(error.cause, *remedies)
+        return SeriesNeeded(
+            " ".join(sentences),
+            in_python="Or score them as they are, with X=pd.Interval(start, end).",
+        )
+    kind = TableQuestion if units and form.origin == "table" else type(error)
+    advice = "" if units else error.in_python
+    return kind(" ".join(sentences), *unit_choices(units), in_python=advice)
 
 
-def _fit(ruler: Ruler, values: Array, starts: Array) -> bool:
+def _may_be_unix_times(numbers: Array, axis: Axis) -> bool:
     with suppress(InputError):
-        reach = ruler.place(values, None)[-1]
-        inside = not np.any(ruler.overhang(ruler.coordinates(starts, None)))
-        # A unit is too fine if it puts everything on the first sample.
-        return inside and (ruler.unit not in TIME_UNITS or reach != 1)
+        span, _ = Ruler(axis, "index", "y").span()
+        if span.dtype.kind == "M":
+            first, last = (span - np.datetime64(0, "s")) / np.timedelta64(1, "s")
+            seconds = np.append(numbers, numbers / 1000)
+            return bool(((first <= seconds) & (seconds <= last)).any())
     return False
-
-
-def _as_unix_times(values: Array, axis: Axis) -> list[Remedy]:
-    remedies = []
-    with suppress(InputError):
-        span, zone = Ruler(axis, "index", "y").span()
-        for unit in ("s", "ms") if span.dtype.kind == "M" else ():
-            first, last = (span - np.datetime64(0, "s")) / np.timedelta64(1, unit)
-            if ((first <= values) & (values <= last)).any():
-                code = f"pd.to_datetime(TIMES, unit={unit!r}, utc={zone is not None})"
-                remedies += [Remedy("If they are Unix times", code, {}, "write dates")]
-    return remedies

@@ -13,17 +13,9 @@ from sktime_segmetrics.convert.coordinates import (
     merge_rounding,
     show_span,
 )
-from sktime_segmetrics.errors import InputError
-from sktime_segmetrics.inputs.forms import (
-    Declared,
-    Form,
-    Labels,
-    OneColumn,
-    Points,
-    Rows,
-)
+from sktime_segmetrics.errors import InputError, SeriesNeeded
+from sktime_segmetrics.inputs.forms import Declared, Form, Labels, Points, Rows
 from sktime_segmetrics.inputs.labels import could_be_points
-from sktime_segmetrics.inputs.parse import sequence
 from sktime_segmetrics.inputs.place_rows import bare_period
 from sktime_segmetrics.inputs.rulers import TIME_UNITS, Ruler, following_periods
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis, OpenAxis, SampleAxis
@@ -32,7 +24,7 @@ from sktime_segmetrics.numerics.arrays import Array
 
 _PASS_X = (
     "Pass X: the series, its index or its length. Where there are no samples, pass "
-    "pd.Interval(start, end), the stretch to score."
+    "pd.Interval(start, end)."
 )
 
 
@@ -47,45 +39,35 @@ class Span(NamedTuple):
 
 def is_label_pair(forms: list[Form]) -> bool:
     """Say whether all sides are sequences of one length, as scikit-learn passes."""
-    lengths = {
-        len(form.values)
-        if isinstance(form, OneColumn) and form.origin in ("plain", "transform")
-        else 0
-        for form in forms
-    }
+    lengths = set(map(_sequence_length, forms))
     return len(forms) > 1 and len(lengths) == 1 and lengths != {0}
 
 
-def needs_x(name: str) -> InputError:
-    """Return the refusal of a sequence that does not give the length of the series."""
-    return InputError(
-        f"{name} does not give the length of the series. Without it, numbers may be "
-        "labels or change points, and a last one may be a boundary or the end. "
-        f"{_PASS_X} For the labels of an estimator, use as_scorer."
+def _sequence_length(form: Form) -> int:
+    """Return the length of a plain sequence, and 0 for any other form."""
+    if isinstance(form, Points | Labels) and form.origin in ("plain", "transform"):
+        return form.length if isinstance(form, Labels) else len(form.values)
+    return 0
+
+
+def length_needed(name: str) -> InputError:
+    """Return the refusal of a form that does not give the length of the series."""
+    return SeriesNeeded(
+        f"{name} does not show how long the series is.", in_python=_PASS_X
     )
 
 
 def axis_of_forms(forms: list[Form]) -> Axis:
     """Return the axis that all forms span, or refuse them."""
     if is_label_pair(forms):
-        return SampleAxis(0, len(forms[0].values))  # type: ignore[union-attr]
-    found = [span_of(form) for form in forms]
-    spans = sorted(filter(None, found), key=lambda span: not span.counts_samples)
-    axis = _common_axis(spans) if spans else OpenAxis()
-    for form, span in zip(forms, found, strict=True):
+        return SampleAxis(0, _sequence_length(forms[0]))
+    spans = [span_of(form) for form in forms]
+    known = [span for span in spans if span is not None]
+    axis = _common_axis(known) if known else OpenAxis()
+    for form, span in zip(forms, spans, strict=True):
         if span is None:
             _check_fits(form, axis)
     return axis
-
-
-def with_length(forms: list[Form], axis: Axis) -> list[Form]:
-    """Tell labels from points again, now that the length of the series is known."""
-    return [
-        sequence(form.values, form.source, axis, form.origin, form.index)
-        if isinstance(form, Points)
-        else form
-        for form in forms
-    ]
 
 
 def span_of(form: Form) -> Span | None:
@@ -94,12 +76,18 @@ def span_of(form: Form) -> Span | None:
     if isinstance(form, Points):
         return None
     if isinstance(form, Labels):
-        return Span(name, np.array([0, len(form.values)]), counts_samples=True)
+        return Span(name, np.array([0, form.length]), counts_samples=True)
     if isinstance(form, Rows):
-        return _span_of_rows(form) if len(form.starts) and not form.open_ended else None
+        if form.open_ended or not len(form.starts):
+            return None
+        return _span_of_rows(form)
     value = form.value
     if isinstance(value, Events):
-        return value.span and Span(name, np.array(value.span), value.tz)
+        if value.span is None:
+            return None
+        return Span(name, np.array(value.span), value.tz)
+    if value.samples is not None:
+        return Span(name, np.array([0, len(value.samples)]), None, value.spans_series)
     if not value.n_segments:
         return None
     whole = value.spans_series and value.edges.dtype.kind == "i"
@@ -111,9 +99,11 @@ def _span_of_rows(rows: Rows) -> Span | None:
     period, zone = bare_period(rows, None)
     if ends.dtype.kind in "if" and unit not in (None, "position"):
         ends = ends * float(TIME_UNITS.get(unit or "", 1))
-    may_include = rows.closed == "both" or (
-        rows.may_be_inclusive and len(rows.ends) > 1
-    )
+
+    # The span is one step longer if the ends are last samples, or last days. Rows that
+    # are all one step apart show that they are.
+    several = len(rows.ends) > 1
+    may_include = rows.closed == "both" or (rows.may_be_inclusive and several)
     if may_include and (period or ends.dtype.kind == "i"):
         after = following_periods(rows.ends, period, zone) if period else rows.ends + 1
         one_apart = np.array_equal(np.sort(after)[:-1], np.sort(rows.starts)[1:])
@@ -123,55 +113,72 @@ def _span_of_rows(rows: Rows) -> Span | None:
 
 
 def _common_axis(spans: list[Span]) -> Axis:
+    # The span that the others are compared with comes first: an exact one, if any.
+    spans = sorted(spans, key=lambda span: not span.counts_samples)
     first = spans[0]
     for span in spans[1:]:
         check_same_kind(span.name, span.ends, span.tz, first.name, first.ends, first.tz)
     ends = np.concatenate([span.ends for span in spans])
     if ends.dtype.kind == "f":
         ends = merge_rounding(ends)
-    for other, start, end in zip(spans[1:], ends[2::2], ends[3::2], strict=True):
-        # Beside labels, a last end may name the last sample.
-        short = first.counts_samples and not other.counts_samples and end == ends[1] - 1
-        if start != ends[0] or (end != ends[1] and not short):
-            raise InputError(
-                f"{first.name} spans "
-                f"{show_span(first.ends[0], first.ends[1], first.tz)}, but "
-                f"{other.name} spans {show_span(start, end, other.tz)}. {_PASS_X}"
-            )
+
+    for other, (start, end) in zip(spans, ends.reshape(-1, 2), strict=True):
+        # Beside labels, the last end of a table may name the last sample.
+        may_be_short = first.counts_samples and not other.counts_samples
+        same_end = end == ends[1] or (may_be_short and end == ends[1] - 1)
+        if start != ends[0] or not same_end:
+            raise _different_spans(first, other)
     if ends.dtype.kind != "i" and not first.counts_samples:
         return ContinuousAxis.between(ends[:2], first.tz)
     check_positions(first.ends, MAX_POSITION - 1, first.name)
     return SampleAxis(*first.ends.tolist())
 
 
+def _different_spans(first: Span, other: Span) -> InputError:
+    if first.counts_samples and other.counts_samples:
+        return InputError(
+            f"{first.name} has {first.ends[1]} labels and {other.name} has "
+            f"{other.ends[1]}. Cut or pad one, so that they match."
+        )
+    return SeriesNeeded(
+        f"{first.name} spans {show_span(first.ends[0], first.ends[1], first.tz)}, but "
+        f"{other.name} spans {show_span(other.ends[0], other.ends[1], other.tz)}.",
+        in_python=_PASS_X,
+    )
+
+
 def _check_fits(form: Form, axis: Axis) -> None:
-    """Refuse a form that the others' span cannot hold, where X could cut or pad it."""
+    """Refuse a form without a span of its own, if the others' span cannot hold it."""
     name = form.source.name
     if isinstance(form, Declared):
         values, tz = form.value.edges, form.value.tz
     elif isinstance(form, Rows):
         values, tz = form.starts, form.tz
     else:
+        assert isinstance(form, Points)
         values, tz = form.values, None
     if not len(values):
         return
+
     if isinstance(axis, OpenAxis):
-        points = isinstance(form, Points) and form.origin == "ilocs"
-        if isinstance(form, Declared) and values.dtype.kind == "i":
-            return
-        if not (points and could_be_points(values)):
-            raise needs_x(name)
+        # Some metrics can do without the length, if these are sure to be positions.
+        is_declared = isinstance(form, Declared) and values.dtype.kind == "i"
+        is_ilocs = isinstance(form, Points) and form.origin == "ilocs"
+        if not (is_declared or (is_ilocs and could_be_points(values))):
+            raise length_needed(name)
     elif isinstance(axis, ContinuousAxis):
-        if isinstance(form, OneColumn):
+        if isinstance(form, Points):
             values, tz = as_coordinates(values, name)
         ruler = Ruler(axis, "index", name)
         if np.any(ruler.overhang(ruler.coordinates(values, tz))):
-            raise InputError(
+            raise SeriesNeeded(
                 f"{name} does not lie within the other side's "
-                f"{show_span(axis.start, axis.end, axis.tz)}. {_PASS_X}"
+                f"{show_span(axis.start, axis.end, axis.tz)}.",
+                in_python=_PASS_X,
             )
-    elif axis.start:
-        raise InputError(
+    elif axis.start != 0:
+        raise SeriesNeeded(
             f"{name} counts samples from 0, but the other segments start at "
-            f"{axis.start}. {_PASS_X}"
+            f"{axis.start}.",
+            in_python=_PASS_X,
         )

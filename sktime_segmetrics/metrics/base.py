@@ -3,6 +3,7 @@
 import math
 import warnings
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -160,8 +161,8 @@ class BaseSegmentationMetric(BaseDetectionMetric):
         """Return the mean of ``_score`` over the annotators, or its value on X."""
         if not case.truths:
             return self._score(case.fit)
-        scores = [self._score(overlay) for overlay in case.overlays(self.use_loc)]
-        return math.fsum(scores) / len(scores)
+        overlays = case.overlays(self.use_loc)
+        return math.fsum(map(self._score, overlays)) / len(overlays)
 
     def _evaluate(self, y_true: Any, y_pred: Any, X: Any) -> float:
         """Score sktime's frames. A subclass that overrides this may call it."""
@@ -247,8 +248,14 @@ class BaseEventMetric(BaseSegmentationMetric):
 
 def overrides(metric: BaseSegmentationMetric, *methods: str) -> bool:
     """Say whether a user's class, or a mixin of it, defines any of these methods."""
+    cls: type = type(metric)
+    return _overrides(cls, methods)
+
+
+@lru_cache
+def _overrides(cls: type, methods: tuple[str, ...]) -> bool:
     for method in methods:
-        owner = next(cls for cls in type(metric).__mro__ if method in vars(cls))
+        owner = next(base for base in cls.__mro__ if method in vars(base))
         if not owner.__module__.startswith("sktime_segmetrics."):
             return True
     return False
@@ -274,14 +281,15 @@ def arguments_of(
 ) -> Arguments:
     """Read the arguments of a call of this metric."""
     view = view_of(metric)
-    if y_pred is None and not view.supervised:
+    supervised = view.supervised
+    if y_pred is None and not supervised:
         y_true, y_pred = None, y_true
     if y_pred is None:
         raise TypeError(f"{metric.name} is missing the argument y_pred.")
 
     if X is None and getattr(metric, "X", None) is not None:
         X = metric.X  # type: ignore[attr-defined]
-        if not view.supervised:
+        if not supervised:
             y_pred, X = fold_of(y_true, y_pred, X)
     if X is None and metric.get_tag("requires_X"):
         advice = "Pass it as X= in the call."
@@ -289,7 +297,7 @@ def arguments_of(
             advice += f" As scoring=, where you cannot, use {metric.name}(X=X)."
         raise TypeError(f"{metric.name} needs the series. {advice}")
 
-    if not view.supervised:
+    if not supervised:
         y_true = None
     # sktime's frames are made from both readings of an argument, and not from one.
     return read_arguments(y_true, y_pred, X, None if _takes_frames(metric) else view)

@@ -56,7 +56,10 @@ class _ClassMetric(CountingMetric):
         check_classes(overlay.true, overlay.pred)
         labels, true_class, pred_class = shared_states(overlay.true, overlay.pred)
         table, count = overlay.table, len(labels)
-        agree = true_class[table.true] == pred_class[table.pred]
+        # For each true state, the predicted state with the same label, or -1.
+        namesake = np.full(count, -1)
+        namesake[pred_class] = np.arange(len(pred_class))
+        agree = (namesake[true_class].take(table.true) == table.pred).nonzero()[0]
         both = np.bincount(true_class[table.true[agree]], table.lengths[agree], count)
         true = np.bincount(true_class, overlay.true_sizes, count)
         pred = np.bincount(pred_class, overlay.pred_sizes, count)

@@ -91,7 +91,7 @@ def _frame(
                 events = events.within(still_to_cut)
             return samples_frame(events)
         return segments_frame(side)
-    if reading.came_as_rows or side.labelled([None]).any():
+    if reading.came_as_rows or side.has_gaps:
         return segments_frame(side)
     if is_binary(side):  # the runs of 1s are intervals
         return segments_frame(side)

@@ -11,7 +11,8 @@ from scipy.sparse.csgraph import maximum_bipartite_matching
 
 from sktime_segmetrics.errors import TooLargeError
 from sktime_segmetrics.inputs.classes import check_comparable, check_labelled
-from sktime_segmetrics.inputs.labels import check_spelling, is_binary, tidy_label
+from sktime_segmetrics.inputs.doubts import NamedLabels, ask
+from sktime_segmetrics.inputs.labels import is_binary, tidy_label
 from sktime_segmetrics.metrics.base import (
     BaseSegmentationMetric,
     check_choice,
@@ -367,7 +368,8 @@ def _check_names(overlay: Overlay, background: Hashable, compared: bool) -> None
     """Refuse a misspelt background, and labels that would be compared in vain."""
     for name, side in ("y_true", overlay.true), ("y_pred", overlay.pred):
         if side.has_labels and background is not None:
-            check_spelling([tidy_label(background)], side.labels, "background")
+            present = side.label_of(np.arange(side.n_states)).tolist()
+            ask(NamedLabels("background", [tidy_label(background)], present))
         empty = _is_blank(side) or (_is_uncut(side) and background is not None)
         if compared and not empty:
             check_labelled(name, side)

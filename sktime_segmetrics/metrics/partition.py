@@ -78,8 +78,8 @@ class RandIndex(_PartitionMetric):
         if self.discrete:
             overlay = overlay.in_samples()
         a, b, m = overlay.true_sizes, overlay.pred_sizes, overlay.overlaps
-        pairs = overlay.total**2
-        disagreeing = a.dot(a) + b.dot(b) - 2 * m.dot(m)
+        pairs = float(np.add.reduce(m)) ** 2
+        disagreeing = float(a.dot(a) + b.dot(b) - 2 * m.dot(m))
         if self.discrete:
             pairs -= overlay.axis.samples  # a sample is not paired with itself
         return (pairs - disagreeing) / pairs if pairs else 1.0
@@ -91,10 +91,17 @@ class _PairMetric(_PartitionMetric):
 
         Each is summed on its own. Differences of sums would cancel on long series.
         """
-        itself = 0 if self.use_loc or isinstance(overlay.axis, ContinuousAxis) else 1
+        # A sample does not pair with itself. A point in time has no weight to take off.
+        in_time = self.use_loc or isinstance(overlay.axis, ContinuousAxis)
+        itself = 0 if in_time else 1
+        # Each sample of a cell of size m has a partners in its true state, and b in
+        # its predicted state, of which m are in both.
         m, (a, b) = overlay.overlaps, overlay.marginals
-        partners = m - itself, a - m, b - m, (overlay.total - a) - (b - m)
-        return [float((m * each).sum()) for each in partners]
+        true_only, pred_only = a - m, b - m
+        neither = m.sum() - a
+        neither -= pred_only
+        partners = m - itself, true_only, pred_only, neither
+        return [float(m.dot(each)) for each in partners]
 
 
 class AdjustedRandIndex(_PairMetric):

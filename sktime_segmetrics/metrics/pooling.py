@@ -6,7 +6,7 @@ from collections.abc import Collection, Hashable, Iterable
 from typing import TypeAlias, TypeGuard
 
 from sktime_segmetrics.inputs.arguments import Arguments
-from sktime_segmetrics.inputs.classes import check_same_spelling
+from sktime_segmetrics.inputs.doubts import NamesOfSides, ask
 from sktime_segmetrics.inputs.forms import View
 from sktime_segmetrics.metrics.base import (
     BaseSegmentationMetric,
@@ -53,7 +53,7 @@ def pooled_score(
         labels = {}
         for series, counts in means:
             labels[f"the series {series!r}"] = set(Marginals.of(counts).labels) - {None}
-        check_same_spelling(labels)
+        ask(NamesOfSides(labels))
 
     annotators = tallies[0][1].keys()
     if all(each.keys() == annotators for _, each in tallies):

@@ -34,7 +34,7 @@ class _RangeMetric(CountingMetric, BaseEventMetric):
     def _count(self, overlay: EventOverlay) -> Counts:
         if self.bias != "flat" and overlay.axis.span is not None:
             overlay.axis.check_samples()
-        true, pred, *_ = overlay.ticks
+        true, pred = overlay.ticks.true, overlay.ticks.pred
         return {
             "recall": self._rewards(true, pred, self.alpha).sum(),
             "precision": self._rewards(pred, true, 0).sum(),

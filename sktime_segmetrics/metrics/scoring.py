@@ -12,7 +12,7 @@ from sktime.detection.base import BaseDetector
 from sktime_segmetrics.errors import NotApplicableError
 from sktime_segmetrics.inputs.arguments import annotators, read_arguments
 from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike, View
-from sktime_segmetrics.inputs.labels import from_labels
+from sktime_segmetrics.inputs.labels import estimator_labels
 from sktime_segmetrics.inputs.public import as_events
 from sktime_segmetrics.inputs.series import SeriesLike
 from sktime_segmetrics.metrics.base import (
@@ -174,13 +174,13 @@ class _Scorer:
 
         if not isinstance(estimator, BaseDetector):
             # Other estimators give a label per row.
-            y_pred = from_labels(y_pred, "y_pred")
+            y_pred = estimator_labels(y_pred, "y_pred")
             if supervised:
                 # Their rows are often shuffled, so the index of X is no time axis.
                 X = int(y_pred.edges[-1])
                 is_read = isinstance(y, Mapping | Segmentation | Events | None)
                 if not is_read and len(y) == X:
-                    y = from_labels(y, "y")
+                    y = estimator_labels(y, "y")
         elif estimator.get_tag("task") == "anomaly_detection":
             y_pred = as_events(y_pred, X)
 

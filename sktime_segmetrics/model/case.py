@@ -13,7 +13,7 @@ from sktime_segmetrics.errors import UndefinedError
 from sktime_segmetrics.model.axis import Axis, ClosedUpAxis
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.fit import Fit
-from sktime_segmetrics.model.overlay import EventOverlay, Overlay
+from sktime_segmetrics.model.overlay import EventOverlay, Overlay, Pieces
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.model.stretches import Stretches
 from sktime_segmetrics.model.values import Values, has_values
@@ -24,7 +24,10 @@ V = TypeVar("V", Segmentation, Events)
 
 @dataclass(eq=False)
 class Case(Generic[V]):
-    """Each annotator's truth and a prediction, on one axis."""
+    """What a formula sees: each annotator's truth and a prediction, on one axis.
+
+    All are segmentations, or all are events.
+    """
 
     truths: dict[Hashable, V]
     pred: V
@@ -34,15 +37,15 @@ class Case(Generic[V]):
     # positions. X still has all its rows.
     kept: Stretches | None = None
     _overlays: dict[bool, list[Any]] = field(default_factory=dict, init=False)
+    _pieces: dict[Hashable, Pieces] = field(default_factory=dict, init=False)
 
     def without_ignored(self, supervised: bool = True) -> "Case[V]":
         """Return the case that a supervised or an unsupervised metric is to see."""
-        ignoring = self.pred.ignored is not None
-        for true in self.truths.values():
-            ignoring = ignoring or true.ignored is not None
-        if not ignoring:
-            return self
-        return self._by_truth if supervised else self._by_prediction
+        sides: list[Value] = [self.pred, *self.truths.values()]
+        for side in sides:
+            if side.ignored is not None:
+                return self._by_truth if supervised else self._by_prediction
+        return self
 
     @cached_property
     def _by_truth(self) -> "Case[V]":
@@ -76,14 +79,19 @@ class Case(Generic[V]):
         """Return an ``Overlay`` or an ``EventOverlay`` for each annotator."""
         use_loc = self.axis.uses_index(use_loc)
         if use_loc not in self._overlays:
-            kind: Any = EventOverlay if isinstance(self.pred, Events) else Overlay
-            overlays = self._overlays[use_loc] = []
-            for true in self.truths.values():
-                overlays.append(kind(true, self.pred, self.axis, use_loc))
-            if kind is Overlay and (not use_loc) in self._overlays:
-                for new, old in zip(overlays, self._overlays[not use_loc], strict=True):
-                    new.pieces = old.pieces  # so that the edges are merged only once
+            self._overlays[use_loc] = [
+                self._overlay(name, use_loc) for name in self.truths
+            ]
         return self._overlays[use_loc]
+
+    def _overlay(self, name: Hashable, use_loc: bool) -> Overlay | EventOverlay:
+        true, pred = self.truths[name], self.pred
+        if isinstance(true, Events):
+            return EventOverlay(true, pred, self.axis, use_loc)
+        # The pieces are the same whatever their lengths, so they are found only once.
+        if name not in self._pieces:
+            self._pieces[name] = Pieces(true, pred)
+        return Overlay(true, pred, self.axis, use_loc, self._pieces[name])
 
     @cached_property
     def fit(self: "Case[Segmentation]") -> Fit:
@@ -107,7 +115,7 @@ class Case(Generic[V]):
 
 def kept_stretches(sides: Iterable[Value], axis: Axis) -> Stretches | None:
     """Return the stretches that no side ignores, or None if that is everything."""
-    ignored = [stretches for side in sides if (stretches := side.ignored) is not None]
+    ignored = [side.ignored for side in sides if side.ignored is not None]
     if not ignored:
         return None
     starts, ends = map(np.concatenate, zip(*ignored, strict=True))

@@ -1,22 +1,22 @@
 """A truth and a prediction laid over each other: the source of supervised scores."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from sktime_segmetrics.errors import TooLargeError
 from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation
-from sktime_segmetrics.numerics.arrays import Array, max_per_group, run_starts
+from sktime_segmetrics.numerics.arrays import Array, max_per_group, run_starts, union
 from sktime_segmetrics.numerics.assignment import (
-    StateTable,
     TooManyStatesError,
     best_cells,
 )
 from sktime_segmetrics.numerics.intervals import length_before
+from sktime_segmetrics.numerics.table import StateTable, count_table
 
 
 class Pieces:
@@ -30,39 +30,21 @@ class Pieces:
         self.true, self.pred = true, pred
 
     @cached_property
-    def _sorted(self) -> tuple[Array, Array, Array]:
-        joined = np.concatenate((self.true.edges, self.pred.edges))
-        # A stable sort finds the two sorted runs, and merges them in linear time.
-        order = joined.argsort(kind="stable")
-        joined = joined[order]
-        first = run_starts(joined)
-        return joined[first], order, first
-
-    @property
     def edges(self) -> Array:
         """The distinct edges of both sides."""
-        return self._sorted[0]
+        return union((self.true.edges, self.pred.edges))
 
     @cached_property
     def segments(self) -> tuple[Array, Array]:
         """The number of each piece's true segment, and of its predicted one."""
-        _, order, first = self._sorted
-        # Of all edges up to a piece's start, count the true ones. The rest are
-        # predicted.
-        passed = first[1:]
-        true = (order < len(self.true.edges)).cumsum()[passed - 1]
-        return true - 1, passed - true - 1
+        starts = self.edges[:-1]
+        return self.true.segment_at(starts), self.pred.segment_at(starts)
 
     @cached_property
-    def cells(self) -> tuple[Array, Array, Array]:
-        """Each cell's true and predicted state, and each piece's cell."""
-        true = self.true.state_of(self.segments[0])
-        pred = self.pred.state_of(self.segments[1])
-        if self.true.states is None and self.pred.states is None:
-            return true, pred, np.arange(len(true))
-        cell, keys = pd.factorize(true * self.pred.n_states + pred)
-        true, pred = np.divmod(keys, self.pred.n_states)
-        return true, pred, cell
+    def states(self) -> tuple[Array, Array]:
+        """The number of each piece's true state, and of its predicted one."""
+        true, pred = self.segments
+        return self.true.state_of(true), self.pred.state_of(pred)
 
 
 @dataclass(eq=False)
@@ -83,11 +65,7 @@ class Overlay:
     pred: Segmentation
     axis: Axis
     use_loc: bool
-
-    @cached_property
-    def pieces(self) -> Pieces:
-        """The pieces, which are the same whatever their lengths."""
-        return Pieces(self.true, self.pred)
+    pieces: Pieces
 
     @cached_property
     def lengths(self) -> Array:
@@ -97,7 +75,7 @@ class Overlay:
     @cached_property
     def total(self) -> float:
         """The length of the axis."""
-        return float(np.add.reduce(self.lengths))
+        return float(self.lengths.sum())
 
     @property
     def true_segment(self) -> Array:
@@ -125,11 +103,11 @@ class Overlay:
         self.axis.check_known()
         true, _ = self.axis.ticks(self.true.edges, self.use_loc)
         pred, _ = self.axis.ticks(self.pred.edges, self.use_loc)
-        starts = true[self.true_segment], pred[self.pred_segment]
-        ends = true[1:][self.true_segment], pred[1:][self.pred_segment]
-        union = np.maximum(*ends) - np.minimum(*starts)
-        shared = np.minimum(*ends) - np.maximum(*starts)
-        return np.asarray(shared / np.where(union > 0, union, 1))
+        i, j = self.true_segment, self.pred_segment
+        starts, ends = (true[i], pred[j]), (true[i + 1], pred[j + 1])
+        either = np.maximum(*ends) - np.minimum(*starts)
+        both = np.minimum(*ends) - np.maximum(*starts)
+        return np.asarray(both / np.where(either > 0, either, 1))
 
     @cached_property
     def iou_rounding(self) -> Array:
@@ -146,40 +124,51 @@ class Overlay:
         """Given a value of at least 0 per piece, return each predicted segment's."""
         return max_per_group(self.pred_segment, values, self.pred.n_segments)
 
-    @cached_property
+    @property
     def overlaps(self) -> Array:
         """The overlap of each pair of states that has one: ``table.lengths``."""
-        if self.true.states is None and self.pred.states is None:
-            return self.lengths
-        return np.bincount(self.piece_cell, self.lengths)
+        if self.true.may_recur or self.pred.may_recur:
+            return self.table.lengths
+        return self.lengths
 
-    @property
+    @cached_property
     def table(self) -> StateTable:
         """The sparse table of states, as arrays ``true``, ``pred`` and ``lengths``."""
-        return StateTable(*self.pieces.cells[:2], self.overlaps)
+        true, pred = self.true, self.pred
+        if not (true.may_recur or pred.may_recur):  # then each piece is a cell
+            return StateTable(*self.pieces.states, self.lengths)
+        shape = true.n_states, pred.n_states
+        if true.samples is None and pred.samples is None:
+            return count_table(*self.pieces.states, self.lengths, shape)
+        # With so many pieces, it is quicker to count the samples themselves.
+        lengths = self._lengths(np.arange(self.axis.end + 1)) if self.use_loc else None
+        return count_table(true.sample_states(), pred.sample_states(), lengths, shape)
 
-    @cached_property
+    @property
     def true_sizes(self) -> Array:
         """The length of each true state."""
-        if self.true.states is None:
-            return self.true_lengths
-        return np.bincount(self.table.true, self.overlaps)
+        return self._state_sizes[0] if self.true.may_recur else self.true_lengths
 
-    @cached_property
+    @property
     def pred_sizes(self) -> Array:
         """The length of each predicted state."""
-        if self.pred.states is None:
-            return self.pred_lengths
-        return np.bincount(self.table.pred, self.overlaps)
+        return self._state_sizes[1] if self.pred.may_recur else self.pred_lengths
+
+    @cached_property
+    def _state_sizes(self) -> tuple[Array, Array]:
+        true, pred, lengths = self.table
+        # The table is sorted by its true states, so each of those is one run of cells.
+        return np.add.reduceat(lengths, run_starts(true)), np.bincount(pred, lengths)
 
     def in_samples(self) -> "Overlay":
         """Return the same overlay, with lengths that count samples."""
-        return Overlay(self.true, self.pred, self.axis, False) if self.use_loc else self
+        return replace(self, use_loc=False) if self.use_loc else self
 
     @cached_property
     def marginals(self) -> tuple[Array, Array]:
         """For each cell of the table, the length of its true and predicted state."""
-        return self.true_sizes[self.table.true], self.pred_sizes[self.table.pred]
+        table = self.table
+        return self.true_sizes.take(table.true), self.pred_sizes.take(table.pred)
 
     @cached_property
     def matched_cells(self) -> Array:
@@ -189,10 +178,13 @@ class Overlay:
         except TooManyStatesError as error:
             raise TooLargeError(str(error)) from None
 
-    @property
+    @cached_property
     def piece_cell(self) -> Array:
         """The number of each piece's cell in the table."""
-        return self.pieces.cells[2]
+        true, pred = self.pieces.states
+        columns = self.pred.n_states
+        cells = self.table.true * columns + self.table.pred
+        return np.asarray(cells.searchsorted(true * columns + pred))
 
     @property
     def disagreement(self) -> Array:
@@ -205,6 +197,15 @@ class Overlay:
         ticks, per_unit = self.axis.ticks(edges, self.use_loc)
         lengths: Array = (ticks[1:] - ticks[:-1]).astype(np.float64)
         return lengths if per_unit == 1 else lengths / per_unit
+
+
+class EventTicks(NamedTuple):
+    """Each start followed by its end, in the numbers of ``Axis.ticks``."""
+
+    true: Array
+    pred: Array
+    span: Array
+    per_unit: float
 
 
 @dataclass(eq=False)
@@ -226,41 +227,44 @@ class EventOverlay:
     use_loc: bool
 
     @cached_property
-    def ticks(self) -> tuple[Array, Array, Array, float]:
-        """The ``edges`` of both sides and the axis' ends, in ``Axis.ticks``."""
+    def ticks(self) -> EventTicks:
+        """Both sides and the axis, as exact numbers to measure lengths with."""
         ends = np.array([self.axis.start, self.axis.end])
-        sides = [side.edges.astype(ends.dtype) for side in (self.true, self.pred)]
-        ticks, per_unit = self.axis.ticks(np.concatenate((*sides, ends)), self.use_loc)
-        true, pred, whole = np.split(ticks, [len(sides[0]), -2])
-        return true, pred, whole, per_unit
+        true = self.true.edges.astype(ends.dtype)
+        pred = self.pred.edges.astype(ends.dtype)
+        places = np.concatenate((true, pred, ends))
+        ticks, per_unit = self.axis.ticks(places, self.use_loc)
+        return EventTicks(
+            ticks[: len(true)], ticks[len(true) : -2], ticks[-2:], per_unit
+        )
 
     @property
     def total(self) -> float:
         """The length of the axis."""
         self.axis.check_known()
-        return float(self._lengths(self.ticks[2])[0])
+        return float(self._lengths(self.ticks.span)[0])
 
     @property
     def true_lengths(self) -> Array:
         """The length of each true event."""
-        return self._lengths(self.ticks[0])
+        return self._lengths(self.ticks.true)
 
     @property
     def pred_lengths(self) -> Array:
         """The length of each alarm."""
-        return self._lengths(self.ticks[1])
+        return self._lengths(self.ticks.pred)
 
     @property
     def true_covered(self) -> Array:
         """For each true event, how much of it is alarmed."""
-        true, pred, *_ = self.ticks
+        true, pred = self.ticks.true, self.ticks.pred
         return self._lengths(length_before(pred[::2], pred[1::2], true))
 
     @property
     def pred_covered(self) -> Array:
         """For each alarm, how much of it lies in true events."""
-        true, pred, *_ = self.ticks
+        true, pred = self.ticks.true, self.ticks.pred
         return self._lengths(length_before(true[::2], true[1::2], pred))
 
     def _lengths(self, edges: Array) -> Array:
-        return np.asarray((edges[1::2] - edges[::2]) / self.ticks[3])
+        return np.asarray((edges[1::2] - edges[::2]) / self.ticks.per_unit)

@@ -3,12 +3,13 @@
 from collections.abc import Collection, Hashable
 from dataclasses import dataclass
 from datetime import tzinfo
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.convert.columns import Column, SequenceLike, as_column, as_plain
+from sktime_segmetrics.convert.columns import Column, SequenceLike, as_column
 from sktime_segmetrics.convert.coordinates import (
     MAX_POSITION,
     as_coordinates,
@@ -19,9 +20,13 @@ from sktime_segmetrics.convert.coordinates import (
     segment_ends,
     show_span,
 )
+from sktime_segmetrics.convert.numbering import numbered, with_gaps
 from sktime_segmetrics.errors import InputError
 from sktime_segmetrics.model.stretches import Stretches
 from sktime_segmetrics.numerics.arrays import Array, distinct, locked, run_starts, union
+
+# Labels per sample are kept as they are if their runs are shorter than this on average.
+_SHORT_RUN = 16
 
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)
@@ -66,13 +71,15 @@ class Segmentation:
     2  [3, 4)      a
     """
 
-    edges: Array
-    tz: tzinfo | None
+    # Besides these fields there are `edges` and `states`. Both are stored at once,
+    # unless there are `samples` to compute them from.
+    tz: tzinfo | None = None
     spans_series: bool = True
     # Whether the labels were given, and are not only the segments' numbers.
     has_labels: bool = False
-    # Each segment's state, numbered by first appearance. None if no state recurs.
-    states: Array | None = None
+    # The state of each sample, if the labels change so often that this is cheaper to
+    # score than their segments. Most metrics then never ask for the segments.
+    samples: Array | None = None
     # Each state's label, with None for the background. If the whole field is None,
     # the labels are 0, 1, 2 and so on.
     names: Array | None = None
@@ -95,16 +102,43 @@ class Segmentation:
         join: bool = True,
     ) -> None:
         edges, tz = _checked_edges(edges, tz)
-        fields: dict[str, Any] = {"tz": tz, "spans_series": spans_series, "join": join}
-        fields |= {"edges": edges, "has_labels": labels is not None}
-        if labels is not None or (gaps is not None and np.any(gaps)):
-            fields |= _states(edges, labels, gaps, join)
-            fields["on_background"] = labels is None
-        self.__setstate__(fields)
+        has_gaps = gaps is not None and bool(np.any(gaps))
+        states = names = None
+        if labels is not None or has_gaps:
+            edges, states, names = _states(edges, labels, gaps, join)
+        self._store(
+            edges=edges,
+            states=states,
+            names=names,
+            tz=tz,
+            spans_series=spans_series,
+            join=join,
+            has_labels=labels is not None,
+            categories=_categories_of(labels),
+            on_background=has_gaps and labels is None,
+        )
 
-    def __setstate__(self, fields: dict[str, Any]) -> None:
+    def _store(self, **fields: Any) -> "Segmentation":
         for key, value in fields.items():
             vars(self)[key] = locked(value) if isinstance(value, np.ndarray) else value
+        return self
+
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        self._store(**fields)
+
+    @cached_property
+    def edges(self) -> Array:
+        """The start of each segment, and then the end of the last."""
+        assert self.samples is not None
+        return locked(np.append(run_starts(self.samples), len(self.samples)))
+
+    @cached_property
+    def states(self) -> Array | None:
+        """Each segment's state, numbered by first appearance. None if none recurs."""
+        assert self.samples is not None
+        if self.n_states == self.n_segments:
+            return None
+        return locked(self.samples[self.edges[:-1]].astype(np.intp))
 
     def replaced(self, **notes: Any) -> "Segmentation":
         """Return the same segments, with other notes on them, such as ``ignore``."""
@@ -142,8 +176,23 @@ class Segmentation:
         """
         column = as_column(labels, "labels")
         n = check_length(len(column), "labels")
-        starts = label_runs(column)
-        return Segmentation(np.append(starts, n), column[starts], spans_series=True)
+        # numpy compares numbers and its own text quickly. Other labels are numbered.
+        found = None
+        if not isinstance(column, np.ndarray) or column.dtype == object:
+            found = numbered(column)
+        keys = column if found is None else found[0]
+        changes = keys[1:] != keys[:-1]
+        if np.count_nonzero(changes) * _SHORT_RUN < n:
+            starts = np.append(0, changes.nonzero()[0] + 1)
+            return Segmentation(np.append(starts, n), column[starts], spans_series=True)
+
+        samples, names = found or numbered(column)
+        return object.__new__(Segmentation)._store(
+            samples=samples.astype(np.min_scalar_type(len(names)), copy=False),
+            names=names,
+            has_labels=True,
+            categories=_categories_of(column),
+        )
 
     @staticmethod
     def from_intervals(
@@ -182,7 +231,11 @@ class Segmentation:
     @property
     def span(self) -> tuple[Any, Any] | None:
         """The start and the end of the whole series, if they are known."""
-        return tuple(self.edges[[0, -1]]) if self.spans_series else None
+        if not self.spans_series:
+            return None
+        if self.samples is not None:
+            return 0, len(self.samples)
+        return self.edges[0], self.edges[-1]
 
     @property
     def n_segments(self) -> int:
@@ -193,6 +246,23 @@ class Segmentation:
     def n_states(self) -> int:
         """The number of states, the background included."""
         return self.n_segments if self.names is None else len(self.names)
+
+    @property
+    def may_recur(self) -> bool:
+        """False only if each segment is known to be a state of its own."""
+        return self.samples is not None or self.states is not None
+
+    @property
+    def has_gaps(self) -> bool:
+        """Whether any segment is background."""
+        return self.names is not None and bool(pd.isna(self.names).any())
+
+    def sample_states(self) -> Array:
+        """Return the state number of each sample."""
+        if self.samples is not None:
+            return self.samples
+        states = self.segment_states.astype(np.min_scalar_type(self.n_states))
+        return states.repeat(np.diff(self.edges))
 
     @property
     def segment_states(self) -> Array:
@@ -240,12 +310,12 @@ class Segmentation:
 
     def labelled(self, labels: Collection[Hashable]) -> Array:
         """Return which segments have one of these labels. None is the background."""
-        if self.names is None or not self.has_labels:
-            found = np.zeros(self.n_states, dtype=bool)
-            if self.names is not None and None in labels:
-                found = pd.isna(self.names)
-        else:
+        if self.names is not None and self.has_labels:
             found = np.array([name in labels for name in self.names.tolist()], bool)
+        elif self.names is not None and None in labels:
+            found = pd.isna(self.names)
+        else:  # the numbers of unlabelled segments are no labels
+            found = np.zeros(self.n_states, dtype=bool)
         return found if self.states is None else found[self.states]
 
     def to_frame(self) -> pd.DataFrame:
@@ -266,9 +336,8 @@ class Segmentation:
         """Return the same segments and labels, between other edges."""
         if len(edges) != len(self.edges):
             raise ValueError(f"{len(self.edges)} edges cannot move to {len(edges)}.")
-        twin = self.replaced()
-        twin.__setstate__({"edges": _checked_edges(edges, self.tz)[0]})
-        return twin
+        edges, _ = _checked_edges(edges, self.tz)
+        return self.replaced()._store(edges=edges, states=self.states, samples=None)
 
     def rearranged(
         self, edges: Array, segments: Array, tz: tzinfo | None = None
@@ -276,6 +345,8 @@ class Segmentation:
         """Return a whole series that has these segments between these edges.
 
         The segment -1 is the background, and those that get no length are left out.
+        So the edges 0, 2, 2, 5 with the segments -1, 0, 1 give a gap up to 2, and then
+        this segmentation's second segment.
         """
         kept = edges[1:] > edges[:-1]
         starts, segments = edges[:-1][kept], segments[kept]
@@ -318,9 +389,9 @@ class Segmentation:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Segmentation):
             return NotImplemented
-        kinds = [s.edges.dtype.kind.replace("i", "f") for s in (self, other)]
+        kinds = {self.edges.dtype.kind, other.edges.dtype.kind}
         return (
-            kinds[0] == kinds[1]
+            (len(kinds) == 1 or kinds == {"i", "f"})
             and str(self.tz) == str(other.tz)
             and np.array_equal(self.edges, other.edges)
             and self.labels.tolist() == other.labels.tolist()
@@ -328,76 +399,72 @@ class Segmentation:
         )
 
     def __repr__(self) -> str:
-        def some(values: Any) -> str:
-            ends = values if len(values) <= 10 else values[[0, 1, 2, -2, -1]]
-            shown = [show_label(value) for value in ends]
-            if len(values) > 10:
-                shown.insert(3, "...")
-            return f"[{', '.join(shown)}]"
-
-        text = f"edges {some(as_index(self.edges, self.tz))}"
+        text = f"edges {_some(as_index(self.edges, self.tz))}"
         if self.names is not None:
-            text += f", labels {some(self.labels)}"
+            text += f", labels {_some(self.labels)}"
         if self.ignore:
-            text += f", ignoring {some(np.array(sorted(map(show_label, self.ignore))))}"
+            text += (
+                f", ignoring {_some(np.array(sorted(map(show_label, self.ignore))))}"
+            )
         return f"<Segmentation: {text}>"
 
 
-def label_runs(labels: Column) -> Array:
-    """Return the positions at which a run of equal labels starts."""
-    if isinstance(labels, pd.Categorical):
-        return run_starts(labels.codes)
-    if isinstance(labels, np.ndarray) and labels.dtype != object:
-        return run_starts(labels)
-    return run_starts(pd.factorize(labels)[0])
+def _some(values: Any) -> str:
+    """Show up to ten values, or else the first three and the last two."""
+    if len(values) <= 10:
+        shown = list(map(show_label, values))
+    else:
+        shown = [*map(show_label, values[:3]), "...", *map(show_label, values[-2:])]
+    return f"[{', '.join(shown)}]"
+
+
+def _categories_of(labels: Any) -> tuple[Hashable, ...]:
+    return tuple(getattr(getattr(labels, "dtype", None), "categories", ()))
 
 
 def _checked_edges(edges: Any, tz: tzinfo | None) -> tuple[Array, tzinfo | None]:
-    plain = type(edges) is np.ndarray and edges.ndim == 1
-    if not (plain and edges.dtype.str[1:] in ("i8", "f8")):
+    # An array of floats stays one even if they are whole, for a continuous axis.
+    is_array = type(edges) is np.ndarray and edges.ndim == 1
+    if not (is_array and edges.dtype in (np.int64, np.float64)):
         edges, zone = as_coordinates(as_column(edges, "edges"), "edges")
         tz = zone or tz
-    if len(edges) and not (
-        np.count_nonzero(edges[1:] > edges[:-1]) == len(edges) - 1 > 0
-        and (
-            edges.dtype.kind in "mM"
-            or max(-edges.item(0), edges.item(-1)) <= MAX_POSITION
-        )
-    ):
-        raise ValueError(
-            f"edges must be two or more finite values that strictly increase: {edges}."
-        )
+    if len(edges):
+        rising = len(edges) > 1 and (edges[1:] > edges[:-1]).all()
+        finite = edges.dtype.kind in "mM" or max(-edges[0], edges[-1]) <= MAX_POSITION
+        if not (rising and finite):
+            raise ValueError(
+                f"edges must be two or more finite values that increase: {edges}."
+            )
     return edges, tz if edges.dtype.kind == "M" else None
 
 
 def _states(
     edges: Array, labels: Any, gaps: Array | None, join: bool
-) -> dict[str, Any]:
-    """Return the fields that labels and gaps decide."""
-    k = max(len(edges) - 1, 0)
-    gaps = np.zeros(k, dtype=bool) if gaps is None else np.asarray(gaps, dtype=bool)
-    labels = (~gaps).cumsum() - 1 if labels is None else as_column(labels, "labels")
-    if not len(labels) == len(gaps) == k:
-        raise ValueError(f"{k} segments need {k} labels, but have {len(labels)}.")
-    states, found = pd.factorize(labels)
-    plain = isinstance(found, np.ndarray) and found.dtype.kind in "iufbO"
-    names = found if plain else as_plain(found)
-    states[gaps] = -1
-    if k and states.min() < 0:
-        states, order = pd.factorize(states)
-        names = np.append(names.astype(object), np.array([None]))[order]
-    # Gaps are joined in any case. Without join, a number sets the others apart.
-    firsts = run_starts(
-        states if join else np.where(pd.isna(names)[states], -1, np.arange(k))
-    )
-    if len(firsts) < k:
+) -> tuple[Array, Array | None, Array]:
+    """Return the edges, the states and their names, with equal neighbours joined."""
+    count = max(len(edges) - 1, 0)
+    gaps = np.zeros(count, bool) if gaps is None else np.asarray(gaps, bool)
+    if labels is None:  # the segments between the gaps get the numbers 0, 1, 2, ...
+        labels = (~gaps).cumsum() - 1
+    labels = as_column(labels, "labels")
+    if not len(labels) == len(gaps) == count:
+        raise ValueError(f"{count} segments need as many labels, not {len(labels)}.")
+
+    states, names = numbered(labels)
+    states = states.astype(np.intp, copy=False)
+    if gaps.any():
+        gaps = gaps | pd.isna(names)[states]
+        states, names = with_gaps(np.where(gaps, -1, states), names)
+
+    # Neighbours with equal keys are joined. Gaps are joined in any case.
+    keys = states
+    if not join:
+        keys = np.where(pd.isna(names)[states], -1, np.arange(count))
+    firsts = run_starts(keys)
+    if len(firsts) < count:
         edges, states = np.append(edges[firsts], edges[-1]), states[firsts]
-    return {
-        "edges": edges,
-        "states": states if len(names) < len(states) else None,
-        "names": names,
-        "categories": tuple(getattr(labels, "categories", ())),
-    }
+    recurs = len(names) < len(states)
+    return edges, states if recurs else None, names
 
 
 def cut_at(
@@ -408,11 +475,11 @@ def cut_at(
     edges[0], edges[1:-1], edges[-1] = start, points, end
     edges.setflags(write=False)
     # A point at the start or at the end cuts nothing.
-    first = 1 if edges.item(0) == edges.item(1) else 0
-    stop = -1 if edges.item(-2) == edges.item(-1) else None
-    # Skip the constructor, which would check and copy these new edges once more.
+    first = 1 if edges[0] == edges[1] else 0
+    stop = -1 if edges[-2] == edges[-1] else None
+    # These edges are new and valid, so the constructor need not check and copy them.
     new = object.__new__(Segmentation)
-    new.__dict__["edges"], new.__dict__["tz"] = edges[first:stop], tz
+    vars(new).update(edges=edges[first:stop], states=None, tz=tz)
     return new
 
 
@@ -421,15 +488,12 @@ def check_no_overlap(starts: Array, ends: Array, tz: tzinfo | None, name: str) -
     if not np.count_nonzero(starts[1:] < ends[:-1]):
         return
     starts, ends = starts[starts < ends], ends[starts < ends]
-    if (clashes := starts[1:] < ends[:-1]).any():
-        first, second = (
-            show_span(starts[row], ends[row], tz)
-            for row in clashes.argmax() + np.arange(2)
-        )
-        raise InputError(
-            f"{name} has overlapping segments: {first} and {second}. "
-            "Each sample must be in at most one."
-        )
+    clashes = starts[1:] < ends[:-1]
+    if clashes.any():
+        row = clashes.argmax()
+        first = show_span(starts[row], ends[row], tz)
+        second = show_span(starts[row + 1], ends[row + 1], tz)
+        raise InputError(f"{name} has overlapping segments: {first} and {second}.")
 
 
 def lay_out(
@@ -440,13 +504,18 @@ def lay_out(
     tz: tzinfo | None,
     join: bool = True,
 ) -> Segmentation:
-    """Put sorted segments on the series ``span``, with gaps where there is none."""
-    kept = (starts < ends).nonzero()[0]
-    whole = 0 < len(kept) == len(starts) and span == (starts[0], ends[-1])
-    if whole and labels is None and not np.count_nonzero(starts[1:] != ends[:-1]):
-        return cut_at(starts, starts[0], ends[-1], tz)  # no gaps and no states to find
-    outer = [] if span is None else [np.array(span)]
-    edges = union([starts[kept], ends[kept], *outer] if len(kept) else outer or [kept])
+    """Put sorted rows on the series ``span``, with gaps where there is no row."""
+    kept = (starts < ends).nonzero()[0]  # rows without length are left out
+    if labels is None and 0 < len(kept) == len(starts):
+        touching = not np.count_nonzero(starts[1:] != ends[:-1])
+        if touching and span == (starts[0], ends[-1]):  # no gaps, and no states to find
+            return cut_at(starts, starts[0], ends[-1], tz)
+
+    parts = [starts[kept], ends[kept]] if len(kept) else []
+    if span is not None:
+        parts.append(np.array(span))
+    edges = union(parts) if parts else np.empty(0, np.int64)
+    # For each segment between the edges: its row, or -1 if it is a gap.
     rows = np.full(max(len(edges) - 1, 0), -1)
     if len(kept):
         rows[edges.searchsorted(starts[kept])] = kept

@@ -8,7 +8,12 @@ from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
 
-FEW = 16  # for this many values, a call of numpy costs more than a plain loop
+_BLOCK = 2**14
+
+
+def blocks(n: int) -> list[slice]:
+    """Cut n items into blocks. Work on one block stays in the processor's cache."""
+    return [slice(start, start + _BLOCK) for start in range(0, n, _BLOCK)]
 
 
 def run_starts(values: Array) -> Array:
@@ -21,25 +26,19 @@ def run_starts(values: Array) -> Array:
 
 def is_increasing(values: Array) -> bool:
     """Say whether each value is greater than the one before."""
-    if len(values) > FEW:
-        return not np.count_nonzero(values[1:] <= values[:-1])
-    before = None
-    for value in values.tolist():
-        if before is not None and value <= before:
-            return False
-        before = value
-    return True
+    return not np.count_nonzero(values[1:] <= values[:-1])
 
 
 def distinct(values: Array) -> Array:
-    """Return the sorted distinct values, in linear time if they are sorted runs."""
-    ordered = np.sort(values, kind="stable")
-    return ordered[run_starts(ordered)]
+    """Return the sorted distinct values."""
+    return union([values])
 
 
 def union(arrays: Iterable[Array]) -> Array:
-    """Return the sorted values that are in any of these sorted arrays."""
-    return distinct(np.concatenate(list(arrays)))
+    """Return the sorted values that are in any of these arrays."""
+    values = np.concatenate(list(arrays))
+    values.sort(kind="stable")  # which merges sorted runs in linear time
+    return values[run_starts(values)]
 
 
 def max_per_group(groups: Array, values: Array, n_groups: int) -> Array:

@@ -1,12 +1,11 @@
 """The one-to-one map of true to predicted states with the largest overlap."""
 
-from typing import NamedTuple
-
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
 from sktime_segmetrics.numerics.arrays import Array, max_per_group
+from sktime_segmetrics.numerics.table import StateTable
 
 # scipy's solver takes a few seconds for this many pairs of true and predicted states.
 MAX_CONTESTED_PAIRS = 1_000_000_000
@@ -14,14 +13,6 @@ MAX_CONTESTED_PAIRS = 1_000_000_000
 
 class TooManyStatesError(ValueError):
     """The solver would take too long."""
-
-
-class StateTable(NamedTuple):
-    """The cells of true by predicted states that overlap, as three arrays."""
-
-    true: Array
-    pred: Array
-    lengths: Array
 
 
 def best_cells(table: StateTable) -> Array:

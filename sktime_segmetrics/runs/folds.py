@@ -11,7 +11,8 @@ import pandas as pd
 
 from sktime_segmetrics.convert.columns import as_pandas
 from sktime_segmetrics.inputs.arguments import Arguments, annotators
-from sktime_segmetrics.inputs.reading import Reading, read_object
+from sktime_segmetrics.inputs.read import read_object
+from sktime_segmetrics.inputs.reading import Reading
 from sktime_segmetrics.inputs.series import axis_of
 from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.model.case import kept_stretches

@@ -12,8 +12,8 @@ from sktime.detection.adapters import PyODDetector
 from sktime.detection.base import BaseDetector
 
 from sktime_segmetrics.inputs.forms import View
-from sktime_segmetrics.inputs.reading import Reading, read_object
-from sktime_segmetrics.inputs.views import seen_as
+from sktime_segmetrics.inputs.read import read_object
+from sktime_segmetrics.inputs.reading import Reading
 from sktime_segmetrics.metrics.frames import points_frame, samples_frame, segments_frame
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.runs.folds import Fold, Truths
@@ -138,10 +138,10 @@ def _training_frame(true: Reading, task: str) -> pd.DataFrame:
     if task == "anomaly_detection" and isinstance(true.events, Events):
         events = true.events
         return samples_frame(events) if events.are_points else events.to_frame()
-    segmentation = seen_as(true, View.NAMES)
+    segmentation = true.value(View.NAMES)
     if task == "change_point_detection":
         return points_frame(segmentation)
-    if task == "anomaly_detection" and not segmentation.labelled([None]).any():
+    if task == "anomaly_detection" and not segmentation.has_gaps:
         # Without gaps, the labels must say what is an anomaly. This checks that.
-        seen_as(true, View.EVENTS)
+        true.value(View.EVENTS)
     return segments_frame(segmentation)

@@ -11,8 +11,8 @@ import numpy as np
 
 from sktime_segmetrics.convert.coordinates import as_coordinates, as_index, check_length
 from sktime_segmetrics.errors import InputError
-from sktime_segmetrics.inputs.forms import Source
-from sktime_segmetrics.inputs.reading import Kind, Reading, of_events, read_object
+from sktime_segmetrics.inputs.read import of_events, read_object
+from sktime_segmetrics.inputs.reading import Kind, Reading
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis, SampleAxis
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation
@@ -182,20 +182,20 @@ def _prediction(run: dict[str, Any], axis: Axis) -> Prediction:
         math.nan if run[key] is None else run[key] for key in ("fit_time", "pred_time")
     )
     _require(not (fit < 0 or predict < 0), "a time")
-    source, kind = Source("y_pred"), run.get("form")
+    return Prediction(read_object(_reading(run, axis), axis, "y_pred"), fit, predict)
+
+
+def _reading(run: dict[str, Any], axis: Axis) -> Reading | Segmentation:
+    kind = run.get("form")
     if kind is None:  # version 1, which holds only segmentations
-        return Prediction(
-            read_object(_segmentation(run, axis), axis, "y_pred"), fit, predict
-        )
+        return _segmentation(run, axis)
     _require(kind in get_args(Kind), "a form")
-    events = InputError(run["no_events"]) if "no_events" in run else _events(run, axis)
     if kind == "events":
-        reading = of_events(events, axis, source)
-    elif "no_edges" in run:
-        reading = Reading(kind, InputError(run["no_edges"]), events, source)
-    else:
-        reading = Reading(kind, _segmentation(run, axis), events, source)
-    return Prediction(read_object(reading, axis, "y_pred"), fit, predict)
+        return of_events(_events(run, axis), axis, "y_pred")
+    events = InputError(run["no_events"]) if "no_events" in run else _events(run, axis)
+    if "no_edges" in run:
+        return Reading("y_pred", kind, InputError(run["no_edges"]), events)
+    return Reading("y_pred", kind, _segmentation(run, axis), events)
 
 
 def _events(run: dict[str, Any], axis: Axis) -> Events:

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sktime_segmetrics.convert.coordinates import show_span
-from sktime_segmetrics.errors import TableQuestion, in_series
+from sktime_segmetrics.errors import InputError, TableQuestion, in_series
+from sktime_segmetrics.inputs.doubts import Sides, ask
 from sktime_segmetrics.inputs.forms import View
-from sktime_segmetrics.inputs.reading import read_object
+from sktime_segmetrics.inputs.read import read_object
+from sktime_segmetrics.inputs.reading import Reading
 from sktime_segmetrics.inputs.series import axis_of
-from sktime_segmetrics.inputs.views import ask
 from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.runs.folds import Fold
 from sktime_segmetrics.runs.naming import as_saved
@@ -99,17 +100,31 @@ def look_up(
         )
         return [Prediction.failed(missing)] * len(folds)
     try:
-        whole = read_object(
-            stored[series], axis_of(folds[0].X), f"The prediction of {name!r}"
-        )
-        ask(whole, views)
+        axis = axis_of(folds[0].X)
+        whole = read_object(stored[series], axis, f"The prediction of {name!r}")
+        _raise_table_questions(whole, axis, views)
     except TableQuestion as question:
         raise in_series(question, series) from None
     except (TypeError, ValueError) as error:
         return [Prediction.failed(error)] * len(folds)
-    return [
-        Prediction(whole if f.test is None else whole.within(f.test)) for f in folds
-    ]
+    predictions = []
+    for fold in folds:
+        reading = whole if fold.test is None else whole.within(fold.test)
+        predictions.append(Prediction(reading))
+    return predictions
+
+
+def _raise_table_questions(
+    reading: Reading, axis: Axis, views: Collection[View]
+) -> None:
+    for view in views:
+        try:
+            reading.value(view)
+            ask(Sides([reading], reading, view), axis)
+        except TableQuestion:
+            raise
+        except InputError:
+            continue  # it costs only the scores of the metrics with this view
 
 
 def _checked(

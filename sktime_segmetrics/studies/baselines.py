@@ -11,7 +11,7 @@ from sktime_segmetrics.errors import LabelsError
 from sktime_segmetrics.explaining.chance import random_alarms, random_edges
 from sktime_segmetrics.inputs.arguments import Arguments
 from sktime_segmetrics.inputs.forms import View
-from sktime_segmetrics.inputs.reading import read_object
+from sktime_segmetrics.inputs.read import read_object
 from sktime_segmetrics.metrics.base import score_each, view_of
 from sktime_segmetrics.metrics.scoring import Metrics
 from sktime_segmetrics.model.axis import ContinuousAxis

@@ -7,9 +7,10 @@ import numpy as np
 
 from sktime_segmetrics.explaining.tables import FAILED, Confusion
 from sktime_segmetrics.inputs.arguments import Arguments
-from sktime_segmetrics.inputs.classes import check_classes, check_same_spelling
+from sktime_segmetrics.inputs.classes import check_classes
+from sktime_segmetrics.inputs.doubts import NamesOfSides, ask
 from sktime_segmetrics.inputs.forms import View
-from sktime_segmetrics.inputs.reading import of_value
+from sktime_segmetrics.inputs.read import of_value
 from sktime_segmetrics.metrics.counting import CountingMetric
 from sktime_segmetrics.metrics.pooling import Tally, mean_counts, pooled_score, tally
 from sktime_segmetrics.model.overlay import Overlay
@@ -53,7 +54,7 @@ def pooled_confusion(entry: Entry, use_loc: bool) -> Confusion:
                 own |= overlay.pred.label_set
             own |= overlay.true.label_set
             weighted.append((overlay, 1 / len(overlays)))
-    check_same_spelling(labels)
+    ask(NamesOfSides(labels))
     return Confusion.of(weighted)
 
 

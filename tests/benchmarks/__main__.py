@@ -4,11 +4,13 @@ import platform
 import sys
 from importlib.metadata import version
 
-from tests.benchmarks import events, metrics, tools
+from tests.benchmarks import command, events, labels, metrics, tools
 from tests.benchmarks.timing import show
 
 GROUPS = [
     metrics.peers,
+    labels.label_grid,
+    labels.annotators,
     metrics.values,
     metrics.scaling,
     metrics.many_segments,
@@ -21,6 +23,7 @@ GROUPS = [
     tools.summaries,
     tools.cluster,
     tools.plotting,
+    command.command,
 ]
 PACKAGES = [
     "numpy",

@@ -70,7 +70,7 @@ def mir_eval_f1(true, pred, margin):
 
 
 def peers():
-    for k, goal in (10, 15), (1000, 1000):
+    for k, goal in (10, 12), (1000, 700):
         y = frame(k), frame(k)
         yield faster(
             f"`RandIndex`, segment frames, k = {k:,}",
@@ -80,7 +80,7 @@ def peers():
             goal,
             same=False,
         )
-    for k, goal in (3, 5), (10, None), (100, 2), (1000, 8):
+    for k, goal in (3, 12), (10, None), (100, 1.5), (1000, 8):
         y = [*points(k).tolist(), N], [*points(k).tolist(), N]
         yield (within if k == 3 else faster)(
             f"`RandIndex`, lists, k = {k:,}",

@@ -1,9 +1,7 @@
 """The command on users' files. Expected scores come from scikit-learn, or by hand."""
 
-import shlex
 import subprocess
 import sys
-from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -19,32 +17,6 @@ from tests.published import load
 TABLE = "start,end,label\n0,4,a\n4,7,b\n7,10,a\n"
 TRUE, PREDICTED = [*"aaaabbbaaa"], [0, 0, 0, 1, 1, 1, 1, 1, 2, 2]
 ARI = adjusted_rand_score(TRUE, PREDICTED)
-
-
-@pytest.fixture
-def command(tmp_path, monkeypatch):
-    """Write files, run the command, and return its table of scores."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(line, **files):
-        for name, text in files.items():
-            path = Path(name.replace("__", "/") + ".csv")
-            path.parent.mkdir(exist_ok=True)
-            path.write_bytes(text.encode())
-        main([*shlex.split(line), "--output", "out.txt"])
-        return pd.read_csv("out.txt").set_index("detector")
-
-    return run
-
-
-@pytest.fixture
-def refusal(command, capsys):
-    def run(line, **files):
-        with pytest.raises(SystemExit, match="2"):
-            command(line, **files)
-        return capsys.readouterr().err
-
-    return run
 
 
 @pytest.mark.parametrize(
@@ -133,22 +105,22 @@ def test_times_and_a_unit_for_the_predictions(command):
         ("state\na\na\n\nb\nb", "3", "", "empty lines"),
         ('My study\n""\n1\n1\n2\n2', "3", "", "a missing label only once"),
         ("My study\n" + TABLE, "3", "", "line 1"),
-        (TABLE, "about 3\n8", "", "--no-header"),
-        (TABLE, "#N/A\n8", "", "--no-header"),
+        (TABLE, "about 3\n8", "", "--pred-no-header"),
+        (TABLE, "#N/A\n8", "", "--pred-no-header"),
         (TABLE, "cp\n3\nten\n8", "", "'ten'"),
         (TABLE, "3,8", "", "one to a line"),
         (TABLE, "3\n80", "", "80"),
         ("0,4,1.1\n4,7,2\n7,10,1.10", "3", "", "one number"),
-        ("t,label\n0,a\n2,b\n1,a\n3,b", "3", "", "sort the rows"),
+        ("t,label\n0,a\n2,b\n1,a\n3,b", "3", "--length 4", "sort"),
         (",label\n0,a\n2,a\n1,b\n3,b", "3", "", "out of order"),
         (TABLE, "01-May-2025\n02-May-2025", "--no-header", "2024-03-31"),
-        (TABLE, "cp,kind\n3,a\n8,b", "--start cp", "--end none"),
+        (TABLE, "cp,kind\n3,a\n8,b", "--start cp", "--pred-end none"),
         ("1,4,a\n5,10,b", "3", "--length 10", "subtract 1"),
         ("10.25\n40.75", "10,25\n40,75", "--span 0 100 --events", "decimal"),
         ("4,7", "t,p\n3,0.5", "--length 9 --events --start t --end none", "all alarms"),
         (TABLE, "3", "--background a --metric SegmentalF1", "--events"),
         (TABLE, "3", "--background c --events", "in no file"),
-        ("y\n0\n0\n1\n1", "y\n1\n1\n-1\n-1", "--events --background 1", "same labels"),
+        ("y\n0\n0\n1\n1", "y\n1\n1\n-1\n-1", "--events --background 1", "the 0s"),
         (",label\n5,a\n6,a\n7,b\n8,b", ",label\n6,a\n7,a\n8,b\n9,b", "", "their index"),
         (TABLE, "3", "--duration nowhere", "--duration"),
         (TABLE, "3", "--metric Nothing", "--list"),
@@ -186,7 +158,7 @@ def test_a_mask_keeps_its_zeros_beside_a_named_background(command, ones, recall)
 
 def test_whole_numbers_beside_numeric_times_are_asked_about(command, refusal):
     data = "id,t,x\n" + "".join(f"{s},{i / 10},0\n" for s in "abc" for i in range(60))
-    files = {"t": "id,at\na,1.5\nb,3\nc,NA", "p": "id,at\na,1.5\nb,3.0", "x": data}
+    files = {"t": "id,at\na,1\nb,3\nc,NA", "p": "id,at\na,1.0\nb,3.0", "x": data}
     line = "t.csv p.csv --series x.csv --time t --by id --events"
     assert "--unit index" in refusal(line, **files)
     assert [*command(f"{line} --unit index").loc["p", "EventF1"]] == [1, 1, 1]

@@ -1,5 +1,4 @@
 import pickle
-import re
 
 import numpy as np
 import pandas as pd
@@ -152,10 +151,14 @@ def test_a_column_that_may_say_what_is_an_event_is_asked_about(flags):
 def test_a_selection_is_not_taken_for_its_points():
     X = pd.Series(1, pd.date_range("2024", periods=90))
     X.iloc[[30, 60]] = [12, 85]
-    for y, remedy in (X[X > 10], "y.index"), (np.where(X > 10), "y[0]"):
-        with pytest.raises(ValueError, match=re.escape(f"`{remedy}`")):
+    selected, found = X[X > 10], np.where(X > 10)
+    for y, advice, mended in (
+        (selected, "its index", selected.index),
+        (found, "only the array", found[0]),
+    ):
+        with pytest.raises(ValueError, match=advice):
             as_events(y, X)
-        assert as_events(eval(remedy), X).starts.tolist() == [30, 60]
+        assert as_events(mended, X).starts.tolist() == [30, 60]
 
 
 def test_an_event_inside_a_period_takes_that_period():

@@ -88,13 +88,13 @@ GAPS = intervals([(0, 2), (4, 6)], label=list("ab"))
         (
             list("aaabbb"),
             [2] * 3 + [3] * 3,
-            r"text.*\.map",
+            r"text.*same names",
             (list("aaabbb"), pd.Series([2] * 3 + [3] * 3).map({2: "a", 3: "b"})),
         ),
         (
             list("AAAbbb"),
             list("aaabbb"),
-            "case.*lower",
+            "case.*alike",
             (pd.Series(list("AAAbbb")).str.lower(), list("aaabbb")),
         ),
         (

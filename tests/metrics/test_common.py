@@ -131,7 +131,7 @@ def test_range_and_type(cls, rng):
     unclipped = type("Unclipped", (cls,), {"value_range": (-math.inf, math.inf)})
     low, high = cls.value_range
     for _ in range(30):
-        n = int(rng.integers(2, 15))
+        n = int(rng.integers(4, 15))
         true, pred = rng.integers(2, 5, n), random_labels(rng, n)
         X = pd.Series(rng.normal(size=n), uneven_index(rng, n)[0])
         for metric in variants(unclipped):

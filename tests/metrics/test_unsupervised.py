@@ -225,7 +225,7 @@ def test_a_panel_is_a_row_per_series(mtype, rng):
 def test_series_of_unequal_lengths():
     for panel in [pd.Series([1, 2]), pd.Series([3])], [np.ones(2), np.ones(3)]:
         with pytest.raises(ValueError, match="equal lengths"):
-            RSquaredIndex()([2, 3], X=panel)
+            RSquaredIndex()([2, 0], X=panel)
 
 
 def test_choosing_the_clusters_of_an_sktime_clusterer(rng):

@@ -1,0 +1,107 @@
+"""The command's table, its file of scores and its picture."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from sktime_segmetrics.datasets.series import LabelledSeries
+from sktime_segmetrics.inputs.reading import Reading
+from sktime_segmetrics.metrics.events import WindowedMetric
+from sktime_segmetrics.model.events import Events
+from sktime_segmetrics.runs.files import write_whole
+from sktime_segmetrics.studies.results import BenchmarkResult
+
+
+def leaderboard(result: BenchmarkResult, pooled: bool) -> str:
+    """Return the table of means or of pooled scores, with its notes and failures."""
+    board = result.leaderboard()
+    if pooled:
+        table = result.pooled()
+        heading = f"Pooled over {result.scores['series'].nunique()} series."
+    else:
+        table, heading = board[list(result.metrics)], result.heading()
+    lower = [name for name in table if not result.metrics[str(name)].greater_is_better]
+    heading += " Higher is better"
+    heading += f", but lower for {', '.join(map(str, lower))}." if lower else "."
+
+    # A baseline has no labels, and so no score under the metrics that compare them.
+    has_no_score = table.isna().all(axis=1) & table.index.isin(result.baselines)
+    table = table[~has_no_score].assign(failures=board["failures"])
+    if board["time"].drop(result.baselines).notna().any():
+        table["time"] = board["time"]
+        heading += " Time is in seconds."
+    saw_truth = board["saw_truth"][table.index]
+    names = [f"{name} *" if saw else name for name, saw in saw_truth.items()]
+
+    lines = [
+        heading,
+        "",
+        table.set_axis(names).to_string(float_format="{:z.3f}".format),
+    ]
+    if saw_truth.any():
+        lines += ["", "* This row has seen the truth."]
+    if table["failures"].any():
+        cost = (
+            "leaves no pooled score" if pooled else "counts as the worst possible score"
+        )
+        lines += ["", f"A failure {cost}."]
+    for run in result.scores.dropna(subset="error").to_dict("records"):
+        lines.append(f"{run['detector']} failed on {run['series']}: {run['error']}")
+    return "\n".join(lines)
+
+
+def save_scores(result: BenchmarkResult, path: Path) -> None:
+    """Write the score of each run as CSV, in one step."""
+    scores, times = result.scores, ["fit_time", "pred_time"]
+    of_detectors = scores[~scores["detector"].isin(result.baselines)]
+    if of_detectors[times].isna().all(axis=None):  # files have no times
+        scores = scores.drop(columns=times)
+    texts = {
+        title: scores[title].map(_as_text) for title in ("detector", "series", "error")
+    }
+    content = scores.assign(**texts).to_csv(index=False)
+    write_whole(path, content.encode(errors="backslashreplace"))
+
+
+def _as_text(cell: object) -> object:
+    """Keep a spreadsheet from taking a name or a message for a formula."""
+    risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{cell}" if risky else cell
+
+
+def check_picture(path: Path) -> None:
+    """Refuse a picture that cannot be saved, before the study and not after it."""
+    from sktime_segmetrics.plotting.style import FORMATS
+
+    if path.suffix[1:].lower() not in FORMATS:
+        raise ValueError(f"--plot {path} must end in one of: {', '.join(FORMATS)}.")
+
+
+def save_picture(
+    result: BenchmarkResult, series: list[LabelledSeries], path: Path
+) -> None:
+    """Draw the best detector on the series on which it has its median score."""
+    from sktime_segmetrics.plotting import plot_segmentation
+
+    ranking = result.leaderboard().index
+    best = [*ranking.drop(result.baselines), *result.baselines][0]
+    scores: pd.Series[float] = result.per_series()[best].sort_values()
+    names = [name for name in scores.index if (best, name) in result.predictions]
+    if not names:
+        raise ValueError("Every run failed, so there is nothing to plot.")
+    typical = next(one for one in series if one.name == names[len(names) // 2])
+    y_pred = result.predictions[best, typical.name]
+    y_true: Any = typical.y
+    if isinstance(y_true, Reading):
+        y_true = y_true.shown(as_events=isinstance(y_pred, Events))
+
+    options: dict[str, Any] = {}
+    for metric in reversed(result.metrics.values()):  # the picture follows the first
+        if isinstance(metric, WindowedMetric):
+            options |= metric.tolerances._asdict()
+        elif hasattr(metric, "margin"):
+            options["margin"] = metric.margin
+    figure, axes = plot_segmentation(y_true, y_pred, typical.X, **options)
+    axes[0].set_title(f"{best} on {typical.name}", parse_math=False)
+    figure.savefig(path, dpi=150)

@@ -1,0 +1,195 @@
+"""The lines that say how the files were read."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sktime_segmetrics.cli.reader import (
+    has_fractions,
+    named_labels,
+    roles_in,
+    values_title,
+)
+from sktime_segmetrics.cli.sources import Part
+from sktime_segmetrics.cli.text import INDEX_TITLE
+from sktime_segmetrics.convert.coordinates import as_coordinates, as_index
+from sktime_segmetrics.inputs.forms import Form, Labels, Points, Rows, labels_in
+from sktime_segmetrics.inputs.place_rows import place_rows
+from sktime_segmetrics.inputs.reading import Reading
+from sktime_segmetrics.inputs.rulers import Ruler
+from sktime_segmetrics.inputs.units import MEANINGS, usual_unit
+from sktime_segmetrics.model.axis import Axis, ContinuousAxis, SampleAxis
+from sktime_segmetrics.model.events import Events
+from sktime_segmetrics.model.segmentation import Segmentation
+
+_UNITS = MEANINGS | {"ns": "nanoseconds", "D": "days", "index": "times"}
+
+
+class Account(NamedTuple):
+    """How one part was read."""
+
+    noun: str  # what it holds, such as "segment"
+    number: int | None
+    labels: int
+    used: list[str]
+    unused: list[str]
+    notes: list[str]
+
+
+def account_of(part: Part, form: Form, reading: Reading, axis: Axis) -> Account:
+    """Return what there is to say about one part."""
+    labels = set(labels_in(form)) - {None}
+    keywords, notes = form.source.keywords, []
+    count = None
+    if reading.kind == "points":
+        noun = "marked point" if isinstance(form, Labels) else "point"
+        labels = set()
+        count = len(form.values) if isinstance(form, Points) else _marks(form)
+    elif isinstance(form, Labels):
+        noun = "a mark per sample" if keywords.form == "marks" else "a label per sample"
+    elif isinstance(reading.events, Events) and reading.kind == "events":
+        noun, count = "event", len(reading.events)
+    else:
+        noun, count = "segment", len(form.starts) if isinstance(form, Rows) else 0
+
+    if isinstance(form, Points | Rows):
+        notes += _on_placing(form, reading, axis)
+    if part.options["threshold"] is not None and _was_scores(part, form):
+        notes.append(f"1 where the score is at least {part.options['threshold']:g}")
+    classes = labels - {0, *named_labels(part.options["background"]), *keywords.ignore}
+    if part.options["events"] and len(classes) > 1:
+        notes.append("classes are not told apart")
+
+    used = _used_columns(part, form)
+    unused = [t for t in part.cells.columns if t not in used and t != INDEX_TITLE]
+    if len(used) == part.cells.shape[1] == 1 and not part.sheet.has_titles:
+        used = []  # there is no other column
+    return Account(noun, count, len(labels), used, unused, notes)
+
+
+def _marks(form: Any) -> int:
+    return int(np.diff(form.runs.edges)[~form.runs.labelled([0, None])].sum())
+
+
+def _used_columns(part: Part, form: Form) -> list[str]:
+    if part.cells.shape[1] == 1:
+        return list(part.cells.columns)
+    roles = form.source.used or {}
+    titles = [
+        roles[role] for role in ("start", "end", "duration", "label") if role in roles
+    ]
+    if titles == ["points"] and "start" in roles_in(part):  # picked from a wider table
+        return [roles_in(part)["start"]]
+    return list(map(str, titles))
+
+
+def _was_scores(part: Part, form: Form) -> bool:
+    title = values_title(part, roles_in(part))
+    if isinstance(form, Points) or title is None:
+        return False
+    return has_fractions(part.sheet, title)
+
+
+def _on_placing(form: Points | Rows, reading: Reading, axis: Axis) -> list[str]:
+    """Say what the numbers count, and whether the side was cut or padded."""
+    notes = []
+    if type(axis) is not SampleAxis and (placed := _ruler_and_extremes(form, axis)):
+        ruler, extremes = placed
+        if ruler.unit != "position":
+            notes.append(f"in {_UNITS[ruler.unit]}".replace("in times", "as times"))
+            early, late = ruler.overhang(extremes)
+            if early.any() or late.any():
+                notes.append("cut to the series")
+    side = reading.segmentation
+    if isinstance(form, Rows) and reading.kind != "events" and len(form.starts):
+        if isinstance(side, Segmentation) and side.has_gaps:
+            if side.labelled([None])[[0, -1]].any():
+                notes.append("padded with a gap to fit the series")
+    return notes
+
+
+def _ruler_and_extremes(form: Points | Rows, axis: Axis) -> tuple[Ruler, Any] | None:
+    if isinstance(form, Rows):
+        if not len(form.starts):
+            return None
+        placed = place_rows(form, axis)
+        return placed.ruler, np.append(placed.start_coordinates, placed.end_coordinates)
+    if not len(form.values):
+        return None
+    values, tz = as_coordinates(form.values, form.source.name)
+    unit = form.source.keywords.unit or usual_unit(form, values, values, axis)
+    ruler = Ruler(axis, unit, form.source.name)
+    return ruler, ruler.coordinates(np.sort(values), tz)
+
+
+def line_on_files(path: object, accounts: list[Account]) -> str:
+    """Return one line on a file or a folder, with ranges if it has several series."""
+    by_noun: dict[str, list[Account]] = {}
+    for account in accounts:
+        # An empty part says little about its form, so it joins the others.
+        by_noun.setdefault(account.noun if account.number != 0 else "", []).append(
+            account
+        )
+    empty = by_noun.pop("", [])
+    contents = []
+    for noun, same in by_noun.items():
+        contents.append(_contents(noun, same + empty))
+        empty = []
+    text = ", or ".join(contents) or "nothing"
+    if len(accounts) > 1:
+        text = f"{len(accounts):,} series, each with {text}"
+
+    used = _distinct(title for account in accounts for title in account.used)
+    if used:
+        text += f", from the column{'s' if len(used) > 1 else ''} {_listed(used)}"
+    remarks = [text]
+    for note in _distinct(note for account in accounts for note in account.notes):
+        count = sum(note in account.notes for account in accounts)
+        is_fit = note.startswith(("cut", "padded")) and len(accounts) > 1
+        remarks.append(f"{count:,} {note}" if is_fit else note)
+    unused = _distinct(title for account in accounts for title in account.unused)
+    if unused:
+        remarks.append(f"not used: {', '.join(unused)}")
+    return f"{path}: {'; '.join(remarks)}"
+
+
+def _contents(noun: str, accounts: list[Account]) -> str:
+    counts = [account.number for account in accounts if account.number is not None]
+    if noun.startswith("a "):
+        return noun
+    text = _amount(counts, noun)
+    labels = [account.labels for account in accounts]
+    return f"{text} with {_amount(labels, 'label')}" if any(labels) else text
+
+
+def line_on_series(axes: list[Axis], origin: str) -> str:
+    """Return the line on the length of the series."""
+    sizes = [axis.end for axis in axes if not isinstance(axis, ContinuousAxis)]
+    stretches = [axis for axis in axes if isinstance(axis, ContinuousAxis)]
+    parts = [_amount(sizes, "sample")] if sizes else []
+    if stretches:
+        ends = [axis.end for axis in stretches]
+        places = np.array([stretches[0].start, min(ends), max(ends)])
+        start, low, high = map(_shown, as_index(places, stretches[0].tz))
+        end = low if low == high else f"between {low} and {high}"
+        parts.append(f"the stretch from {start} to {end}, without samples")
+    return f"series: {', or '.join(parts)}, from {origin}"
+
+
+def _shown(place: Any) -> str:
+    return f"{place:.12g}" if isinstance(place, float) else str(place)
+
+
+def _amount(counts: list[int], noun: str) -> str:
+    low, high = min(counts), max(counts)
+    number = f"{low:,}" if low == high else f"{low:,} to {high:,}"
+    return f"{number} {noun}" if high == 1 else f"{number} {noun}s"
+
+
+def _distinct(words: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(words))
+
+
+def _listed(words: list[str]) -> str:
+    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else words[0]

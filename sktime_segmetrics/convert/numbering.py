@@ -1,0 +1,83 @@
+"""Labels as small numbers, given in the order in which the labels first appear."""
+
+import numpy as np
+import pandas as pd
+
+from sktime_segmetrics.convert.columns import Column, as_plain
+from sktime_segmetrics.numerics.arrays import Array, blocks
+
+_WORTH_A_SHORTCUT = 1000  # for fewer labels than this, pandas is quick enough
+
+
+def numbered(labels: Column) -> tuple[Array, Array]:
+    """Return a number for each label, and the label of each number.
+
+    So b, a, NaN, b gives the numbers 0, 1, 2, 0 and the labels b, a, None.
+    """
+    found = None
+    if isinstance(labels, np.ndarray) and len(labels) > _WORTH_A_SHORTCUT:
+        if labels.dtype.kind in "biuf":
+            found = _by_lookup(labels)
+        elif labels.dtype.kind == "U":
+            found = _by_hash(labels)
+    if found is not None:
+        return found
+
+    codes, distinct = pd.factorize(labels)
+    is_plain = isinstance(distinct, np.ndarray) and distinct.dtype.kind in "iufbO"
+    names = distinct if is_plain else as_plain(distinct)
+    return with_gaps(codes, np.asarray(names))
+
+
+def with_gaps(codes: Array, names: Array) -> tuple[Array, Array]:
+    """Give the code -1 the label None, and number all by first appearance again."""
+    if codes.min(initial=0) >= 0:
+        return codes, names
+    codes, order = pd.factorize(codes)
+    return codes, np.append(names.astype(object), np.array([None]))[order]
+
+
+def _by_lookup(labels: Array) -> tuple[Array, Array] | None:
+    """Return the same for whole numbers of a small range, and None for others.
+
+    They can index a table, which is several times as fast as hashing them.
+    """
+    low, high = labels.min().item(), labels.max().item()
+    if not (high - low < len(labels) and abs(low) < 2**53):  # also if one is NaN
+        return None
+    low, size = int(low), int(high) - int(low) + 1
+    unseen = size  # in the table, the number of a label that has not appeared yet
+    table = np.full(size, unseen, np.min_scalar_type(unseen))
+    codes = np.empty(len(labels), table.dtype)
+    names: list[int] = []
+
+    for block in blocks(len(labels)):
+        whole = labels[block].astype(np.intp, copy=False)
+        if labels.dtype.kind == "f" and (whole != labels[block]).any():
+            return None
+        places = whole - low if low else whole
+        found = table.take(places)
+        if found.max() == unseen:
+            new = pd.unique(places[found == unseen])
+            table[new] = len(names) + np.arange(len(new))
+            names += (new + low).tolist()
+            found = table.take(places)
+        codes[block] = found
+    return codes, np.array(names).astype(labels.dtype)
+
+
+def _by_hash(labels: Array) -> tuple[Array, Array] | None:
+    """Return the same for numpy's text, which pandas would first make objects.
+
+    The hash is a weighted sum of the characters. If two labels share one, return None.
+    """
+    characters = np.ascontiguousarray(labels).view(np.uint32).reshape(len(labels), -1)
+    rng = np.random.default_rng(0)
+    weights = rng.integers(0, 2**32, characters.shape[1], dtype=np.uint32)
+    codes, hashes = pd.factorize(characters @ weights)
+    examples = np.empty(len(hashes), np.intp)
+    examples[codes] = np.arange(len(codes))
+    names = labels[examples]
+    if (names.take(codes) != labels).any():
+        return None
+    return codes, names.astype(object)
