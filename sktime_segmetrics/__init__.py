@@ -1,22 +1,9 @@
 """Exact, fast metrics for time-series segmentation, as an sktime plugin."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+import lazy_loader
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
-if TYPE_CHECKING:
-    from sktime_segmetrics.api import *  # noqa: F403
-else:
-
-    def __getattr__(name: str) -> Any:
-        """Import the public names on first use, so that ``--help`` needs no sktime."""
-        if name == "__all__" or not name.startswith("_"):
-            api = import_module("sktime_segmetrics.api")
-            globals().update({key: vars(api)[key] for key in ["__all__", *api.__all__]})
-        if name not in globals():
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return globals()[name]
-
-    def __dir__() -> list[str]:
-        return [*__getattr__("__all__"), "__version__"]
+# Each public name in __init__.pyi is imported on first use. So a metric loads no
+# studies, and the command's --help loads no sktime.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

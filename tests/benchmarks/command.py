@@ -10,20 +10,25 @@ import pandas as pd
 
 from tests.benchmarks.timing import within
 
+METRICS = [
+    f"--metric={name}"
+    for name in ("Covering", "BoundaryF1", "AdjustedRandIndex", "RandIndex")
+]
 IMPORTS = """
 import pathlib, pandas as pd
 from sktime_segmetrics import AdjustedRandIndex, BoundaryF1, Covering, RandIndex
+from sktime_segmetrics import score_all
 metrics = [Covering(), BoundaryF1(), AdjustedRandIndex(), RandIndex()]
 """
 ONE_PAIR = """
 X, true, pred = (pd.read_csv(f"{name}.csv") for name in ("series", "true", "pred"))
-print(*(metric(true, pred, X) for metric in metrics))
+print(*score_all(true, pred, X, metrics))
 """
 MANY_PAIRS = """
 scores = []
 for path in pathlib.Path("true").iterdir():
     true, pred = pd.read_csv(path), pd.read_csv(f"pred/{path.name}")
-    scores.append([metric(true, pred, int(true["end"].max())) for metric in metrics])
+    scores.append(score_all(true, pred, int(true["end"].max()), metrics))
 print(*pd.DataFrame(scores).mean())
 """
 
@@ -72,7 +77,7 @@ def _row(work, folder, arguments, script, at_most):
         return subprocess.check_output(argv, cwd=folder, text=True)
 
     def ours():
-        return run("-m", "sktime_segmetrics", *arguments.split(), "--quiet")
+        return run("-m", "sktime_segmetrics", *arguments.split(), "--quiet", *METRICS)
 
     def by_hand():
         return run("-c", IMPORTS + script)

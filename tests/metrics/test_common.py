@@ -70,8 +70,8 @@ def variants(cls):
 def test_all_metrics_lists_what_the_package_exports():
     exported = {
         member
-        for name, member in vars(sktime_segmetrics).items()
-        if isinstance(member, type)
+        for name in sktime_segmetrics.__all__
+        if isinstance(member := getattr(sktime_segmetrics, name), type)
         and issubclass(member, BaseSegmentationMetric)
         and not name.startswith("Base")
     }

@@ -1,22 +1,22 @@
-"""The public names, which the package hands out."""
+# The public names. Type checkers read this file, and so does __init__.py.
 
-from sktime_segmetrics.datasets.series import LabelledSeries
-from sktime_segmetrics.explaining.chance import Chance, chance
-from sktime_segmetrics.explaining.explanation import Explanation, explain
-from sktime_segmetrics.explaining.report import event_report
-from sktime_segmetrics.explaining.tables import class_report, confusion_matrix
-from sktime_segmetrics.inputs.public import as_events, as_segmentation
-from sktime_segmetrics.metrics.affiliation import (
+from .datasets.series import LabelledSeries
+from .explaining.chance import Chance, chance
+from .explaining.explanation import Explanation, explain
+from .explaining.report import event_report
+from .explaining.tables import class_report, confusion_matrix
+from .inputs.public import as_events, as_segmentation
+from .metrics.affiliation import (
     AffiliationF1,
     AffiliationPrecision,
     AffiliationRecall,
 )
-from sktime_segmetrics.metrics.base import (
+from .metrics.base import (
     BaseEventMetric,
     BaseSegmentationMetric,
     BaseUnsupervisedMetric,
 )
-from sktime_segmetrics.metrics.boundary import (
+from .metrics.boundary import (
     AnnotationError,
     BoundaryF1,
     BoundaryPrecision,
@@ -26,24 +26,24 @@ from sktime_segmetrics.metrics.boundary import (
     Pk,
     WindowDiff,
 )
-from sktime_segmetrics.metrics.catalogue import all_metrics
-from sktime_segmetrics.metrics.classes import Accuracy, ClassF1, ClassIoU, CohenKappa
-from sktime_segmetrics.metrics.events import (
+from .metrics.catalogue import all_metrics
+from .metrics.classes import Accuracy, ClassF1, ClassIoU, CohenKappa
+from .metrics.events import (
     DetectionDelay,
     EventF1,
     EventPrecision,
     EventRecall,
     FalseAlarms,
 )
-from sktime_segmetrics.metrics.nab import NABScore
-from sktime_segmetrics.metrics.overlap import (
+from .metrics.nab import NABScore
+from .metrics.overlap import (
     Coverage,
     Covering,
     EditScore,
     Purity,
     SegmentalF1,
 )
-from sktime_segmetrics.metrics.partition import (
+from .metrics.partition import (
     AdjustedMutualInfo,
     AdjustedRandIndex,
     MatchedAccuracy,
@@ -51,25 +51,26 @@ from sktime_segmetrics.metrics.partition import (
     PairwiseF1,
     RandIndex,
 )
-from sktime_segmetrics.metrics.ranges import RangeF1, RangePrecision, RangeRecall
-from sktime_segmetrics.metrics.scoring import as_scorer, score_all
-from sktime_segmetrics.metrics.unsupervised import (
+from .metrics.ranges import RangeF1, RangePrecision, RangeRecall
+from .metrics.scoring import as_scorer, score_all
+from .metrics.unsupervised import (
     BIC,
     CalinskiHarabasz,
     DaviesBouldin,
     RSquaredIndex,
 )
-from sktime_segmetrics.model.events import Events
-from sktime_segmetrics.model.fit import Fit
-from sktime_segmetrics.model.overlay import EventOverlay, Overlay
-from sktime_segmetrics.model.segmentation import Segmentation
-from sktime_segmetrics.runs.saving import load_predictions
-from sktime_segmetrics.studies.benchmark import benchmark
-from sktime_segmetrics.studies.evaluate import evaluate
-from sktime_segmetrics.studies.results import BenchmarkResult
-from sktime_segmetrics.studies.search import DetectorGridSearch
-from sktime_segmetrics.studies.tuned import Tuned
+from .model.events import Events
+from .model.fit import Fit
+from .model.overlay import EventOverlay, Overlay
+from .model.segmentation import Segmentation
+from .runs.saving import load_predictions
+from .studies.benchmark import benchmark
+from .studies.evaluate import evaluate
+from .studies.results import BenchmarkResult
+from .studies.search import DetectorGridSearch
+from .studies.tuned import Tuned
 
+__version__: str
 __all__ = [
     "BIC",
     "Accuracy",
