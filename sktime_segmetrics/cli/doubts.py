@@ -225,7 +225,10 @@ def words_among_points(subject: Parsed) -> None:
     ):
         words = [cell for cell in pd.unique(form.values) if isinstance(cell, str)]
         if 0 < 2 * len(words) <= len(pd.unique(form.values)):
-            raise InputError(f"{form.source.name} has {words[0]!r} among its numbers.")
+            raise InputError(
+                f"{form.source.name} has {words[0]!r} among its numbers. Mend that "
+                "line, or remove it. At most one title may stand above the numbers."
+            )
 
 
 def sample_numbers_are_skipped(subject: GivesLength) -> None:

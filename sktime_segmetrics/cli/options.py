@@ -58,11 +58,16 @@ class Options:
         start, end, duration, label = map(
             self.flag, ("start", "end", "duration", "label")
         )
-        return (
-            f"Name the columns by title or number, with {start}, {end} or {duration}, "
-            f"and {label}. Give only {start} for points, or only {label} for a label "
-            "per sample."
+        advice = f"Name the columns by title or number: {start}, {end} or {duration}"
+        if not self["events"]:
+            advice += f", and {label}. If each row lasts to the next, pass {end} none"
+        advice += (
+            f". Give only {start} for points, or only {label} for a label per sample."
         )
+        args = self.args
+        if self["events"] and not (args.length or args.span or args.series):
+            advice += " Events also need --span START END, --length N or --series."
+        return advice
 
     @contextmanager
     def wording(self) -> Iterator[None]:

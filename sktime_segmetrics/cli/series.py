@@ -74,6 +74,8 @@ def from_truth(truths: list[Part], preds: list[Part], several: bool) -> Any:
         "Pass --length N for N samples, --span START END if there are no samples, or "
         "--series with the data."
     )
+    if isinstance(first, Rows) and not truths[0].options["events"]:
+        advice += " If it ends where the truth does, pass --span truth."
     if several:
         advice = (
             "Pass --span truth to score each series up to its truth's last end, or "
@@ -113,6 +115,8 @@ def _up_to_last_end(forms: list[Form]) -> Any:
     for form in forms:
         if isinstance(form, Points) and form.origin == "label column":
             raise unknown_columns(form.source.name, list(form.source.unused))
+        if isinstance(form, Rows):  # the last end of a log is its last start
+            form = form._replace(open_ended=False)
         span = span_of(form)
         if span is not None and span.ends.dtype.kind != "M":
             ends.append(span.ends[1])

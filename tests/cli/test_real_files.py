@@ -51,6 +51,13 @@ def column(text):
             "Accuracy",
             19 / 20,
         ),
+        (
+            "0.0→Intro / 4.0→Verse / 10.0→End",
+            "0.0→Intro / 5.0→Verse / 10.5→End",
+            "--start 1 --label 2 --end none --span truth",
+            "Accuracy",
+            9 / 10,
+        ),
         ("0 / 0 / 1 / 1", "0 / 1 / 1 / 1", "", "Accuracy", 3 / 4),
         (
             "0 / 0 / 1 / 1 / 0 / 0 / 1 / 1 / 0 / 0",
@@ -83,7 +90,7 @@ def column(text):
         (
             "0,2.004,a / 2.003,4.001,b",
             "0,2.003,a / 2.003,4.001,b",
-            "--end none --span 0 4.001",
+            "--end none --span truth",
             "Accuracy",
             1,
         ),
