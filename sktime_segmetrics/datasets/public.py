@@ -33,10 +33,9 @@ def load_tcpd(path: str | PathLike[str]) -> list[LabelledSeries]:
         data file are named in one warning, and skipped.
     """
     given = Path(path).expanduser()
-    folders = [
-        given,
-        *([given.resolve().parent] if given.resolve().name == "datasets" else []),
-    ]
+    folders = [given]
+    if given.resolve().name == "datasets":
+        folders.append(given.resolve().parent)
     listing = _find("annotations.json", given, folders)
     with _reading(listing) as text:
         annotations = {name: dict(each) for name, each in json.loads(text).items()}
@@ -97,21 +96,25 @@ def load_tssb(path: str | PathLike[str]) -> list[LabelledSeries]:
         "desc.txt", given, [given, given / "datasets", given / "tssb" / "datasets"]
     )
     properties = _find("properties.txt", given, [listing.parent])
+    windows, points, states = {}, {}, {}
     with _reading(listing) as text:
-        rows = list(_rows(text))
-        windows = {name: int(window) for name, window, *_ in rows}
-        points = {name: [*map(int, rest)] for name, _, *rest in rows}
+        for name, window, *change_points in _rows(text):
+            windows[name] = int(window)
+            points[name] = [int(point) for point in change_points]
     with _reading(properties) as text:
-        states = {
-            name: [int(one) // (int(cut) + 1) for one in ids]
-            for name, _, cut, _, *ids in _rows(text)
-        }
-    if odd := sorted(points.keys() ^ states.keys()):
-        raise ValueError(f"Only one of {listing} and {properties} has a row for {odd}.")
+        for name, _, cuts, _, *numbers in _rows(text):
+            # Each class was cut into parts, which are numbered one after another.
+            parts_per_class = int(cuts) + 1
+            states[name] = [int(number) // parts_per_class for number in numbers]
+    unpaired = sorted(points.keys() ^ states.keys())
+    if unpaired:
+        raise ValueError(
+            f"Only one of {listing} and {properties} has a row for {unpaired}."
+        )
+
     series = []
-    for name, file in _present(
-        {n: listing.with_name(f"{n}.txt") for n in points}, given
-    ):
+    files = {name: listing.with_name(f"{name}.txt") for name in points}
+    for name, file in _present(files, given):
         with _reading(file) as text:
             values = [float(line) for line in text.rstrip().split("\n")]
         with _blaming(f"{listing}, {properties.name} or {file.name}"):

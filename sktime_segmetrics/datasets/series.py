@@ -81,8 +81,9 @@ def from_panel(
         )
     if X is not None:
         truths = dict.fromkeys(series) if y is None else _truths_by_name(y, series)
-    if odd := truths.keys() ^ series.keys():
-        raise ValueError(f"Only one of X and y has the series {sorted(odd, key=str)}.")
+    unpaired = sorted(truths.keys() ^ series.keys(), key=str)
+    if unpaired:
+        raise ValueError(f"Only one of X and y has the series {unpaired}.")
     return [
         LabelledSeries(name, values, truths[name]) for name, values in series.items()
     ]

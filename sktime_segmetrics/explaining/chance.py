@@ -87,7 +87,8 @@ def chance(
     arguments = arguments_of(ours, y_true, y_pred, X)
     axis, rng = arguments.axis, np.random.default_rng(seed)
     axis.check_known()
-    if math.isnan(own := score_one(ours, arguments)):
+    own = score_one(ours, arguments)
+    if math.isnan(own):
         return Chance(own, own, own)
     pred = arguments.case(view_of(ours)).pred
     if arguments.pred.kind == "events":
@@ -118,7 +119,7 @@ def random_edges(
             offsets = np.sort(rng.random(shape)) * length
         else:  # samples, or the ticks of a time
             offsets = _distinct_integers(int(np.asarray(length).view("i8")), shape, rng)
-        starts, ends = (np.full(shape[0], end) for end in (axis.start, axis.end))
+        starts, ends = np.full(shape[0], axis.start), np.full(shape[0], axis.end)
         yield from np.column_stack((starts, axis.start + offsets, ends))
 
 
@@ -132,7 +133,7 @@ def random_alarms(
         # How much of the free time lies before each event.
         if isinstance(axis, ContinuousAxis):
             before = np.sort(rng.random(k)) * free
-        else:
+        else:  # line up the free samples and the k events, and pick the events' turns
             before = np.sort(rng.choice(free + k, k, replace=False)) - np.arange(k)
         ends = np.minimum(axis.start + before + lengths.cumsum(), axis.end)
         yield np.column_stack((np.maximum(ends - lengths, axis.start), ends)).ravel()

@@ -69,13 +69,12 @@ class Explanation:
             pieces = pieces[~pieces["ignored"]]
         right = pieces["length"][pieces["correct"]].sum() / pieces["length"].sum()
         counts = boundaries["kind"].value_counts()
+        kinds = ", ".join(f"{counts.get(kind, 0)} {kind}" for kind in KINDS)
+        rand = 1 - math.fsum(pieces["rand_loss"])
         return [
-            f"Rand index {1 - math.fsum(pieces['rand_loss']):.3f}; "
-            f"{right:.1%} of the series is in the right state.",
+            f"Rand index {rand:.3f}; {right:.1%} of the series is in the right state.",
             *self._notes,
-            f"Boundaries{against}: "
-            + ", ".join(f"{counts.get(kind, 0)} {kind}" for kind in KINDS)
-            + ".",
+            f"Boundaries{against}: {kinds}.",
         ]
 
     def _costliest(self) -> pd.DataFrame:
@@ -85,7 +84,7 @@ class Explanation:
         lines, costliest = self._headline(), self._costliest()
         lines.append("Costliest stretches:" if len(costliest) else "Nothing is lost.")
         for row in costliest.to_dict("records"):
-            true, pred = (show_label(row[f"{side}_label"]) for side in ("true", "pred"))
+            true, pred = show_label(row["true_label"]), show_label(row["pred_label"])
             by = f" (annotator {row['annotator']})" if "annotator" in row else ""
             where = f"[{row['start']}, {row['end']})"
             if (row["start"], row["end"]) != (row["start_loc"], row["end_loc"]):
@@ -205,23 +204,19 @@ def _swaps(
     for name, table in confusion.items():
         if not (case.truths[name].has_labels and case.pred.has_labels):
             continue
-        true, pred = (
-            table[f"{side}_label"].map(show_label) for side in ("true", "pred")
-        )
-        swapped = (
-            table["matched"]
-            & (table["true_label"] != table["pred_label"])
-            & (true != pred)
-        )
-        swapped &= true.isin(pred) | pred.isin(true)
-        if swapped.any():
-            pairs = [
-                f"{p} as {t}" for t, p in zip(true[swapped], pred[swapped], strict=True)
-            ]
+        true = table["true_label"].map(show_label)
+        pred = table["pred_label"].map(show_label)
+        # As values 1 equals 1.0, and as text a gap equals a gap.
+        differ = (table["true_label"] != table["pred_label"]) & (true != pred)
+        on_both_sides = true.isin(pred) | pred.isin(true)
+        swapped = table["matched"] & differ & on_both_sides
+        pairs = list(pred[swapped] + " as " + true[swapped]) if swapped.any() else []
+        if len(pairs) > 4:
+            pairs[4:] = ["..."]
+        if pairs:
             yield (
                 "These figures pair states regardless of their names, and count "
-                f"predicted {', '.join(pairs[:4])}{', ...' * (len(pairs) > 4)}. "
-                "To compare the names, use Accuracy."
+                f"predicted {', '.join(pairs)}. To compare the names, use Accuracy."
             )
             return
 
@@ -240,30 +235,29 @@ def _measure(case: Case[Segmentation], losses: Losses) -> Iterator[str]:
 
 
 def _boundaries(matching: Matching, axis: Axis) -> pd.DataFrame:
-    true, pred, hit_true, hit_pred = matching
-    partner = np.full(len(true), -1)
-    partner[hit_true] = hit_pred
-    kinds = np.full(len(true), "missed", dtype=object)
-    t, p = true[hit_true], pred[hit_pred]
-    kinds[hit_true] = np.select([p < t, p > t], ["early", "late"], "exact")
-    spurious = np.delete(np.arange(len(pred)), hit_pred)
+    """Return a row for each true boundary and for each spurious one, in time order."""
+    true, pred, true_hits, pred_hits = matching
+    spurious = np.delete(np.arange(len(pred)), pred_hits)
+    count = len(true) + len(spurious)
+
+    # Each row's kind, and the numbers of its two boundaries, with -1 for none.
+    kinds = np.full(count, "missed", dtype=object)
+    true_rows, pred_rows = np.full(count, -1), np.full(count, -1)
+    true_rows[: len(true)] = np.arange(len(true))
+    pred_rows[true_hits] = pred_hits
+    early, late = pred[pred_hits] < true[true_hits], pred[pred_hits] > true[true_hits]
+    kinds[true_hits] = np.select([early, late], ["early", "late"], "exact")
+    kinds[len(true) :], pred_rows[len(true) :] = "spurious", spurious
 
     order = np.concatenate((true, pred[spurious])).argsort(kind="stable")
-    sides = {
-        "true": (true, np.append(np.arange(len(true)), np.full(len(spurious), -1))),
-        "pred": (pred, np.append(partner, spurious)),
-    }
-    frame = pd.DataFrame(
-        {"kind": np.append(kinds, ["spurious"] * len(spurious))[order]}
-    )
+    sides = {"true": (true, true_rows[order]), "pred": (pred, pred_rows[order])}
+    frame = pd.DataFrame({"kind": kinds[order]})
     for side, (points, rows) in sides.items():
-        frame[side] = with_missing(
-            as_column(as_index(points, axis.tz), side), rows[order]
-        )
+        frame[side] = with_missing(as_column(as_index(points, axis.tz), side), rows)
     frame["offset"] = frame["pred"] - frame["true"]
     for side, (points, rows) in sides.items():
         located = as_column(axis.locate(points), "X.index")
-        frame[f"{side}_loc"] = with_missing(located, rows[order])
+        frame[f"{side}_loc"] = with_missing(located, rows)
     return frame
 
 

@@ -68,26 +68,22 @@ def event_report(
     check_params(metric)
     case = read_arguments(y_true, y_pred, X, View.EVENTS).case(View.EVENTS)
     reports, axis = {}, case.without_ignored().axis
-    for name, each in zip(
-        case.truths, detections_of(case, metric.tolerances), strict=True
-    ):
+    detections = detections_of(case, metric.tolerances)
+    for name, each in zip(case.truths, detections, strict=True):
         true, alarms = in_place(each.true, case), in_place(each.alarms, case)
-        starts, ends = (
-            np.append(t, a[each.false]) for t, a in zip(true, alarms, strict=True)
+        starts = np.append(true.starts, alarms.starts[each.false])
+        ends = np.append(true.ends, alarms.ends[each.false])
+        n_false = int(each.false.sum())
+        kinds = np.where(each.found, "found", "missed").tolist() + ["false"] * n_false
+        report = pd.DataFrame(
+            {
+                "kind": kinds,
+                "start": as_index(starts, case.axis.tz),
+                "end": as_index(ends, case.axis.tz),
+                "delay": np.append(each.delays(axis, use_loc), [np.nan] * n_false),
+            }
         )
-        false = int(each.false.sum())
-        report = {
-            "kind": [
-                *np.where(each.found, "found", "missed").tolist(),
-                *["false"] * false,
-            ],
-            "start": as_index(starts, case.axis.tz),
-            "end": as_index(ends, case.axis.tz),
-            "delay": np.append(each.delays(axis, use_loc), [np.nan] * false),
-        }
-        reports[name] = pd.DataFrame(report).sort_values(
-            "start", kind="stable", ignore_index=True
-        )
+        reports[name] = report.sort_values("start", kind="stable", ignore_index=True)
     return stack_annotators(reports)
 
 
@@ -98,7 +94,8 @@ def detections_of(case: Case[Events], tolerances: Tolerances) -> list[Detections
 
 def in_place(intervals: Intervals, case: Case[Any]) -> Intervals:
     """Return scored intervals where they lie in the whole series."""
-    if (kept := case.without_ignored().kept) is None:
+    kept = case.without_ignored().kept
+    if kept is None:
         return intervals
     starts = kept.original(intervals.starts)
     return Intervals(starts, np.maximum(kept.original(intervals.ends, "left"), starts))

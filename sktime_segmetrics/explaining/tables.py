@@ -13,6 +13,7 @@ from sktime_segmetrics.inputs.series import SeriesLike
 from sktime_segmetrics.metrics.base import check_flag
 from sktime_segmetrics.metrics.classes import Marginals
 from sktime_segmetrics.model.overlay import Overlay
+from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.numerics.arrays import Array
 
 MAX_CLASSES = 5000
@@ -116,22 +117,22 @@ class Confusion(NamedTuple):
         """Join the tables of overlays, each multiplied by its weight."""
         numbers: dict[Hashable, int] = {}
         categories: list[Hashable] = []
-        true: list[Array] = []
-        pred: list[Array] = []
-        lengths = []
+
+        def numbered(side: Segmentation, states: Array) -> Array:
+            """Return for each cell the number of its label, among all labels so far."""
+            present, cells = np.unique(states, return_inverse=True)
+            labels = side.label_of(present).tolist()
+            own = [numbers.setdefault(label, len(numbers)) for label in labels]
+            return np.array(own)[cells]
+
+        true, pred, lengths = [], [], []
         for overlay, weight in weighted:
             table = overlay.table
             filled = table.lengths > 0
+            true.append(numbered(overlay.true, table.true[filled]))
+            pred.append(numbered(overlay.pred, table.pred[filled]))
             lengths.append(weight * table.lengths[filled])
-            for side, states, found in (
-                (overlay.true, table.true, true),
-                (overlay.pred, table.pred, pred),
-            ):
-                categories += side.categories
-                present, cells = np.unique(states[filled], return_inverse=True)
-                labels = side.label_of(present).tolist()
-                own = [numbers.setdefault(label, len(numbers)) for label in labels]
-                found.append(np.array(own)[cells])
+            categories += overlay.true.categories + overlay.pred.categories
 
         ordered = _ordered(numbers, categories)
         place = np.argsort([numbers[label] for label in ordered])

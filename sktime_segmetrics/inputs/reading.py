@@ -29,6 +29,9 @@ class Reading:
     A study does not know yet which of the two its metrics will want. So if one of them
     cannot be built, the refusal is kept in its place, and raised when it is asked for.
     A value that nobody will ask for is None.
+
+    The readings of one call together are its ``Arguments``. From those, a metric gets a
+    ``Case``, which holds only the one kind of value that the metric looks at.
     """
 
     name: str

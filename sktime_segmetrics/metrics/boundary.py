@@ -52,7 +52,7 @@ class HitMetric(CountingMetric):
         pred = overlay.pred.change_points
         count = most_hits
         if self.convention == "tcpd":
-            start = overlay.pred.edges[:1]
+            start = overlay.pred.edges[:1]  # TCPD counts it as a change on both sides
             true, pred = np.concatenate((start, true)), np.concatenate((start, pred))
             count = greedy_hits
         hits = count(*measure(self.margin, overlay.axis, true, pred))

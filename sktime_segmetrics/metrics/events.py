@@ -129,20 +129,25 @@ class _DiscountedMetric(WindowedMetric):
             return {"normal": 0, "alarmed": 0}
         axis = overlay.axis
         axis.check_known()
+        # The normal time is all that lies outside the windows.
         normal = Stretches.covering(*detections.windows).rest(axis.start, axis.end)
-        (starts, per_unit), (ends, _) = (axis.ticks(side, False) for side in normal)
-        alarms = [axis.ticks(side, False)[0] for side in detections.alarms]
-        alarmed = length_before(*alarms, ends) - length_before(*alarms, starts)  # type: ignore[call-arg]
+        starts, per_unit = axis.ticks(normal.starts, use_loc=False)
+        ends, _ = axis.ticks(normal.ends, use_loc=False)
+        alarm_starts, _ = axis.ticks(detections.alarms.starts, use_loc=False)
+        alarm_ends, _ = axis.ticks(detections.alarms.ends, use_loc=False)
+        alarmed = length_before(alarm_starts, alarm_ends, ends)
+        alarmed -= length_before(alarm_starts, alarm_ends, starts)
         return {
             "normal": (ends - starts).sum() / per_unit,
             "alarmed": alarmed.sum() / per_unit,
         }
 
     def _precision(self, counts: Counts) -> float:
-        right = share(
-            counts["found"], counts["found"] + counts["false"], counts["true"]
-        )
-        return right * (1 - counts["alarmed"] / (counts["normal"] or 1))
+        alarms = counts["found"] + counts["false"]
+        precision = share(counts["found"], alarms, counts["true"])
+        if counts["normal"] == 0:
+            return precision
+        return precision * (1 - counts["alarmed"] / counts["normal"])
 
 
 class EventPrecision(_DiscountedMetric):

@@ -6,8 +6,9 @@ import numpy as np
 
 from sktime_segmetrics.metrics.base import BaseEventMetric, check_choice, check_flag
 from sktime_segmetrics.metrics.counting import CountingMetric, Counts
+from sktime_segmetrics.model.detections import Intervals
+from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.overlay import EventOverlay
-from sktime_segmetrics.numerics.arrays import Array
 from sktime_segmetrics.numerics.intervals import expanded, overlapping
 from sktime_segmetrics.numerics.sigmoid import tanh_sum
 
@@ -72,20 +73,24 @@ class NABScore(CountingMetric, BaseEventMetric):
 
     def _count(self, overlay: EventOverlay) -> Counts:
         hit, false_alarm, miss = _PROFILES[self.profile]
-        axis, pred = overlay.axis, overlay.pred
+        axis, true, pred = overlay.axis, overlay.true, overlay.pred
         axis.check_samples()
-        begin = axis.start + min(axis.samples * 15 // 100, 750) * self.probation
+        begin = axis.start
+        if self.probation:
+            begin += min(axis.samples * 15 // 100, 750)
         scored = pred.ends > begin
-        alarms = np.maximum(pred.starts[scored], begin), pred.ends[scored]
-        a, b = overlay.true.starts, overlay.true.ends
-        windows = int((b > begin).sum())
+        alarms = Intervals(np.maximum(pred.starts[scored], begin), pred.ends[scored])
+        windows = int((true.ends > begin).sum())
 
-        first, stop = overlapping(a, b, *alarms)
+        # A window earns the more, the more of it is left at its first alarm.
+        first, stop = overlapping(true.starts, true.ends, *alarms)
         found = first < stop
-        t = np.maximum(alarms[0][first[found]], a[found])
-        earned = np.tanh(2.5 * ((b[found] - t) / (b - a)[found])) / np.tanh(2.5)
+        starts, ends = true.starts[found], true.ends[found]
+        noticed = np.maximum(alarms.starts[first[found]], starts)
+        earned = np.tanh(2.5 * ((ends - noticed) / (ends - starts))) / np.tanh(2.5)
+
         raw = hit * earned.sum() - miss * (windows - len(earned))
-        raw -= false_alarm * _false_samples(a, b, *alarms, axis.end)
+        raw -= false_alarm * _false_samples(true, alarms, axis.end)
         return {"raw": float(raw), "windows": windows}
 
     def _score_counts(self, counts: Counts) -> float:
@@ -94,17 +99,24 @@ class NABScore(CountingMetric, BaseEventMetric):
         return 100 * (1 - lost / ((hit + miss) * (counts["windows"] or 1)))
 
 
-def _false_samples(a: Array, b: Array, starts: Array, ends: Array, n: int) -> float:
-    """Count the alarmed samples outside the windows, those just after one in part."""
+def _false_samples(windows: Events, alarms: Intervals, n: int) -> float:
+    """Count the alarmed samples outside the windows, those just after one in part.
+
+    The j-th sample after a window counts ``tanh(2.5 * j / width)``, where the width is
+    one less than the window's length. Beyond three widths it counts in full.
+    """
     # The stretch before the first window is taken to follow a window of one sample.
-    lows, highs, widths = np.append(0, b), np.append(a, n), np.append(0, b - a - 1)
-    gap, alarm = expanded(*overlapping(lows, highs, starts, ends))
-    # Counted from the last sample of the window, which is 0.
-    first = np.maximum(starts[alarm], lows[gap]) - lows[gap] + 1
-    stop = np.minimum(ends[alarm], highs[gap]) - lows[gap] + 1
-    # A sample costs in full once it is over three widths from the window.
-    reach = 3 * np.minimum(widths[gap], 2**61) + 1
-    near = first < np.minimum(stop, reach)
-    slopes, near_stop = 2.5 / widths[gap][near], np.minimum(stop, reach)[near]
-    far = np.maximum(stop - np.maximum(first, reach), 0)
-    return float(far.sum()) + tanh_sum(slopes, first[near], near_stop)
+    gap_starts, gap_ends = np.append(0, windows.ends), np.append(windows.starts, n)
+    widths = np.append(0, windows.ends - windows.starts - 1)
+
+    # From here on there is an item for each part of an alarm that lies in a gap.
+    gap, alarm = expanded(*overlapping(gap_starts, gap_ends, *alarms))
+    last_of_window, widths = gap_starts[gap] - 1, widths[gap]
+    first = np.maximum(alarms.starts[alarm], gap_starts[gap]) - last_of_window
+    stop = np.minimum(alarms.ends[alarm], gap_ends[gap]) - last_of_window
+
+    reach = 3 * np.minimum(widths, 2**61) + 1  # the limit keeps it within 64 bits
+    in_full = np.maximum(stop - np.maximum(first, reach), 0).sum()
+    near_stop = np.minimum(stop, reach)
+    near = first < near_stop
+    return float(in_full) + tanh_sum(2.5 / widths[near], first[near], near_stop[near])

@@ -241,6 +241,7 @@ class SegmentalF1(CountingMetric, _OverlapMetric):
             hit &= true_codes[true] == pred_codes[pred]
         true, pred = true[hit], pred[hit]
         if self.convention == "mstcn":
+            # Each predicted segment picks its best true one, which counts only once.
             iou, rounding = overlay.iou[hit], overlay.iou_rounding[hit]
             best = max_per_group(pred, iou, overlay.pred.n_segments)
             is_best = iou >= best[pred] - rounding

@@ -7,7 +7,6 @@ from sktime_segmetrics.inputs.forms import View
 from sktime_segmetrics.metrics.base import BaseSegmentationMetric, check_flag
 from sktime_segmetrics.model.axis import ContinuousAxis
 from sktime_segmetrics.model.overlay import Overlay
-from sktime_segmetrics.numerics.assignment import chain_share
 from sktime_segmetrics.numerics.information import (
     entropy,
     expected_variation,
@@ -78,7 +77,7 @@ class RandIndex(_PartitionMetric):
         if self.discrete:
             overlay = overlay.in_samples()
         a, b, m = overlay.true_sizes, overlay.pred_sizes, overlay.overlaps
-        pairs = float(np.add.reduce(m)) ** 2
+        pairs = float(m.sum()) ** 2
         disagreeing = float(a.dot(a) + b.dot(b) - 2 * m.dot(m))
         if self.discrete:
             pairs -= overlay.axis.samples  # a sample is not paired with itself
@@ -188,7 +187,9 @@ class PairwiseF1(_PairMetric):
 
     def _score(self, overlay: Overlay) -> float:
         both, true, pred, _ = self._pairs(overlay)
-        return 2 * both / (2 * both + true + pred) if true or pred else 1.0
+        if true == pred == 0:
+            return 1.0
+        return 2 * both / (2 * both + true + pred)
 
 
 class NormalizedMutualInfo(_PartitionMetric):
@@ -225,8 +226,11 @@ class NormalizedMutualInfo(_PartitionMetric):
 
     def _score(self, overlay: Overlay) -> float:
         lost = variation(overlay.overlaps, overlay.marginals)
-        sides = overlay.true_sizes, overlay.pred_sizes
-        return 1 - lost / sum(entropy(s, s.sum()) for s in sides) if lost else 1.0
+        if lost == 0:
+            return 1.0
+        # What is lost is H(T) + H(P) - 2 I, and unlike I it is exactly 0 for a match.
+        true, pred = overlay.true_sizes, overlay.pred_sizes
+        return 1 - lost / (entropy(true, true.sum()) + entropy(pred, pred.sum()))
 
 
 class AdjustedMutualInfo(_PartitionMetric):
@@ -265,19 +269,21 @@ class AdjustedMutualInfo(_PartitionMetric):
 
     def _score(self, overlay: Overlay) -> float:
         n = overlay.axis.samples
-        if not (lost := variation(overlay.overlaps, overlay.marginals)):
+        lost = variation(overlay.overlaps, overlay.marginals)
+        if lost == 0:
             return 1.0
-        if {1, n} & {overlay.true.n_states, overlay.pred.n_states}:
+        if overlay.true.n_states in (1, n) or overlay.pred.n_states in (1, n):
             return 0.0  # every shuffle gives the same table
-        sides = overlay.true_sizes, overlay.pred_sizes
-        a, b = (len(np.unique(sizes)) for sizes in sides)
+        true, pred = overlay.true_sizes, overlay.pred_sizes
+        a, b = len(np.unique(true)), len(np.unique(pred))
         if a * b > MAX_SIZE_PAIRS:
             raise TooLargeError(
                 f"AdjustedMutualInfo takes at most {MAX_SIZE_PAIRS:,} pairs of "
                 f"distinct state sizes, but there are {a:,} by {b:,}. Use "
                 "AdjustedRandIndex or NormalizedMutualInfo."
             )
-        return 1 - lost / expected_variation(*sides, float(n))
+        # This is the formula above, written with H(T) + H(P) - 2 I in place of I.
+        return 1 - lost / expected_variation(true, pred, float(n))
 
 
 class MatchedAccuracy(_PartitionMetric):
@@ -319,8 +325,6 @@ class MatchedAccuracy(_PartitionMetric):
     """
 
     def _score(self, overlay: Overlay) -> float:
-        if (share := chain_share(overlay.table)) is not None:
-            return share
         right, lengths = overlay.matched_cells, overlay.overlaps
         # Both sums add in the same order, so a perfect match gives exactly 1.
         return float((lengths * right).sum() / lengths.sum())

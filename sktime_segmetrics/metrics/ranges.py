@@ -45,20 +45,22 @@ class _RangeMetric(CountingMetric, BaseEventMetric):
     def _rewards(self, own: Array, other: Array, alpha: float) -> Array:
         """Return the score of each event of one side. Both are given as ``edges``."""
         starts, ends = own[::2], own[1::2]
-        first, stop = overlapping(starts, ends, other[::2], other[1::2])
-        event, partner = expanded(first, stop)
+        other_starts, other_ends = other[::2], other[1::2]
+        first, stop = overlapping(starts, ends, other_starts, other_ends)
         lengths, counts = (ends - starts).astype(float), stop - first
-        low, high = (
-            _weight_of_first(edge[partner] - starts[event], lengths[event], self.bias)
-            for edge in (other[::2], other[1::2])
-        )
-        whole = _weight_of_first(lengths, lengths, self.bias)
+
+        # A partner covers the weight up to its end, less the weight up to its start.
+        event, partner = expanded(first, stop)
+        origin, length = starts[event], lengths[event]
+        low = _weight_of_first(other_starts[partner] - origin, length, self.bias)
+        high = _weight_of_first(other_ends[partner] - origin, length, self.bias)
         covered = np.bincount(event, high - low, len(starts))
+        whole = _weight_of_first(lengths, lengths, self.bias)
         # An instant has no weight, and is wholly covered by whatever overlaps it.
         shares = np.divide(covered, whole, out=np.ones(len(whole)), where=whole > 0)
         if self.cardinality == "reciprocal":
             shares /= np.maximum(counts, 1)
-        return np.where(counts, alpha + (1 - alpha) * shares, 0)
+        return np.where(counts > 0, alpha + (1 - alpha) * shares, 0)
 
     @classmethod
     def get_test_params(cls, parameter_set: str = "default") -> list[dict[str, Any]]:
@@ -72,6 +74,7 @@ def _weight_of_first(count: Array, length: Array, bias: str) -> Array:
     if bias == "flat":
         return count
     # The weights rise by 1 over the first samples, and fall by 1 to 1 over the rest.
+    # Five samples have 5 4 3 2 1 at the front, and 1 2 3 2 1 in the middle.
     peak = {"front": 0 * length, "back": length, "middle": length // 2}[bias]
     rising = np.minimum(count, peak)
     falling = count - rising

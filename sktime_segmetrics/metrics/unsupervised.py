@@ -55,7 +55,9 @@ class RSquaredIndex(BaseUnsupervisedMetric):
     value_range = (0.0, 1.0)
 
     def _score(self, fit: Fit) -> float:
-        return float(fit.between.sum() / fit.total.sum()) if fit.total.any() else 0.0
+        if not fit.total.any():  # there is no variance to explain
+            return 0.0
+        return float(fit.between.sum() / fit.total.sum())
 
 
 class CalinskiHarabasz(BaseUnsupervisedMetric):
@@ -100,8 +102,11 @@ class CalinskiHarabasz(BaseUnsupervisedMetric):
         states = _states_per_column(fit)
         if not fit.within.any():
             return math.inf
-        between = fit.between.sum() / np.maximum(states - 1, 0).sum()
-        return float(between / fit.within.sum() * (fit.counts.sum() - states.sum()))
+        # The degrees of freedom are counted by column, as some may lack values.
+        freedom_between = np.maximum(states - 1, 0).sum()
+        freedom_within = fit.counts.sum() - states.sum()
+        between = fit.between.sum() / freedom_between
+        return float(between / fit.within.sum() * freedom_within)
 
 
 class DaviesBouldin(BaseUnsupervisedMetric):
@@ -157,6 +162,7 @@ class DaviesBouldin(BaseUnsupervisedMetric):
         seen = fit.counts.any(axis=0)
         centres, radii = fit.means[:, seen], fit.mean_distances()[seen]
         worst = np.empty(len(radii))
+        # The table of all pairs may not fit in memory, so take some rows at a time.
         step = max(2**16 // len(radii), 1)
         for start in range(0, len(radii), step):
             rows = np.arange(start, min(start + step, len(radii)))
@@ -164,7 +170,7 @@ class DaviesBouldin(BaseUnsupervisedMetric):
             squares = sum(np.fmax((c[rows, None] - c) ** 2, 0) for c in centres)
             with np.errstate(divide="ignore", invalid="ignore"):
                 ratios = (radii[rows, None] + radii) / np.sqrt(squares)
-            ratios[rows - start, rows] = 0
+            ratios[rows - start, rows] = 0  # a state is not compared with itself
             worst[rows] = np.fmax.reduce(ratios, axis=1)
         return float(worst.mean())
 
@@ -215,24 +221,32 @@ class BIC(BaseUnsupervisedMetric):
     _tags = {"lower_is_better": True}
 
     def _score(self, fit: Fit) -> float:
-        varying = fit.total > 0
+        varying = fit.total > 0  # a constant column says nothing
         counts, total = fit.counts[varying], fit.total[varying]
-        log_total, n = np.log(total), counts.sum(axis=1)
+        n = counts.sum(axis=1)
+        # A perfect fit would have the logarithm of 0, so rounding sets a floor.
         unexplained = np.maximum(fit.within[varying] / total, np.finfo(float).eps ** 2)
+        # With one value in each state, the fit is perfect only by construction.
         unexplained[counts.max(axis=1) == 1] = 1
-        log_variance = np.log(unexplained / n) + log_total - 2 * math.log(fit.scale)
-        parameters = (fit.pred.n_states + 1) * len(n) * math.log(fit.pred.edges[-1])
-        return float((n * log_variance).sum() + parameters + _price_of_labels(fit.pred))
+        log_variance = np.log(unexplained / n) + np.log(total) - 2 * math.log(fit.scale)
+
+        # Each column has a mean for each state, and one variance.
+        parameters = (fit.pred.n_states + 1) * len(n)
+        price = parameters * math.log(fit.pred.edges[-1])
+        return float((n * log_variance).sum() + price + _price_of_labels(fit.pred))
 
 
 def _price_of_labels(pred: Segmentation) -> float:
-    n, s = int(pred.edges[-1]), pred.n_states
-    b = len(run_starts(pred.segment_states)) - 1  # where the state changes
-    if pred.states is None or b < s:
-        return b * math.log(n)  # if no state recurs, this way is always the cheaper
-    sizes = np.bincount(pred.states, np.diff(pred.edges))
-    by_boundaries = b * (math.log(n) + 2 * math.log(s - 1))
-    return min(by_boundaries, 2 * entropy(sizes, n) + (s - 1) * math.log(n))
+    """Return the price of the cheaper way to write down the state of each sample."""
+    n, states = int(pred.edges[-1]), pred.n_states
+    changes = len(run_starts(pred.segment_states)) - 1
+    if changes < states:  # no state recurs, so the places of the changes say it all
+        return changes * math.log(n)
+    # Either give each change with the state after it, or each sample's state.
+    by_changes = changes * (math.log(n) + 2 * math.log(states - 1))
+    sizes = np.bincount(pred.segment_states, np.diff(pred.edges))
+    by_samples = 2 * entropy(sizes, n) + (states - 1) * math.log(n)
+    return min(by_changes, by_samples)
 
 
 def _states_per_column(fit: Fit) -> Array:

@@ -1,4 +1,9 @@
-"""The kinds of axis that segmentations lie on, and the lengths along them."""
+"""The kinds of axis that segmentations lie on, and the lengths along them.
+
+A **place** is a position on an axis of samples, and a number or a time on a continuous
+one. Lengths are differences of **ticks**, which are places as exact numbers. On an
+index of days, the position 2 may have the tick 172,800, which counts seconds.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -245,20 +250,20 @@ class ClosedUpAxis(SampleAxis):
         )
 
     def first_after(self, ticks: Array) -> Array:
-        kept = Stretches(*(self.whole.elapsed(side, "")[0] for side in self.kept))
-        return self.kept.closed_up(self.whole.first_after(kept.original(ticks)))
+        starts, _ = self.whole.elapsed(self.kept.starts, "")
+        ends, _ = self.whole.elapsed(self.kept.ends, "")
+        on_whole_axis = Stretches(starts, ends).original(ticks)
+        return self.kept.closed_up(self.whole.first_after(on_whole_axis))
 
     def _closing_up(
         self, edges: Array, measure: Callable[[Array], tuple[Array, float]]
     ) -> tuple[Array, float]:
-        k = len(self.kept.starts)
-        ticks, per_unit = measure(
-            np.concatenate((*self.kept, self.kept.original(edges)))
-        )
-        kept = Stretches(ticks[:k], ticks[k : 2 * k])
+        """Measure edges on the whole axis, and take out the ticks that are not kept."""
+        kept = Stretches(measure(self.kept.starts)[0], measure(self.kept.ends)[0])
         if not (kept.ends > kept.starts).any():
             raise UndefinedError("What is not ignored has no length on X.index.")
-        return kept.closed_up(ticks[2 * k :]), per_unit
+        ticks, per_unit = measure(self.kept.original(edges))
+        return kept.closed_up(ticks), per_unit
 
     @cached_property
     def closed_index(self) -> Any:
@@ -267,12 +272,12 @@ class ClosedUpAxis(SampleAxis):
         index = self.kept.cut(whole.index)
         if whole.fault:
             return index
-        gaps = np.column_stack((np.append(0, ends[:-1]), starts)).ravel()
+        # What was deleted before a stretch starts where the stretch before it ends.
+        previous_ends = np.append(0, ends[:-1])
         if isinstance(index, pd.PeriodIndex):
-            deleted = (
-                np.diff(whole.timeline.ticks(gaps))[::2] // whole.timeline.per_unit
-            )
+            timeline = whole.timeline
+            ticks = timeline.ticks(starts) - timeline.ticks(previous_ends)
+            deleted = ticks // timeline.per_unit
         else:
-            located = whole.locate(gaps)
-            deleted = np.asarray(located[1::2] - located[::2])
+            deleted = np.asarray(whole.locate(starts) - whole.locate(previous_ends))
         return index - deleted.cumsum().repeat(ends - starts)

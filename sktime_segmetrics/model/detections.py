@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.convert.coordinates import merge_rounding
+from sktime_segmetrics.convert.coordinates import MAX_POSITION, merge_rounding
 from sktime_segmetrics.convert.margins import Margin, parse_margin
 from sktime_segmetrics.errors import NotApplicableError
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis
@@ -34,7 +34,7 @@ class Tolerances(NamedTuple):
 
 
 class Intervals(NamedTuple):
-    """Sorted half-open intervals on the axis."""
+    """Sorted half-open intervals. Unlike ``Stretches``, they may touch or overlap."""
 
     starts: Array
     ends: Array
@@ -56,14 +56,14 @@ class Detections(NamedTuple):
         """Return the time from the start of each true event until it was noticed."""
         if (self.noticed == axis.end).any():  # a window has ended with the series
             axis.check_known()
-        places = np.concatenate((*self.true, self.noticed))
-        ticks, per_unit = axis.ticks(places, use_loc)
-        starts, ends, noticed = np.split(ticks, 3)
+        starts, per_unit = axis.ticks(self.true.starts, use_loc)
+        noticed, _ = axis.ticks(self.noticed, use_loc)
         delays = (noticed - starts) / per_unit
         after = None if self.after is None else parse_margin(self.after)
         if use_loc and isinstance(after, pd.Timedelta):
             # A window that ends in a hole of the index does not last through the hole.
-            _, per_second = axis.elapsed(places[:0], "")
+            ends, _ = axis.ticks(self.true.ends, use_loc)
+            _, per_second = axis.elapsed(axis.no_places(), "")
             reach = Length(after, axis).at_most / per_second
             delays = np.minimum(delays, (ends - starts) / per_unit + reach)
         return np.asarray(delays)
@@ -72,13 +72,16 @@ class Detections(NamedTuple):
 def detect(overlay: EventOverlay, tolerances: Tolerances) -> Detections:
     """Merge and split both sides, and look for alarms around each true event."""
     axis = overlay.axis
-    true, alarms = _prepared([overlay.true, overlay.pred], axis, tolerances)
+    true = _prepared(overlay.true, axis, tolerances)
+    alarms = _prepared(overlay.pred, axis, tolerances)
     windows = _widened(true, axis, tolerances)
     if true.starts.dtype.kind == "f" and len(true.starts):
         # 0.2 + 0.1 ends where an alarm at 0.3 starts, though in floats it is later.
         edges = merge_rounding(np.concatenate((*windows, *alarms)))
         own, others = np.split(edges, [2 * len(true.starts)])
         windows, alarms = Intervals(*np.split(own, 2)), Intervals(*np.split(others, 2))
+
+    # The alarms from `first` up to `stop` overlap each window.
     first, stop = overlapping(*windows, *alarms)
     found, noticed = first < stop, windows.ends.copy()
     noticed[found] = np.maximum(alarms.starts[first[found]], true.starts[found])
@@ -86,25 +89,21 @@ def detect(overlay: EventOverlay, tolerances: Tolerances) -> Detections:
     return Detections(true, windows, alarms, found, false, noticed, tolerances.after)
 
 
-def _prepared(
-    both: list[Events], axis: Axis, tolerances: Tolerances
-) -> list[Intervals]:
-    dtype = axis.dtype
-    sides = [Intervals(e.starts.astype(dtype), e.ends.astype(dtype)) for e in both]
+def _prepared(events: Events, axis: Axis, tolerances: Tolerances) -> Intervals:
+    side = Intervals(events.starts.astype(axis.dtype), events.ends.astype(axis.dtype))
     if tolerances.merge != 0:
-        merge = Length(tolerances.merge, axis, "merge")
-        sides = [_merged(side, merge) for side in sides]
+        side = _merged(side, Length(tolerances.merge, axis, "merge"))
     if tolerances.split is not None:
-        split = Length(tolerances.split, axis, "split")
-        sides = [_split(side, split) for side in sides]
-    return sides
+        side = _split(side, Length(tolerances.split, axis, "split"))
+    return side
 
 
 def _merged(side: Intervals, merge: Length) -> Intervals:
     """Join the events that are less than ``merge`` apart."""
     gaps = merge.ticks(side.starts[1:]) - merge.ticks(side.ends[:-1])
     size = float(merge.size) if gaps.dtype.kind == "f" else math.ceil(merge.size)
-    return Intervals(*grouped(*side, gaps >= min(size, 2**62) - merge.rounding))
+    apart = gaps >= min(size, MAX_POSITION) - merge.rounding
+    return Intervals(*grouped(side.starts, side.ends, apart))
 
 
 def _split(side: Intervals, split: Length) -> Intervals:
@@ -112,7 +111,9 @@ def _split(side: Intervals, split: Length) -> Intervals:
     if not split.at_most:
         raise NotApplicableError("split is shorter than one sample of this series.")
     starts, ends = map(split.ticks, side)
-    counts = np.maximum(-((starts - ends + split.rounding) // split.at_most), 1)
+    # Each length over the longest piece, rounded up without leaving the integers.
+    counts = -((starts - ends + split.rounding) // split.at_most)
+    counts = np.maximum(counts, 1)
     if counts.sum() > MAX_PIECES:
         raise NotApplicableError(
             f"split gives {counts.sum():,.0f} pieces, and at most {MAX_PIECES:,} are "
@@ -121,6 +122,7 @@ def _split(side: Intervals, split: Length) -> Intervals:
     if counts.sum() == len(counts):
         return side
     counts = counts.astype(np.int64)
+    # For each piece: its event, and its number within that.
     owner, number = expanded(np.zeros_like(counts), counts)
     cuts = split.places(starts[owner] + number * split.at_most)
     cuts = np.where(number == 0, side.starts[owner], cuts)
@@ -145,6 +147,6 @@ def _widened(true: Intervals, axis: Axis, tolerances: Tolerances) -> Intervals:
         after = Length(tolerances.after, axis, "after")
         if isinstance(axis, ContinuousAxis):
             ends = after.places(after.ticks(ends) + after.at_most)
-        else:
+        else:  # count from the last sample, and end after the last one in reach
             ends = after.places(after.ticks(ends - 1) + after.at_most + 1)
     return Intervals(np.minimum(starts, true.starts), np.maximum(ends, true.ends))

@@ -89,14 +89,10 @@ class Events:
         if first.dtype.kind == "i":
             last = np.maximum(last, first + 1)
         first, last = united(first, last)
-        if (
-            span is not None
-            and len(first)
-            and (first[0] < span[0] or last[-1] > span[1])
-        ):
-            raise ValueError(
-                f"The events reach beyond the span {show_span(*span, tz)}."
-            )
+        if span is not None and len(first):
+            if first[0] < span[0] or last[-1] > span[1]:
+                shown = show_span(*span, tz)
+                raise ValueError(f"The events reach beyond the span {shown}.")
         if ignored is not None:
             ignored = Stretches(*map(locked, ignored)) if len(ignored[0]) else None
         fields = {"span": span, "tz": tz, "ignored": ignored}
@@ -135,7 +131,8 @@ class Events:
         edges = np.concatenate(([0], self.edges))
         edges = np.append(edges, edges[-1] if self.span is None else self.span[1])
         check_positions(np.sort(edges), MAX_POSITION, "Events")
-        return np.repeat(np.arange(len(edges) - 1) % 2 == 1, np.diff(edges))
+        is_event = np.arange(len(edges) - 1) % 2 == 1  # gaps and events take turns
+        return np.repeat(is_event, np.diff(edges))
 
     def to_segmentation(self, start: Any, end: Any) -> Segmentation:
         """Return the series ``[start, end)``, with an unlabelled segment per event."""
@@ -168,7 +165,8 @@ class Events:
         Two events that come to touch only in this way are one, as in a mask.
         """
         starts, ends = kept.closed_up(self.starts), kept.closed_up(self.ends)
-        left = (starts < ends) | ((self.starts == self.ends) & kept.hold(self.starts))
+        kept_instants = (self.starts == self.ends) & kept.hold(self.starts)
+        left = (starts < ends) | kept_instants
         starts, ends = starts[left], ends[left]
         were_apart = self.ends[left][:-1] < self.starts[left][1:]
         joined = (were_apart & (ends[:-1] == starts[1:])).nonzero()[0]
@@ -200,10 +198,12 @@ class Events:
 
 def _are_coordinates(starts: Any, ends: Any) -> bool:
     """Say whether two columns need no conversion. Whole floats then stay floats."""
-    return bool(
-        isinstance(starts, np.ndarray)
-        and starts.dtype == ends.dtype
-        and starts.dtype.str[1:3] in ("i8", "f8", "m8", "M8")
-        and starts.dtype.str[3:] in ("", "[s]", "[ms]", "[us]", "[ns]")
-        and (starts.dtype.kind == "i" or np.isfinite([starts, ends]).all())
-    )
+    if not isinstance(starts, np.ndarray) or starts.dtype != ends.dtype:
+        return False
+    if starts.dtype.kind in "mM":
+        unit, _ = np.datetime_data(starts.dtype)
+        if unit not in ("s", "ms", "us", "ns"):
+            return False
+    elif starts.dtype not in (np.int64, np.float64):
+        return False
+    return bool(np.isfinite(starts).all() and np.isfinite(ends).all())

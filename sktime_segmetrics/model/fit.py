@@ -40,17 +40,21 @@ class Fit:
             fit = _fit(values, pred)
             if 1e-250 < fit.total.max() < 1e250:
                 return fit
-        peak = max(
-            np.fmax.reduce(abs(c), None, initial=0)
-            for c in map(values.chunk, range(0, values.n, values.step))
-        )
+
+        # The squares may have overflowed or vanished, so look at the largest value.
+        peak = 0.0
+        for start in range(0, values.n, values.step):
+            peak = np.fmax.reduce(np.abs(values.chunk(start)), axis=None, initial=peak)
         if peak == 0 or 1e-100 < peak < 1e100:
             return fit
-        values.scale = 2.0 ** min(-int(np.frexp(peak)[1]), 1000)
+        # Multiplying by a power of two brings it near 1, and rounds nothing.
+        _, exponent = np.frexp(peak)
+        values.scale = 2.0 ** min(-int(exponent), 1000)
         return _fit(values, pred)
 
     @property
-    def scale(self) -> float:  # noqa: D102
+    def scale(self) -> float:
+        """The factor by which ``X`` was multiplied."""
         return self._values.scale
 
     @property

@@ -34,9 +34,10 @@ class Length:
                 self.size = Fraction(math.floor(self.size))
         else:
             _check_samples(given, axis, name)
+            size = min(given, 1e300)  # a Fraction cannot be infinite
             # By way of text, 0.1 is exactly a tenth.
-            size = min(given, 1e300)
-            self.size = Fraction(repr(size) if size % 1 else int(size)) * int(per_unit)
+            exact = Fraction(repr(size)) if size % 1 else Fraction(int(size))
+            self.size = exact * int(per_unit)
 
     def ticks(self, places: Array) -> Array:
         """Return places on the axis as numbers in the unit of this length."""

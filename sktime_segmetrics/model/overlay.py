@@ -189,8 +189,9 @@ class Overlay:
     @property
     def disagreement(self) -> Array:
         """For each piece, how much of the axis shares its state on only one side."""
-        (a, b), m = self.marginals, self.overlaps
-        return np.asarray((a - m) + (b - m))[self.piece_cell]
+        true_sizes, pred_sizes = self.marginals
+        only_true, only_pred = true_sizes - self.overlaps, pred_sizes - self.overlaps
+        return np.asarray(only_true + only_pred)[self.piece_cell]
 
     def _lengths(self, edges: Array) -> Array:
         self.axis.check_known()

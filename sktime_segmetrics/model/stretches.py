@@ -15,7 +15,7 @@ from sktime_segmetrics.numerics.intervals import (
 
 
 class Stretches(NamedTuple):
-    """Sorted half-open stretches that do not touch.
+    """A part of an axis, as sorted half-open stretches that do not touch.
 
     Closed up, they are laid end to end: of the stretches [2, 4) and [7, 10), the
     position 8 is then the position 3.

@@ -50,15 +50,17 @@ class Timeline:
             self.per_unit = per_second(self.values)
         else:
             self.values, self.per_unit = index.to_numpy(), 1
+        # The last row with a smaller value than the very last, which may be repeated.
         self.before_last = int(self.values.searchsorted(self.values[-1])) - 1
 
     def ticks(self, edges: Array) -> Array:
         """Return the distance of each edge from the first sample."""
         n = len(self.values)
-        rows = np.concatenate(([0, self.before_last, n - 1], np.minimum(edges, n - 1)))
-        picked = self.values[rows]
-        ticks = offsets(picked, picked[:1])
-        return np.asarray(ticks[3:] + (edges == n) * (ticks[2] - ticks[1]))
+        origin = self.values[:1]
+        ticks = offsets(self.values[np.minimum(edges, n - 1)], origin)
+        # The edge n has no value of its own. It lies one step after the last sample.
+        before, last = offsets(self.values[[self.before_last, n - 1]], origin)
+        return np.asarray(ticks + (edges == n) * (last - before))
 
     def locate(self, edges: Array) -> "pd.Index[Any]":
         """Return the index value at each edge."""
@@ -91,35 +93,33 @@ class Timeline:
             shifted = values + (self.slack if side == "right" else -self.slack)
             return np.asarray(self.values.searchsorted(shifted, side))
         if values.dtype.kind == "f":
-            whole = (
-                np.floor(values + self.slack)
-                if side == "right"
-                else np.ceil(values - self.slack)
-            )
-            values = whole.astype(np.int64)
-        return self._search_integers(values + (side == "right"))
+            if side == "right":
+                values = np.floor(values + self.slack).astype(np.int64)
+            else:
+                values = np.ceil(values - self.slack).astype(np.int64)
+        # Among integers, the first after 5 is the first at or after 6.
+        return self._search_integers(values + 1 if side == "right" else values)
 
     def _search_integers(self, values: Array) -> Array:
         # Given in the index's own type, which spares converting the index.
-        inside = values.clip(*self.values[[0, -1]].tolist()).astype(self.values.dtype)
+        first, last = int(self.values[0]), int(self.values[-1])
+        inside = values.clip(first, last).astype(self.values.dtype)
         found = self.values.searchsorted(inside)
-        return np.where(values > int(self.values[-1]), len(self.values), found)
+        return np.where(values > last, len(self.values), found)
 
     def _search_times(self, times: Array, side: Literal["left", "right"]) -> Array:
         # The times are rounded down to the index's unit, which spares converting it.
         if self.periodic:
             periods: Any = pd.DatetimeIndex(times).to_period(self.index.freq)
-            floors, exact = (
-                periods.array.view("i8"),
-                periods.to_timestamp().values == times,
-            )
+            floors = periods.array.view("i8")
+            exact = periods.to_timestamp().values == times
         else:
             floors = times.astype(self.values.dtype)
             exact = floors == times
+        # A time that was rounded down lies after a sample with the rounded value.
         after = self.values.searchsorted(floors, "right")
-        return np.asarray(
-            np.where(exact, self.values.searchsorted(floors, side), after)
-        )
+        if_exact = self.values.searchsorted(floors, side)
+        return np.asarray(np.where(exact, if_exact, after))
 
 
 class _RangeTimeline(Timeline):
@@ -141,4 +141,6 @@ class _RangeTimeline(Timeline):
 
 def timeline_of(index: Any) -> Timeline:
     """Return the timeline of an index without a fault."""
-    return (_RangeTimeline if isinstance(index, pd.RangeIndex) else Timeline)(index)
+    if isinstance(index, pd.RangeIndex):
+        return _RangeTimeline(index)
+    return Timeline(index)

@@ -10,7 +10,11 @@ from sktime_segmetrics.errors import MissingValuesError, NotApplicableError
 from sktime_segmetrics.model.stretches import Stretches
 from sktime_segmetrics.numerics.arrays import Array
 
-_CHUNK_VALUES = 2**16
+# A chunk of this many values fits in the processor's cache.
+_CHUNK_VALUES = 60_000
+# BLAS would sum more rows in several threads, and its rounding would then depend on the
+# number of threads.
+_MAX_CHUNK_ROWS = 8000
 
 
 def has_values(X: Any) -> bool:
@@ -33,10 +37,11 @@ class Values:
             )
         if not isinstance(X, (pd.DataFrame, pd.Series, np.ma.MaskedArray)):
             X = _as_array(X)
-        if isinstance(X, np.ma.MaskedArray) or (
-            isinstance(X, np.ndarray) and X.dtype.kind not in "iufb"
-        ):
+        # pandas turns masked values into NaN, and finds the numbers among objects.
+        is_masked = isinstance(X, np.ma.MaskedArray)
+        if is_masked or (isinstance(X, np.ndarray) and X.dtype.kind not in "iufb"):
             X = pd.DataFrame(X)
+
         # A block is a 2-D array with a row per column of X, or one nullable column.
         self._blocks: list[Column]
         if isinstance(X, pd.DataFrame):
@@ -50,16 +55,16 @@ class Values:
             self.columns = list(range(len(self._blocks[0])))
         if not self.columns:
             raise NotApplicableError("X has no columns, so there is nothing to score.")
-        self.n, self._kept = len(X) if kept is None else kept.size, kept
-        self.scale = 1.0
+
+        self.n = len(X) if kept is None else kept.size
+        self.scale = 1.0  # a factor on all values, which `Fit` may set
+        self._kept = kept
+        self._origins = [_origin(block) for block in self._blocks]
         # An array of float64 needs no conversion, and is read where it lies.
         self._plain = kept is None and isinstance(X, np.ndarray) and X.dtype == float
-        self._origins = [_origin(block) for block in self._blocks]
-        # BLAS sums longer rows in several threads, and the rounding would then depend
-        # on how many there are.
-        self.step = min(max(_CHUNK_VALUES // len(self.columns), 64), 8192, self.n)
-        # Rows a power of two apart would compete for the same lines of the cache.
-        self.buffer = np.empty((len(self.columns), self.step + 8))[:, : self.step]
+        rows_that_fit = max(_CHUNK_VALUES // len(self.columns), 64)
+        self.step = min(rows_that_fit, _MAX_CHUNK_ROWS, self.n)
+        self.buffer = np.empty((len(self.columns), self.step))
 
     def chunk(self, start: int) -> Array:
         """Return up to ``step`` rows of X, with a row per column."""
@@ -79,7 +84,8 @@ class Values:
 
     def check_finite(self, chunk: Array) -> None:
         """Refuse a chunk with an infinite value."""
-        if (infinite := np.isinf(chunk).any(axis=1)).any():
+        infinite = np.isinf(chunk).any(axis=1)
+        if infinite.any():
             raise NotApplicableError(
                 f"Column {self.columns[infinite.argmax()]!r} of X has an infinite "
                 "value. Replace it with NaN to have it skipped."
@@ -111,7 +117,10 @@ def _block(title: Any, series: "pd.Series[Any]") -> Column:
 
 
 def _origin(block: Column) -> Array | None:
-    """Return what to subtract from integers that a float64 may not hold."""
+    """Return each column's first value, if it holds integers of 64 bits.
+
+    Floats cannot tell 1.7e18 + 1 from 1.7e18 + 3. Counted from the first, they can.
+    """
     if block.dtype.kind not in "iu" or block.dtype.itemsize < 8:
         return None
     first = block[:, :1] if block.ndim == 2 else block[block.isna().argmin()]
@@ -119,18 +128,19 @@ def _origin(block: Column) -> Array | None:
 
 
 def _load(out: Array, block: Column, rows: slice | Array, origin: Array | None) -> None:
+    """Write some rows of a block into ``out``, as floats that count from the origin."""
     missing = None
     if block.ndim == 2:
         part = block[:, rows]
     else:
         missing = block[rows].isna()
-        part = block[rows].to_numpy(
-            float if origin is None else origin.dtype, na_value=0
-        )
+        dtype = float if origin is None else origin.dtype
+        part = block[rows].to_numpy(dtype, na_value=0)
     if origin is None:
         out[:] = part
     else:
-        # The halves of two integers subtract exactly, and cannot overflow.
+        # The difference of two integers may overflow. That of their upper and of their
+        # lower 32 bits cannot, and is exact as a float.
         high, low = np.divmod(part, part.dtype.type(2**32))
         origin_high, origin_low = np.divmod(origin, origin.dtype.type(2**32))
         out[:] = np.subtract(high, origin_high, dtype=float) * 2.0**32

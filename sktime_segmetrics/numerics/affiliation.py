@@ -1,13 +1,32 @@
 """The integrals of the affiliation metrics, in closed form.
 
-The axis is cut midway between neighbouring true events, so that each zone [A, B) holds
-one event [a, b). Both integrands are sums of straight lines that are cut off at 0.
+The axis is cut midway between neighbouring true events, so that each zone holds one
+event. A point is credited with the share of its zone that would be further off than
+it is. In the zone [0, 100) with the event [40, 50), an alarm at 60 is 10 away from the
+event. Further away are [0, 30) and [60, 100), so its credit is 0.7.
+
+Precision is the mean credit of the alarmed points, and recall that of the event's
+points. As a point moves, its credit follows straight lines that stop at 0. So each mean
+is a sum of trapezoids and triangles.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
-from sktime_segmetrics.numerics.arrays import Array
+from sktime_segmetrics.numerics.arrays import Array, run_starts
 from sktime_segmetrics.numerics.intervals import expanded
+
+
+class _Parts(NamedTuple):
+    """The alarms, cut at the borders of the zones. Each array has an item per part."""
+
+    start: Array
+    end: Array
+    event_start: Array
+    event_end: Array
+    zone_start: Array
+    zone_end: Array
 
 
 def affiliation(true: Array, pred: Array, span: Array) -> tuple[Array, Array]:
@@ -15,75 +34,88 @@ def affiliation(true: Array, pred: Array, span: Array) -> tuple[Array, Array]:
 
     ``true`` and ``pred`` hold each start followed by its end, and are not empty.
     """
-    a, b = true[::2], true[1::2]
-    borders = np.concatenate((span[:1], (b[:-1] + a[1:]) / 2, span[1:]))
-    first = borders[1:-1].searchsorted(pred[::2], side="right")
-    last = np.maximum(borders[1:-1].searchsorted(pred[1::2], side="left"), first)
-    alarm, zone = expanded(first, last + 1)
-    # From here on there is an item per part [p, q) of an alarm in one zone.
-    A, B, a, b = borders[zone], borders[zone + 1], a[zone], b[zone]
-    p, q = np.maximum(pred[::2][alarm], A), np.minimum(pred[1::2][alarm], B)
-    opens = np.append(True, zone[1:] != zone[:-1])
-    firsts = opens.nonzero()[0]
-    return _precisions(A, B, a, b, p, q, firsts), _recalls(A, B, a, b, p, q, opens)
+    event_starts, event_ends = true[::2], true[1::2]
+    alarm_starts, alarm_ends = pred[::2], pred[1::2]
+    midways = (event_ends[:-1] + event_starts[1:]) / 2
+    borders = np.concatenate((span[:1], midways, span[1:]))
+
+    first_zone = midways.searchsorted(alarm_starts, side="right")
+    last_zone = np.maximum(midways.searchsorted(alarm_ends, side="left"), first_zone)
+    alarm, zone = expanded(first_zone, last_zone + 1)
+    parts = _Parts(
+        np.maximum(alarm_starts[alarm], borders[zone]),
+        np.minimum(alarm_ends[alarm], borders[zone + 1]),
+        event_starts[zone],
+        event_ends[zone],
+        borders[zone],
+        borders[zone + 1],
+    )
+    firsts = run_starts(zone)  # the first part of each zone
+    return _precisions(parts, firsts), _recalls(parts, firsts)
 
 
-def _precisions(
-    A: Array, B: Array, a: Array, b: Array, p: Array, q: Array, firsts: Array
-) -> Array:
-    def mean(near: Array, far: Array) -> Array:
-        """Return the mean of the integrand from one distance to another."""
-        rooms = a - A, B - b
-        return _share(sum(_ramp(room - near, room - far) for room in rooms), B - A)
+def _precisions(parts: _Parts, firsts: Array) -> Array:
+    start, end, event_start, event_end, zone_start, zone_end = parts
 
-    lost = np.zeros(len(p))
-    for near, far in (a - np.minimum(q, a), a - p), (np.maximum(p, b) - b, q - b):
-        lost += np.maximum(far - near, 0) * (1 - mean(near, far))
-    lengths = np.add.reduceat(q - p, firsts)
+    def credit(near: Array, far: Array) -> Array:
+        """Return the mean credit from one distance to the event to another."""
+        room_before, room_after = event_start - zone_start, zone_end - event_end
+        before = _positive_mean(room_before - near, room_before - far)
+        after = _positive_mean(room_after - near, room_after - far)
+        return _share(before + after, zone_end - zone_start)
+
+    # Inside the event nothing is lost. These are the distances of what lies outside.
+    early = event_start - np.minimum(end, event_start), event_start - start
+    late = np.maximum(start, event_end) - event_end, end - event_end
+    lost = np.zeros(len(start))
+    for near, far in early, late:
+        lost += np.maximum(far - near, 0) * (1 - credit(near, far))
+    alarmed = np.add.reduceat(end - start, firsts)
+    precisions = 1 - _share(np.add.reduceat(lost, firsts), alarmed)
+
     # If a zone's alarms are all instants, they count equally.
-    distance = np.maximum(np.maximum(a - q, p - b), 0)
-    at_instants = np.add.reduceat(
-        np.where(distance, mean(distance, distance), 1), firsts
-    )
-    at_instants /= np.diff(firsts, append=len(p))
-    return np.where(
-        lengths, 1 - _share(np.add.reduceat(lost, firsts), lengths), at_instants
-    )
+    distance = np.maximum(np.maximum(event_start - end, start - event_end), 0)
+    credits = np.where(distance > 0, credit(distance, distance), 1)
+    of_instants = np.add.reduceat(credits, firsts) / np.diff(firsts, append=len(start))
+    return np.where(alarmed > 0, precisions, of_instants)
 
 
-def _recalls(
-    A: Array, B: Array, a: Array, b: Array, p: Array, q: Array, opens: Array
-) -> Array:
-    def mean(y0: Array, y1: Array, alarm: Array) -> Array:
-        """Return the mean of the integrand from y0 to y1, which lie on one side."""
-        d0, d1 = np.abs(y0 - alarm), np.abs(y1 - alarm)
-        before, after = _ramp(y0 - A - d0, y1 - A - d1), _ramp(B - y0 - d0, B - y1 - d1)
-        return _share(before + after, B - A)
+def _recalls(parts: _Parts, firsts: Array) -> Array:
+    start, end, event_start, event_end, zone_start, zone_end = parts
+
+    def credit(low: Array, high: Array, alarm: Array) -> Array:
+        """Return the mean credit from low to high, which lie on one side of alarm."""
+        to_low, to_high = np.abs(low - alarm), np.abs(high - alarm)
+        before = _positive_mean(low - zone_start - to_low, high - zone_start - to_high)
+        after = _positive_mean(zone_end - low - to_low, zone_end - high - to_high)
+        return _share(before + after, zone_end - zone_start)
 
     # Each alarm is the nearest from midway to the one before, to midway to the next.
-    midways = (q[:-1] + p[1:]) / 2
-    left = np.where(opens, A, np.append(0, midways))
-    right = np.where(np.append(opens[1:], True), B, np.append(midways, 0))
-    lost = np.zeros(len(p))
-    for y0, y1, alarm in (left, p, p), (q, right, q):
-        y0, y1 = y0.clip(a, b), y1.clip(a, b)
-        lost += (y1 - y0) * (1 - mean(y0, y1, alarm))
-    firsts = opens.nonzero()[0]
-    lengths = (b - a)[firsts]
-    # A true instant has the value of the integrand there, for the nearest alarm.
-    at_instants = np.maximum.reduceat(mean(a, a, a.clip(p, q)), firsts)
-    return np.where(
-        lengths, 1 - _share(np.add.reduceat(lost, firsts), lengths), at_instants
-    )
+    midways = (end[:-1] + start[1:]) / 2
+    left, right = np.append(0, midways), np.append(midways, 0)
+    lasts = np.append(firsts[1:], len(start)) - 1
+    left[firsts], right[lasts] = zone_start[firsts], zone_end[lasts]
+
+    lost = np.zeros(len(start))
+    for low, high, alarm in (left, start, start), (end, right, end):
+        low, high = low.clip(event_start, event_end), high.clip(event_start, event_end)
+        lost += (high - low) * (1 - credit(low, high, alarm))
+    lengths = (event_end - event_start)[firsts]
+    recalls = 1 - _share(np.add.reduceat(lost, firsts), lengths)
+
+    # An event that is an instant gets its credit from the nearest alarm.
+    credits = credit(event_start, event_start, event_start.clip(start, end))
+    return np.where(lengths > 0, recalls, np.maximum.reduceat(credits, firsts))
 
 
-def _ramp(u0: Array, u1: Array) -> Array:
-    """Return the mean of max(u, 0), as u goes evenly from u0 to u1."""
-    low, high = np.minimum(u0, u1), np.maximum(np.maximum(u0, u1), 0)
-    mean: Array = np.where(low >= 0, low + high, high * _share(high, high - low)) / 2
-    return mean
+def _positive_mean(first: Array, last: Array) -> Array:
+    """Return the mean of max(u, 0), as u goes evenly from first to last."""
+    low, high = np.minimum(first, last), np.maximum(np.maximum(first, last), 0)
+    trapezoid = (low + high) / 2
+    triangle = high * _share(high, high - low) / 2
+    return np.asarray(np.where(low >= 0, trapezoid, triangle))
 
 
-def _share(part: Array | int, whole: Array) -> Array:
+def _share(part: Array, whole: Array) -> Array:
     """Divide, where 0 of 0 is all of it."""
     return np.where(whole, part / np.where(whole, whole, 1), 1)

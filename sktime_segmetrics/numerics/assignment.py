@@ -18,36 +18,40 @@ class TooManyStatesError(ValueError):
 def best_cells(table: StateTable) -> Array:
     """Return a mask of the cells on the best map.
 
-    scipy's solver is quadratic in the number of states, so it gets only what two
-    linear steps leave: cells that beat their rivals, and states in time order.
+    Two cells are rivals if they have the same true or the same predicted state. The map
+    is the set of cells without rivals in it that has the largest overlap.
+
+    scipy's solver is quadratic in the number of states, so two quicker steps come
+    first. A cell that outweighs its two largest rivals together is surely on the map.
+    And if the states come in time order, one pass along the cells finds the map.
     """
     chosen = np.zeros(len(table.lengths), dtype=bool)
-    cells = np.arange(len(chosen))
+    cells = np.arange(len(chosen))  # those that are still undecided
     true, pred, lengths = table
-    shrinking = True
+    is_shrinking = True
     while len(cells):
         if _is_chain(true, pred):
             chosen[cells[_along_chain(true, pred, lengths)]] = True
             break
-        if not shrinking:
+        if not is_shrinking:
             chosen[cells[_by_solver(true, pred, lengths)]] = True
             break
-        sure = lengths > _rival(true, lengths) + _rival(pred, lengths)
+        sure = lengths > _largest_rival(true, lengths) + _largest_rival(pred, lengths)
         chosen[cells[sure]] = True
         left = ~(np.isin(true, true[sure]) | np.isin(pred, pred[sure]))
         cells, true, pred, lengths = cells[left], true[left], pred[left], lengths[left]
-        shrinking = left.mean() < 0.95
+        is_shrinking = left.mean() < 0.95
     return chosen
 
 
-def _rival(states: Array, lengths: Array) -> Array:
+def _largest_rival(states: Array, lengths: Array) -> Array:
     """Return for each cell the largest other cell of its state."""
     n_states = states.max() + 1
-    best = max_per_group(states, lengths, n_states)[states]
-    leads = lengths == best
-    alone = leads & (np.bincount(states, leads)[states] == 1)
-    second = max_per_group(states, np.where(alone, 0, lengths), n_states)[states]
-    return np.where(alone, second, best)
+    largest = max_per_group(states, lengths, n_states)[states]
+    leads = lengths == largest
+    leads_alone = leads & (np.bincount(states, leads)[states] == 1)
+    second = max_per_group(states, np.where(leads_alone, 0, lengths), n_states)[states]
+    return np.where(leads_alone, second, largest)
 
 
 def _is_chain(true: Array, pred: Array) -> bool:
@@ -55,58 +59,53 @@ def _is_chain(true: Array, pred: Array) -> bool:
     return not np.count_nonzero((true[1:] < true[:-1]) | (pred[1:] < pred[:-1]))
 
 
-def chain_share(table: StateTable) -> float | None:
-    """Return the share on the best map, if states come in order on both sides."""
-    if not _is_chain(table.true, table.pred):
-        return None
-    # Both are summed in order, so that they are equal if every cell is kept.
-    return float(_chain_totals(*table)[1][-1] / table.lengths.cumsum()[-1])
-
-
-def _chain_totals(
-    true: Array, pred: Array, lengths: Array
-) -> tuple[list[int], list[float]]:
-    """Return each cell's first rival, and the best overlap of the first i cells."""
-    first_rival = np.minimum(_first_equal(true), _first_equal(pred)).tolist()
-    best = [top := 0.0]
-    for free, length in zip(first_rival, lengths.tolist(), strict=True):
-        length += best[free]
-        if length > top:
-            top = length
-        best.append(top)
-    return first_rival, best
-
-
 def _along_chain(true: Array, pred: Array, lengths: Array) -> list[int]:
-    first_rival, best = _chain_totals(true, pred, lengths)
-    cells, i = [], len(first_rival)
-    while i:
-        i -= 1
-        if best[i] < best[i + 1]:
+    """Return the cells of the best map, if they are sorted on both sides.
+
+    ``best[i]`` is the largest overlap among the first i cells. A cell is either left
+    out, or added to the best before its first rival. The cells (0, 0), (0, 1), (1, 1)
+    with the lengths 4, 5, 3 give 4, then 5, and then 4 + 3.
+    """
+    first_rival = np.minimum(_first_equal(true), _first_equal(pred)).tolist()
+    best = [0.0]
+    for rival, length in zip(first_rival, lengths.tolist(), strict=True):
+        with_cell = best[rival] + length
+        best.append(with_cell if with_cell > best[-1] else best[-1])
+
+    # Walk back, and collect the cells that raised the total.
+    cells, i = [], len(first_rival) - 1
+    while i >= 0:
+        if best[i + 1] > best[i]:
             cells.append(i)
             i = first_rival[i]
+        i -= 1
     return cells
 
 
 def _first_equal(states: Array) -> Array:
-    counts = np.bincount(states)
-    return np.asarray((counts.cumsum() - counts)[states])
+    """Return for each of some sorted states where the first that equals it is."""
+    return states.searchsorted(states)
 
 
 def _by_solver(true: Array, pred: Array, lengths: Array) -> Array:
-    sides = [np.unique(states, return_inverse=True)[1] for states in (true, pred)]
-    rows, cols = sorted(sides, key=np.max)
-    a, b = int(rows.max()) + 1, int(cols.max()) + 1
-    if a * b > MAX_CONTESTED_PAIRS:
+    """Return a mask of the cells on the best map, from scipy's sparse solver."""
+    rows = np.unique(true, return_inverse=True)[1]
+    columns = np.unique(pred, return_inverse=True)[1]
+    if rows.max() > columns.max():  # the solver is quicker with the fewer rows
+        rows, columns = columns, rows
+    n_rows, n_columns = int(rows.max()) + 1, int(columns.max()) + 1
+    if n_rows * n_columns > MAX_CONTESTED_PAIRS:
         raise TooManyStatesError(
             f"The best map of states takes at most {MAX_CONTESTED_PAIRS:,} pairs of "
-            f"recurring states with no clear partner, but there are {a:,} by {b:,}. "
-            "Use AdjustedRandIndex or NormalizedMutualInfo."
+            f"recurring states with no clear partner, but there are {n_rows:,} by "
+            f"{n_columns:,}. Use AdjustedRandIndex or NormalizedMutualInfo."
         )
-    # A spare column per row lets a state go unmatched. The solver takes no zeros.
-    spare = np.arange(a)
-    weights = np.concatenate((lengths, np.zeros(len(spare)))) + lengths.max() + 1e-300
-    where = np.append(rows, spare), np.append(cols, b + spare)
-    graph = csr_array((weights, (where[0].astype(np.int32), where[1].astype(np.int32))))
+    # The solver matches every row. So each gets a spare column, with an overlap of 0.
+    spare = np.arange(n_rows)
+    all_rows = np.append(rows, spare).astype(np.int32)
+    all_columns = np.append(columns, n_columns + spare).astype(np.int32)
+    # It takes a 0 for a missing cell. Raising all weights alike keeps the best map.
+    weights = np.append(lengths, np.zeros(n_rows)) + lengths.max() + 1e-300
+    graph = csr_array((weights, (all_rows, all_columns)))
     _, partner = min_weight_full_bipartite_matching(graph, maximize=True)
-    return np.asarray(partner[rows] == cols)
+    return np.asarray(partner[rows] == columns)

@@ -18,7 +18,9 @@ _BLOCK = 2**13
 
 def entropy(parts: Array, wholes: Array | float) -> float:
     """Return the sum of ``part * log(whole / part)``."""
-    return float(_surprise(parts, wholes).sum())
+    # log1p keeps its digits where a part is nearly the whole. A part of 0 adds 0.
+    logs = np.log1p((wholes - parts) / np.where(parts > 0, parts, 1))
+    return float((parts * logs).sum())
 
 
 def variation(overlaps: Array, marginals: tuple[Array, Array]) -> float:
@@ -27,7 +29,11 @@ def variation(overlaps: Array, marginals: tuple[Array, Array]) -> float:
 
 
 def expected_variation(true_sizes: Array, pred_sizes: Array, n: float) -> float:
-    """Return the mean variation over all shuffles of the predicted labels."""
+    """Return the mean variation over all shuffles of the predicted labels.
+
+    Each pair of a true state of size a and a predicted one of size b adds a term. That
+    depends only on a and b, so it is computed once for each pair of distinct sizes.
+    """
     a, a_repeats = np.unique(true_sizes, return_counts=True)
     b, b_repeats = np.unique(pred_sizes, return_counts=True)
     total = 0.0
@@ -43,18 +49,18 @@ def expected_variation(true_sizes: Array, pred_sizes: Array, n: float) -> float:
     return total
 
 
-def _surprise(parts: Array, wholes: Array | float) -> Array:
-    return np.asarray(parts * np.log1p((wholes - parts) / np.where(parts, parts, 1)))
-
-
 def _by_terms(a: Array, b: Array, n: float) -> Array:
-    """Return E[m log(ab / m²)] for the hypergeometric overlap m, term by term."""
+    """Return the mean of m log(ab / m²), where m is the overlap of two random states.
+
+    This adds up the likely values of m, weighted by their hypergeometric probability.
+    """
     mean = a * b / n
     # By Bernstein's inequality, terms further from the mean weigh under 1e-15.
     reach = 12 + np.sqrt(144 + 72 * mean * (1 - a / n) * (1 - b / n))
     m = np.maximum(np.ceil(mean - reach), np.maximum(a - (n - b), 0))
     last = np.minimum(mean + reach, np.minimum(a, b))
-    # Each weight follows from the one before. Starting low leaves room to grow.
+    # Each weight follows from the one before, and their sum is divided out at the end.
+    # The first is tiny, so that those near the mean cannot overflow.
     weight = np.full(len(a), 1e-150)
     weights, terms = np.zeros((2, len(a)))
     product, rest = a * b, n - a - b
@@ -70,8 +76,10 @@ def _by_terms(a: Array, b: Array, n: float) -> Array:
 def _by_moments(a: Array, b: Array, n: float) -> Array:
     """Return the same, from the Taylor series of ``m log m`` about the mean.
 
-    The central moments come from ``n E[d h(d)] = E[(a - m)(b - m)(h(d + 1) - h(d))]``
-    with ``d = m - mean`` and ``h(d) = d**j``.
+    A large overlap has too many likely values to add up. But it stays so near its mean
+    that a few terms of the series suffice. They need the means of ``d**j``, where
+    ``d = m - mean``. Each of these moments follows from the lower ones, since
+    ``n E[d h(d)] = E[(a - m)(b - m)(h(d + 1) - h(d))]`` holds for ``h(d) = d**j``.
     """
     mean = a * b / n
     a_rest, b_rest = a * (n - b) / n, b * (n - a) / n

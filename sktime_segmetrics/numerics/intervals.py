@@ -14,7 +14,7 @@ def united(starts: Array, ends: Array) -> tuple[Array, Array]:
     if not len(starts):
         return starts, ends
     if not is_increasing(starts):
-        order = np.lexsort((-(ends > starts).astype(int), starts))
+        order = np.lexsort((starts == ends, starts))  # of equal starts, instants last
         starts, ends = starts[order], ends[order]
     reached = np.maximum.accumulate(ends)
     instant = starts[1:] == ends[1:]
@@ -39,6 +39,7 @@ def overlapping(
     first = other_ends.searchsorted(starts, side="right")
     stop = other_starts.searchsorted(ends, side="left")
     instant, other_instant = starts == ends, other_starts == other_ends
+    # Intervals that only touch do not overlap, unless one of them is an instant.
     if len(other_starts) and (instant.any() or other_instant.any()):
         before, after = np.maximum(first - 1, 0), np.minimum(stop, len(other_ends) - 1)
         meets = (other_ends[before] == starts) & (instant | other_instant[before])

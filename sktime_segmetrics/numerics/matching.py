@@ -1,5 +1,7 @@
 """Match two sorted arrays of boundaries, one to one, within a margin."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from sktime_segmetrics.numerics.arrays import Array
@@ -8,29 +10,21 @@ from sktime_segmetrics.numerics.arrays import Array
 def most_hits(true: Array, pred: Array, margin: float) -> int:
     """Return the size of the largest matching.
 
-    It is optimal for each true boundary in turn to take the earliest free
-    prediction in reach. With ``[first, stop)`` in reach of boundary i, the number
-    of predictions used up or passed is ``p = min(max(p, first) + 1, stop)``. So
-    ``p - i`` is a chain of clips, which doubling composes without a loop over i.
-
-    With the true 20, 24, the predicted 23, 27 and a margin of 3, the ranges in reach
-    are [0, 1) and [0, 2). So p is 1 and then 2, and each time one was still free.
+    Each true boundary in turn takes the earliest free prediction in its reach, since
+    that is the one that later boundaries can use least. With the true 20, 24, the
+    predicted 18, 21 and a margin of 3, the 20 takes 18 and leaves 21 for the 24.
     """
-    first = pred.searchsorted(true - margin, side="left")
-    stop = pred.searchsorted(true + margin, side="right")
-    in_reach = first < stop
-    first, stop = first[in_reach], stop[in_reach]
-    steps = np.arange(len(first))
-    low, high = first + 1 - steps, stop - steps
-    shift = 1
-    while shift < len(steps) and np.count_nonzero(low[shift:] < high[shift:]):
-        floor, ceiling = low[shift:], high[shift:]
-        low[shift:], high[shift:] = (
-            np.minimum(np.maximum(low[:-shift], floor), ceiling),
-            np.minimum(np.maximum(high[:-shift], floor), ceiling),
-        )
-        shift *= 2
-    return len(steps) - int(np.count_nonzero((low + steps)[:-1] >= stop[1:]))
+    firsts = pred.searchsorted(true - margin, side="left").tolist()
+    stops = pred.searchsorted(true + margin, side="right").tolist()
+    hits = 0
+    free = 0  # the predictions before this one are taken, or too early
+    for first, stop in zip(firsts, stops, strict=True):
+        if free < first:
+            free = first
+        if free < stop:
+            hits += 1
+            free += 1
+    return hits
 
 
 def greedy_hits(true: Array, pred: Array, margin: float) -> int:
@@ -42,9 +36,23 @@ def greedy_hits(true: Array, pred: Array, margin: float) -> int:
             behind.append(ahead.pop())
         back = point - behind[-1] if behind else np.inf
         forth = ahead[-1] - point if ahead else np.inf
-        if min(back, forth) <= margin:
-            (behind if back <= forth else ahead).pop()
+        if min(back, forth) > margin:
+            continue
+        if back <= forth:
+            behind.pop()
+        else:
+            ahead.pop()
     return len(pred) - len(ahead) - len(behind)
+
+
+@dataclass(slots=True)
+class _OpenBlock:
+    """The start of a block, which a later boundary of the other side will end."""
+
+    start: int
+    lead: int  # how many more boundaries its side has had than the other, before it
+    balance: float  # the sum of the true boundaries before it, less the predicted
+    too_far: int  # with a lead of at most this, some pair in it exceeds the margin
 
 
 def closest_pairs(true: Array, pred: Array, margin: float) -> tuple[Array, Array]:
@@ -64,39 +72,50 @@ def closest_pairs(true: Array, pred: Array, margin: float) -> tuple[Array, Array
     """
     joined = np.concatenate((true, pred))
     order = joined.argsort(kind="stable")
-    sides = (order >= len(true)).tolist()
-    # How far its own side may lead before a boundary's partner is out of reach.
-    needs = np.concatenate(
-        [
-            np.arange(len(own)) - other.searchsorted(own + margin, side="right")
-            for own, other in ((true, pred), (pred, true))
-        ]
-    )[order].tolist()
+    points, is_pred = joined[order].tolist(), (order >= len(true)).tolist()
+    # In a block, a side's boundary j is paired with the other's boundary j - lead. That
+    # must come before the first one that is out of reach.
+    limits = []
+    for own, other in (true, pred), (pred, true):
+        out_of_reach = other.searchsorted(own + margin, side="right")
+        limits.append(np.arange(len(own)) - out_of_reach)
+    too_far = np.concatenate(limits)[order].tolist()
 
-    best = [(0, 0)]  # hits and minus the distance, for the first i boundaries
-    block_starts: dict[int, int] = {}
-    # Per side, the open blocks: start, lead and balance there, and largest need.
-    opened: tuple[list[list[int]], list[list[int]]] = ([], [])
-    lead = balance = 0
-    for i, (side, point) in enumerate(zip(sides, joined[order].tolist(), strict=True)):
-        sign = -1 if side else 1
-        opened[side].append([i, sign * lead, balance, needs[i]])
-        lead, balance = lead + sign, balance + sign * point
+    best: list[tuple[int, float]] = [(0, 0)]  # the hits, and minus their distance
+    block_starts: dict[int, int] = {}  # by where they stop, for the blocks in `best`
+    open_true: list[_OpenBlock] = []
+    open_pred: list[_OpenBlock] = []
+    true_lead = balance = 0
+    for i, point in enumerate(points):
+        if is_pred[i]:
+            own_open, other_open, sign = open_pred, open_true, -1
+        else:
+            own_open, other_open, sign = open_true, open_pred, 1
+        own_open.append(_OpenBlock(i, sign * true_lead, balance, too_far[i]))
+        true_lead += sign
+        balance += sign * point
         best.append(best[-1])
-        if stack := opened[not side]:
-            start, start_lead, start_balance, need = stack.pop()
-            if stack:
-                stack[-1][3] = max(stack[-1][3], need)
-            hits, gain = best[start]
-            block = hits + (i + 1 - start) // 2, gain - abs(balance - start_balance)
-            if need < start_lead and block > best[-1]:
-                best[-1], block_starts[i + 1] = block, start
+        if not other_open:
+            continue
 
-    matched, end = np.zeros(len(joined), dtype=bool), len(joined)
-    while end:
-        start = block_starts.get(end, end)
-        matched[order[start:end]] = True
-        end = min(start, end - 1)
+        block = other_open.pop()
+        if other_open:  # the block around this one holds all of its boundaries
+            other_open[-1].too_far = max(other_open[-1].too_far, block.too_far)
+        hits, closeness = best[block.start]
+        hits += (i + 1 - block.start) // 2
+        closeness -= abs(balance - block.balance)
+        if block.lead > block.too_far and (hits, closeness) > best[-1]:
+            best[-1] = hits, closeness
+            block_starts[i + 1] = block.start
+
+    # Walk back through the blocks that made the best result.
+    matched, stop = np.zeros(len(joined), dtype=bool), len(joined)
+    while stop:
+        if stop in block_starts:
+            matched[order[block_starts[stop] : stop]] = True
+            stop = block_starts[stop]
+        else:
+            stop -= 1
     return matched[: len(true)].nonzero()[0], matched[len(true) :].nonzero()[0]
 
 

@@ -11,7 +11,6 @@ adds the squares of the runs' means about the state's. Pooling once more, all st
 into one, gives the squares between the states: 2 * 3**2 + 2 * 3**2 = 36.
 """
 
-import math
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
 from typing import NamedTuple, Protocol
@@ -54,6 +53,16 @@ class _Runs(NamedTuple):
     lengths: Array
 
 
+class _Sums(NamedTuple):
+    """What one chunk gives. Except for the states, each array has a row per column."""
+
+    states: Array  # of each run
+    counts: Array
+    pivots: Array
+    sums: Array  # of each run, about its pivot
+    squares: Array  # of all runs together, each about its pivot
+
+
 def sums_of_squares(
     values: Chunks, edges: Array, states: Array, n_states: int
 ) -> tuple[Array, Array, Groups]:
@@ -62,13 +71,13 @@ def sums_of_squares(
     complete = True  # X is taken to have no missing value until a sum shows one
     for runs in _runs(values, edges, states):
         part = _sum_chunk(values, runs, n_states, complete)
-        if complete and not math.isfinite(sum(part[-1].ravel().tolist())):
+        if complete and not np.isfinite(part.squares).all():
             complete = False
             part = _sum_chunk(values, runs, n_states, complete)
         parts.append(part)
-    owners, count, pivot, sums, squares = (
-        np.concatenate(each, axis=-1) for each in zip(*parts, strict=True)
-    )
+    joined = [np.concatenate(arrays, axis=-1) for arrays in zip(*parts, strict=True)]
+    owners, count, pivot, sums, squares = joined
+
     offset = sums / np.maximum(count, 1)
     in_runs = squares.sum(axis=1) - (sums * offset).sum(axis=1)
     by_state, among_runs = _pool(Groups(count, pivot, offset), owners, n_states)
@@ -92,26 +101,22 @@ def mean_distances(
 
 
 def _runs(values: Chunks, edges: Array, states: Array) -> Iterator[_Runs]:
+    """Cut the segments where the chunks start, and give the parts of each chunk."""
     positions = np.arange(0, values.n, values.step)
     cuts = union((edges, positions))
     bounds = [*cuts.searchsorted(positions).tolist(), len(cuts) - 1]
-    # Each cut starts a segment, but for the chunks' starts that lie inside one.
-    opens = np.ones(len(cuts) - 1, np.intp)
-    opens[bounds[:-1]] = edges[edges.searchsorted(positions)] == positions
-    states = states[opens.cumsum() - 1]
+    states = states[edges.searchsorted(cuts[:-1], side="right") - 1]
     starts, lengths = cuts[:-1] % values.step, np.diff(cuts)
     for position, (i, j) in zip(positions.tolist(), pairwise(bounds), strict=True):
         yield _Runs(position, states[i:j], starts[i:j], lengths[i:j])
 
 
-def _sum_chunk(
-    values: Chunks, runs: _Runs, n_states: int, complete: bool
-) -> tuple[Array, ...]:
-    """Return each run's state, count, pivot and sum, and each column's squares."""
+def _sum_chunk(values: Chunks, runs: _Runs, n_states: int, complete: bool) -> _Sums:
+    """Sum one chunk. Unless it is ``complete``, it may have missing values."""
     position, states, starts, lengths = runs
     chunk = values.chunk(position)
     if len(states) > n_states:
-        # States recur, as cluster labels do: one run each keeps the parts few.
+        # States recur, as cluster labels do. Sorted by state, each is only one run.
         states = states.astype(np.min_scalar_type(n_states)).repeat(lengths)
         order = states.argsort(kind="stable")
         chunk, starts = chunk.take(order, axis=1), run_starts(states[order])
@@ -122,15 +127,20 @@ def _sum_chunk(
     if complete:
         pivot = chunk[:, starts]
     else:
-        centred[:] = chunk  # since missing values are overwritten below
-        values.check_finite(chunk := centred)
+        centred[:] = chunk  # a copy, since the chunk may be the user's own array
+        chunk = centred
+        values.check_finite(chunk)
+        # A run's first value may be missing, so its largest is the pivot. A missing
+        # value is replaced by the pivot, and then adds nothing to any sum.
         pivot = np.nan_to_num(np.fmax.reduceat(chunk, starts, axis=1))
         missing = np.isnan(chunk)
         count -= np.add.reduceat(missing, starts, axis=1, dtype=np.int16)
         np.copyto(chunk, pivot.repeat(lengths, axis=1), where=missing)
     _centre(chunk, pivot, lengths, centred)
     sums = np.add.reduceat(centred, starts, axis=1)
-    return states, count, pivot, sums, (centred[:, None] @ centred[:, :, None])[:, 0]
+    # Each column times itself as a matrix, which needs no array of the squares.
+    squares = (centred[:, None, :] @ centred[:, :, None])[:, 0]
+    return _Sums(states, count, pivot, sums, squares)
 
 
 def _centre(chunk: Array, pivot: Array, lengths: Array, out: Array) -> None:
@@ -150,7 +160,7 @@ def _pool(groups: Groups, owner: Array, n_owners: int) -> tuple[Groups, Array]:
         seen = count > 0
         count, pivot, offset, ids = count[seen], pivot[seen], offset[seen], owner[seen]
         pooled.count[column] = np.bincount(ids, count, n_owners)
-        pooled.pivot[column][ids] = pivot
+        pooled.pivot[column][ids] = pivot  # any one of an owner's pivots will do
         mean = pivot - pooled.pivot[column][ids] + offset
         weight = count / pooled.count[column][ids]
         pooled.offset[column] = np.bincount(ids, weight * mean, n_owners)

@@ -60,16 +60,16 @@ def _submit(
     """Return each run's future. dask drops a series when its runs are done."""
     # dask advises scattering large data, but that is lost with its worker.
     with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 PB"}):
-        shared = dict.fromkeys([pool, *(series for _, series in work)])
-        held = {
-            each: client.submit(_hold, each, pure=False, **options) for each in shared
-        }
-        return {
-            client.submit(
-                _run, held[pool], task, held[series], pure=False, **options
-            ): i
-            for i, (task, series) in enumerate(work)
-        }
+        held_pool = client.submit(_hold, pool, pure=False, **options)
+        held_series, futures = {}, {}
+        for number, (task, series) in enumerate(work):
+            if series not in held_series:
+                held_series[series] = client.submit(
+                    _hold, series, pure=False, **options
+                )
+            arguments = held_pool, task, held_series[series]
+            futures[client.submit(_run, *arguments, pure=False, **options)] = number
+    return futures
 
 
 def _hold(value: object) -> object:

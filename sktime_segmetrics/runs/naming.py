@@ -34,21 +34,19 @@ def to_json(value: Any, is_label: bool = False) -> Any:
         return {"period": [str(value), value.freqstr]}
     if isinstance(value, PurePath):
         return {"path": [value.as_posix()]}
-    value = value.item() if isinstance(value, np.generic) else value
-    if isinstance(value, str | int | None) or (
-        isinstance(value, float) and math.isfinite(value)
-    ):
+    if isinstance(value, np.generic):
+        value = value.item()
+    is_finite_float = isinstance(value, float) and math.isfinite(value)
+    if is_finite_float or isinstance(value, str | int | None):
         return value
     if is_label:
         raise TypeError(
             f"The label {value!r} cannot be saved. Make it text, a finite number, or a "
             "tuple of those."
         )
-    return {
-        "repr": [
-            repr(sorted(map(repr, value)) if isinstance(value, frozenset) else value)
-        ]
-    }
+    if isinstance(value, frozenset):  # its order differs from one process to the next
+        value = sorted(map(repr, value))
+    return {"repr": [repr(value)]}
 
 
 def from_json(value: Any) -> Hashable:

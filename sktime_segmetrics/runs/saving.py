@@ -30,20 +30,21 @@ def save_predictions(
     path: str | PathLike[str], detectors: Mapping[Hashable, StoredPredictions]
 ) -> None:
     """Write a file that ``load_predictions`` reads."""
-    content = [
-        {
-            "name": to_json(name),
-            "baseline": stored.baseline,
-            "saw_truth": stored.saw_truth,
-            "as_events": stored.as_events,
-            "runs": [
-                {"series": to_json(series), **_run_to_json(run)}
-                for series, runs in stored.runs.items()
-                for run in runs
-            ],
-        }
-        for name, stored in detectors.items()
-    ]
+    content = []
+    for name, stored in detectors.items():
+        records = []
+        for series, runs in stored.runs.items():
+            for run in runs:
+                records.append({"series": to_json(series)} | _run_to_json(run))
+        content.append(
+            {
+                "name": to_json(name),
+                "baseline": stored.baseline,
+                "saw_truth": stored.saw_truth,
+                "as_events": stored.as_events,
+                "runs": records,
+            }
+        )
     text = json.dumps({"format": FORMAT, "version": VERSION, "detectors": content})
     write_whole(Path(path).expanduser(), text.encode())
 
@@ -71,7 +72,8 @@ def load_predictions(path: str | PathLike[str]) -> dict[Hashable, StoredPredicti
     try:
         file = json.loads(content)
         _require(isinstance(file, dict) and file.get("format") == FORMAT, "its format")
-        _require(type(version := file["version"]) is int and version > 0, "its version")
+        version = file["version"]
+        _require(type(version) is int and version > 0, "its version")
         if version <= VERSION:
             loaded = {from_json(d["name"]): _detector(d) for d in file["detectors"]}
             if len(loaded) < len(file["detectors"]):
@@ -94,42 +96,46 @@ def load_predictions(path: str | PathLike[str]) -> dict[Hashable, StoredPredicti
 
 
 def _run_to_json(run: StoredRun) -> dict[str, Any]:
-    (reading, *times, error), axis, windows = run
-
-    def listed(places: Array) -> Any:
-        timed = places.dtype.kind in "mM"
-        return (as_index(places, axis.tz).astype(str) if timed else places).tolist()
-
-    record: dict[str, Any] = {"span": listed(np.array(axis.span)), "windows": windows}
+    prediction, axis = run.prediction, run.axis
+    reading = prediction.reading
+    record = {"span": _listed(np.array(axis.span), axis), "windows": run.windows}
     if reading is None:
-        return record | {"error": error}
-    for key, seconds in zip(("fit_time", "pred_time"), times, strict=True):
+        return record | {"error": prediction.error}
+    times = {"fit_time": prediction.fit_time, "pred_time": prediction.pred_time}
+    for key, seconds in times.items():
         record[key] = None if math.isnan(seconds) else seconds
-    kind, segmentation, events = reading.kind, reading.segmentation, reading.events
-    record["form"], notes = kind, {}
+    record["form"] = reading.kind
+
+    optional: dict[str, Any] = {}  # the fields that are left out if empty or false
+    events, segmentation = reading.events, reading.segmentation
     if isinstance(events, Events):
-        record["events"] = listed(events.edges)
-        notes["unscored"] = events.ignored and listed(
-            np.column_stack(events.ignored).ravel()
-        )
+        record["events"] = _listed(events.edges, axis)
+        if events.ignored is not None:
+            optional["unscored"] = _listed(np.column_stack(events.ignored), axis)
     else:
         record["no_events"] = str(events)
+
     if not isinstance(segmentation, Segmentation):
         record["no_edges"] = str(segmentation)
-    elif kind != "events":
-        labelled = segmentation.has_labels
-        record["edges"] = listed(segmentation.edges)
-        record["labels"] = (
-            to_json(tuple(segmentation.labels), True) if labelled else None
-        )
+    elif reading.kind != "events":
+        record["edges"] = _listed(segmentation.edges, axis)
+        record["labels"] = None
+        if segmentation.has_labels:
+            record["labels"] = to_json(tuple(segmentation.labels), is_label=True)
         record["gaps"] = segmentation.labelled([None]).nonzero()[0].tolist()
-        notes |= {
-            "ignore": to_json(tuple(sorted(segmentation.ignore, key=repr)), True),
-            "categories": to_json(segmentation.categories, True),
-            "apart": not segmentation.join,
-            "on_background": segmentation.on_background,
-        }
-    return record | {key: value for key, value in notes.items() if value}
+        ignore = tuple(sorted(segmentation.ignore, key=repr))
+        optional["ignore"] = to_json(ignore, is_label=True)
+        optional["categories"] = to_json(segmentation.categories, is_label=True)
+        optional["apart"] = not segmentation.join
+        optional["on_background"] = segmentation.on_background
+    return record | {key: value for key, value in optional.items() if value}
+
+
+def _listed(places: Array, axis: Axis) -> Any:
+    """Return places as a flat list, with times as text."""
+    if places.dtype.kind in "mM":
+        return as_index(places.ravel(), axis.tz).astype(str).tolist()
+    return places.ravel().tolist()
 
 
 def _detector(record: dict[str, Any]) -> StoredPredictions:
@@ -140,10 +146,7 @@ def _detector(record: dict[str, Any]) -> StoredPredictions:
             raise ValueError(f"the run on the series {run['series']!r} stands twice.")
         whole = axis = _axis(run["span"])
         if windows is not None:
-            _, test = (
-                Stretches(*_places(window, whole).reshape(-1, 2).T)
-                for window in windows
-            )
+            _, test = [_stretches(window, whole) for window in windows]
             axis = whole.closed_up(test)
         _require(all(other.axis.span == whole.span for other in own.values()), "a span")
         own[str(windows)] = StoredRun(_prediction(run, axis), whole, windows)
@@ -178,9 +181,8 @@ def _prediction(run: dict[str, Any], axis: Axis) -> Prediction:
     if "error" in run:
         _require(isinstance(run["error"], str) and "edges" not in run, "an error")
         return Prediction(None, error=run["error"])
-    fit, predict = (
-        math.nan if run[key] is None else run[key] for key in ("fit_time", "pred_time")
-    )
+    fit = math.nan if run["fit_time"] is None else run["fit_time"]
+    predict = math.nan if run["pred_time"] is None else run["pred_time"]
     _require(not (fit < 0 or predict < 0), "a time")
     return Prediction(read_object(_reading(run, axis), axis, "y_pred"), fit, predict)
 
@@ -199,11 +201,15 @@ def _reading(run: dict[str, Any], axis: Axis) -> Reading | Segmentation:
 
 
 def _events(run: dict[str, Any], axis: Axis) -> Events:
-    found, unscored = (
-        _places(edges, axis).reshape(-1, 2).T
-        for edges in (run["events"], run.get("unscored", []))
-    )
-    return Events(*found, span=axis.span, tz=axis.tz, ignored=Stretches(*unscored))
+    places = _places(run["events"], axis).reshape(-1, 2)
+    unscored = _stretches(run.get("unscored", []), axis)
+    starts, ends = places[:, 0], places[:, 1]
+    return Events(starts, ends, span=axis.span, tz=axis.tz, ignored=unscored)
+
+
+def _stretches(values: list[Any], axis: Axis) -> Stretches:
+    places = _places(values, axis).reshape(-1, 2)
+    return Stretches(places[:, 0], places[:, 1])
 
 
 def _segmentation(run: dict[str, Any], axis: Axis) -> Segmentation:

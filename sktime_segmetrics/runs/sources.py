@@ -33,23 +33,22 @@ def is_own(name: str | None) -> bool:
 
 def own_modules(names: Iterable[str]) -> dict[str, ModuleType]:
     """Return those of these loaded modules that are the user's, the script aside."""
-    script = sys.modules["__main__"]
-    loaded = ((name, sys.modules.get(name)) for name in names)
-    return {n: m for n, m in loaded if m is not None and m is not script and is_own(n)}
+    script, modules = sys.modules["__main__"], {}
+    for name in names:
+        module = sys.modules.get(name)
+        if module is not None and module is not script and is_own(name):
+            modules[name] = module
+    return modules
 
 
 def names_in(code: CodeType) -> set[str]:
-    """Return the names that code may look up or import, also as text.
-
-    In text, a name is a module's as in ``import_module("a.b")``, or a variable's as in
-    ``X.query("v > @limit")``.
-    """
+    """Return the names that code may look up, also in text like ``"v > @limit"``."""
     names = set(code.co_names)
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             names |= names_in(constant)
         elif isinstance(constant, str):
-            names.update(re.findall(r"@(\w+)", constant), [f"{constant}."])
+            names.update(re.findall(r"@(\w+)", constant))
     return names
 
 
@@ -95,11 +94,11 @@ def _is_installed(path: str, name: str) -> bool:
     homes = (sysconfig.get_path(key) for key in ("stdlib", "purelib", "platlib"))
     if any(file.is_relative_to(Path(home).resolve()) for home in homes):
         return True
-    package = name.partition(".")[0]
-    return {"site-packages", "dist-packages"} & {*file.parts} != set() or any(
-        package in _packages_in(folder)
-        for folder in file.parents[: name.count(".") + 2]
-    )
+    if "site-packages" in file.parts or "dist-packages" in file.parts:
+        return True
+    # The module a.b lies in a/b.py or a/b/__init__.py, below the folder that pip used.
+    package, folders = name.partition(".")[0], file.parents[: name.count(".") + 2]
+    return any(package in _packages_in(folder) for folder in folders)
 
 
 @cache

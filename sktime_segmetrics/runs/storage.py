@@ -50,18 +50,18 @@ class StoredPredictions(Mapping[Hashable, Any]):
 
     def __getitem__(self, series: Hashable) -> Any:
         runs = self.runs[as_saved(series)]
-        readings = (run.prediction.reading for run in runs)
-        folds = {i: r.shown(self.as_events) for i, r in enumerate(readings) if r}
+        folds = {}
+        for number, run in enumerate(runs):
+            if run.prediction.reading is not None:
+                folds[number] = run.prediction.reading.shown(self.as_events)
         if not folds:
             raise KeyError(series)
         return folds if runs[0].windows else folds[0]
 
     def __iter__(self) -> Iterator[Hashable]:
-        return (
-            s
-            for s, runs in self.runs.items()
-            if any(r.prediction.reading for r in runs)
-        )
+        for series, runs in self.runs.items():
+            if any(run.prediction.reading is not None for run in runs):
+                yield series
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
@@ -132,7 +132,7 @@ def _checked(
 ) -> list[Prediction]:
     wanted = [StoredRun.of(Prediction(None), fold) for fold in folds]
     what = f"The predictions of {name!r} on the series {folds[0].series!r} are for"
-    own, other = (np.array(run.axis.span) for run in (runs[0], wanted[0]))
+    own, other = np.array(runs[0].axis.span), np.array(wanted[0].axis.span)
     if own.dtype != other.dtype or (own != other).any():
         raise ValueError(
             f"{what} another length: they span {show_span(own[0], own[1])}, and the "
@@ -140,8 +140,8 @@ def _checked(
         )
     by_windows = {str(run.windows): run.prediction for run in runs}
     if any(str(run.windows) not in by_windows for run in wanted):
-        raise ValueError(
-            f"{what} other folds. Pass the cv that they were made with"
-            + ("." if runs[0].windows else ", which is None.")
-        )
+        advice = "Pass the cv that they were made with"
+        if runs[0].windows is None:
+            advice += ", which is None"
+        raise ValueError(f"{what} other folds. {advice}.")
     return [by_windows[str(run.windows)] for run in wanted]

@@ -36,24 +36,23 @@ def compare_pairs(
 ) -> pd.DataFrame:
     """Return a row per pair of detectors, with a signed-rank test."""
     ranked = in_rank_order(table, higher_is_better)
+    scores = dict(zip(ranked.columns, ranked.to_numpy().T, strict=True))
     rows = []
-    for (first, a), (second, b) in combinations(
-        zip(ranked, ranked.to_numpy().T, strict=True), 2
-    ):
+    for first, second in combinations(ranked.columns, 2):
         if control not in (None, first, second):
             continue
+        a, b = scores[first], scores[second]
         # Two infinite scores are a tie, and one is the largest of differences.
         differences = np.subtract(a, b, out=np.zeros(len(a)), where=a != b)
-        gains = np.nan_to_num(differences.round(_DIGITS)) * (
-            1 if higher_is_better else -1
-        )
-        gains = gains[gains != 0]
-        wins, ties = int((gains > 0).sum()), len(a) - len(gains)
+        gains = np.nan_to_num(differences.round(_DIGITS))
+        if not higher_is_better:
+            gains = -gains
+        wins, losses = int((gains > 0).sum()), int((gains < 0).sum())
+        ties = len(gains) - wins - losses
         with np.errstate(invalid="ignore"):
             mean = differences.mean()
-        rows.append(
-            (first, second, wins, ties, len(gains) - wins, mean, _wilcoxon(gains))
-        )
+        p_value = _wilcoxon(gains[gains != 0])
+        rows.append((first, second, wins, ties, losses, mean, p_value))
     columns = ["first", "second", "wins", "ties", "losses", "difference", "p_value"]
     pairs = pd.DataFrame(rows, columns=columns)
     return pairs.assign(p_holm=_holm(pairs["p_value"].to_numpy(float)))
