@@ -35,7 +35,8 @@ autosummary_context = {
     "shown_members": {
         "BaseSegmentationMetric": "evaluate, name, greater_is_better",
         "BenchmarkResult": "leaderboard, per_series, pooled, confusion_matrix, "
-        "class_report, compare, to_latex, to_analysis, best_params, baselines, save",
+        "class_report, compare, select, to_latex, to_analysis, best_params, tuning, "
+        "baselines, save",
         "DetectorGridSearch": "fit",
         "EventOverlay": "total, true_lengths, pred_lengths, true_covered, pred_covered",
         "Events": "to_frame, to_mask",

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection, Hashable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeAlias
 
 from sktime_segmetrics.inputs.arguments import Arguments
@@ -62,6 +62,15 @@ class Entry:
     # If it was tuned: all candidates, and the parameters that each series got.
     candidates: list[Candidate] = field(default_factory=list)
     chosen: dict[Hashable, Params] = field(default_factory=dict)
+
+    def on_series(self, names: Collection[Hashable]) -> "Entry":
+        """Return the same row, with only its runs on these series."""
+
+        def kept(runs: Runs) -> Runs:
+            return {fold: run for fold, run in runs.items() if fold.series in names}
+
+        candidates = [Candidate(params, kept(runs)) for params, runs in self.candidates]
+        return replace(self, runs=kept(self.runs), candidates=candidates)
 
     def arguments(self, fold: Fold) -> list[Arguments]:
         """Return what was scored on a fold, on which the run has not failed."""

@@ -1,6 +1,7 @@
 """From a row per run to a ranking of detectors."""
 
-from collections.abc import Hashable, Sequence
+import reprlib
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from typing import Any
@@ -87,6 +88,38 @@ class BenchmarkResult:
                     row["params"] = entry.chosen.get(fold.series)
                 rows.append(row)
         return BenchmarkResult(pd.DataFrame(rows), metrics, predictions, entries)
+
+    def select(
+        self,
+        detectors: Iterable[Hashable] | None = None,
+        series: Iterable[Hashable] | None = None,
+    ) -> "BenchmarkResult":
+        """Return the result for some detectors or some series. Nothing is run again.
+
+        Ranks and Holm's correction then cover only what is left. A :class:`Tuned`
+        detector keeps the setting that the whole study has chosen for each series.
+
+        Parameters
+        ----------
+        detectors : list of names, optional
+            The rows to keep, baselines included. By default all.
+        series : list of names, optional
+            The series to keep. By default all.
+
+        Examples
+        --------
+        >>> from sktime_segmetrics import Covering, LabelledSeries, benchmark
+        >>> series = [LabelledSeries("a", 10, [5]), LabelledSeries("b", 10, [2])]
+        >>> result = benchmark({"mine": {"a": [5], "b": []}}, series, Covering())
+        >>> result.select(["mine"], ["a"]).leaderboard()["Covering"].to_dict()
+        {'mine': 1.0}
+        """
+        all_series = by_series(next(iter(self._entries.values())).runs)
+        kept = set(_chosen(series, all_series, "series"))
+        entries = {}
+        for name in _chosen(detectors, self._entries, "detectors"):
+            entries[name] = self._entries[name].on_series(kept)
+        return BenchmarkResult.of(entries, self.metrics)
 
     def per_series(self, metric: str | None = None) -> pd.DataFrame:
         """Return one metric's scores, with a row per series and a column per detector.
@@ -331,6 +364,35 @@ class BenchmarkResult:
             )
         return dict(params)
 
+    def tuning(self, name: Hashable) -> pd.DataFrame:
+        """Return how each setting of a :class:`Tuned` detector did on all series.
+
+        Parameters
+        ----------
+        name : str
+            The name of the detector.
+
+        Returns
+        -------
+        pd.DataFrame
+            A row per setting, in the order of the grid. It has the parameters, the mean
+            of each metric as the leaderboard would show it, and ``failures``.
+        """
+        candidates = self._candidates(name)
+        rows = []
+        for _, runs in candidates:
+            row = {}
+            for title, metric in self.metrics.items():
+                row[title] = pd.Series(
+                    series_means(runs, title, metric).values()
+                ).mean()
+            rows.append(row | {"failures": sum(run.failed for run in runs.values())})
+        params = pd.DataFrame([each.params for each in candidates], dtype=object)
+        # A column with a None stays as it is, or pandas would make that a NaN.
+        for title in params.columns[params.notna().all()]:
+            params[title] = params[title].infer_objects()
+        return pd.concat([params, pd.DataFrame(rows)], axis=1)
+
     def _candidates(self, name: Hashable) -> list[Candidate]:
         candidates = self._entry(name).candidates
         if not candidates:
@@ -386,3 +448,22 @@ class BenchmarkResult:
 
 def _only_events(metrics: Metrics) -> bool:
     return all(view_of(metric) is View.EVENTS for metric in metrics.values())
+
+
+def _chosen(names: Any, known: Collection[Hashable], what: str) -> list[Hashable]:
+    """Return the names that ``select`` was given, which may be one or None for all."""
+    if names is None:
+        return list(known)
+    is_one = isinstance(names, str) or not isinstance(names, Iterable)
+    if is_one or (isinstance(names, tuple) and names in known):
+        names = [names]
+    chosen = list(names)
+    if not chosen:
+        raise ValueError(f"{what} is empty, so nothing would be left.")
+    for name in chosen:
+        if name not in known:
+            raise ValueError(
+                f"{what} has {name!r}, which is not in the study. It has "
+                f"{reprlib.repr(list(known))}."
+            )
+    return chosen

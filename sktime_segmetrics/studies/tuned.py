@@ -36,6 +36,7 @@ class Tuned:
     See Also
     --------
     BenchmarkResult.best_params : The candidate to use on new data.
+    BenchmarkResult.tuning : How each candidate did.
     DetectorGridSearch : Tune on one series.
 
     Examples
