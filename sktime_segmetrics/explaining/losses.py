@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from sktime_segmetrics.convert.margins import Margin
+from sktime_segmetrics.model.axis import ContinuousAxis
 from sktime_segmetrics.model.case import Case
-from sktime_segmetrics.model.margin import measure
+from sktime_segmetrics.model.margin import Length, measure
 from sktime_segmetrics.model.overlay import Overlay
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.numerics.arrays import Array, union
@@ -72,3 +73,22 @@ def match_boundaries(
     if scored.kept is not None:
         true, pred = scored.kept.original(true), scored.kept.original(pred)
     return Matching(true, pred, *hits)
+
+
+def margins_around(
+    case: Case[Segmentation], points: Array, margin: Margin
+) -> tuple[Array, Array]:
+    """Return the first and the last place at which each boundary would be hit."""
+    scored = case.without_ignored()
+    length = Length(margin, scored.axis)
+    ticks = length.ticks(
+        points if scored.kept is None else scored.kept.closed_up(points)
+    )
+    first = length.places(ticks - length.at_most)
+    if isinstance(scored.axis, ContinuousAxis):
+        last = length.places(ticks + length.at_most)
+    else:  # the sample before the first that is too far
+        last = length.places(ticks + length.at_most + 1) - 1
+    if scored.kept is None:
+        return first, last
+    return scored.kept.original(first), scored.kept.original(last)

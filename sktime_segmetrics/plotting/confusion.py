@@ -1,5 +1,6 @@
 """A confusion matrix as a picture."""
 
+import math
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -60,13 +61,13 @@ def plot_confusion(matrix: pd.DataFrame, ax: Axes | None = None) -> tuple[Any, A
             size="small",
             color="white" if share > 0.55 else INK,
         )
-    ticks = np.arange(0, k, -(-k // _MAX_TICKS))
+    ticks = np.arange(0, k, math.ceil(k / _MAX_TICKS))
     labels = [literal(show_label(label), 20) for label in matrix.index[ticks]]
     slanted = k > _MAX_WRITTEN or max(map(len, labels)) > 6
     ax.set_xticks(
         ticks,
         labels,
-        rotation=45 * slanted,
+        rotation=45 if slanted else 0,
         ha="right" if slanted else "center",
         rotation_mode="anchor",
     )

@@ -21,6 +21,7 @@ from sktime_segmetrics.plotting.style import (
     VERMILION,
     boxes,
     literal,
+    name_of_truth,
     name_rows,
 )
 
@@ -45,26 +46,20 @@ def draw_events(
     drawn = set()
 
     def draw(kind: str, intervals: Intervals, chosen: Any, half: float = 0.3) -> None:
-        if len(starts := intervals.starts[chosen]):
-            left, right, row = (
-                horizontal(starts),
-                horizontal(intervals.ends[chosen]),
-                len(names),
+        """Draw some intervals in the row that is named next."""
+        starts, ends, row = intervals.starts[chosen], intervals.ends[chosen], len(names)
+        if len(starts):
+            corners = boxes(
+                horizontal(starts), horizontal(ends), row - half, row + half
             )
-            ax.add_collection(
-                PolyCollection(
-                    boxes(left, right, row - half, row + half), **_STYLES[kind]
-                )
-            )
+            ax.add_collection(PolyCollection(corners, **_STYLES[kind]))
             drawn.add(kind)
 
     for name, case in cases.items():
         detections, kept = detections_of(case, tolerances), case.without_ignored().kept
-        ignored = (
-            None
-            if kept is None
-            else Intervals(*kept.rest(case.axis.start, case.axis.end))
-        )
+        ignored = None
+        if kept is not None:
+            ignored = Intervals(*kept.rest(case.axis.start, case.axis.end))
         for annotator, each in zip(case.truths, detections, strict=True):
             if tolerances.before != 0 or tolerances.after != 0:
                 draw("window", in_place(each.windows, case), slice(None), 0.5)
@@ -72,9 +67,7 @@ def draw_events(
             draw("missed", in_place(each.true, case), ~each.found)
             if ignored is not None:
                 draw("ignored", ignored, slice(None), 0.5)
-            names.append(
-                "truth" if annotator is None else f"truth {literal(annotator, 14)}"
-            )
+            names.append(name_of_truth(annotator))
         false = np.all([each.false for each in detections], axis=0)
         alarms = in_place(detections[0].alarms, case)
         draw("found", alarms, ~false)

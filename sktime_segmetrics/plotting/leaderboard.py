@@ -5,6 +5,7 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 
 from sktime_segmetrics.plotting.style import INK, SKY, VERMILION, literal
@@ -61,19 +62,14 @@ def plot_leaderboard(
     styles = cycle(["--", ":", "-.", (0, (7, 2, 1, 2, 1, 2))])
     for (baseline, row), style in zip(references.iterrows(), styles, strict=False):
         if np.isfinite(row[name]):
-            label = literal(baseline) + " (saw the truth)" * bool(row["saw_truth"])
+            label = literal(baseline)
+            if row["saw_truth"]:
+                label += " (saw the truth)"
             ax.axvline(
                 row[name], color=VERMILION, linestyle=style, linewidth=1.1, label=label
             )
 
-    labels = []
-    for detector, failures, mean, saw_truth in zip(
-        board.index, board["failures"], board[name], board["saw_truth"], strict=True
-    ):
-        notes = [f"{failures} failed"] if failures else []
-        notes += [] if np.isfinite(mean) else [f"mean {mean}"]
-        notes += ["saw the truth"] if saw_truth else []
-        labels.append(literal(detector) + (f"\n({', '.join(notes)})" if notes else ""))
+    labels = [_row_label(detector, row, name) for detector, row in board.iterrows()]
     ax.set_yticks(rows, labels)
     ax.set_ylim(max(len(board), 1) - 0.5, -0.5)
     ax.set_xlabel(f"{literal(name)} ({'higher' if higher else 'lower'} is better)")
@@ -89,3 +85,16 @@ def plot_leaderboard(
         fontsize="small",
     )
     return ax.figure, ax
+
+
+def _row_label(detector: object, row: "pd.Series[Any]", metric: str) -> str:
+    notes = []
+    if row["failures"]:
+        notes.append(f"{row['failures']} failed")
+    if not np.isfinite(row[metric]):
+        notes.append(f"mean {row[metric]}")
+    if row["saw_truth"]:
+        notes.append("saw the truth")
+    if not notes:
+        return literal(detector)
+    return f"{literal(detector)}\n({', '.join(notes)})"

@@ -40,7 +40,8 @@ def plot_segmentation(
 ) -> tuple[Any, Any]:
     """Draw a series, with its truth and one or more predictions under it.
 
-    Each segmentation is a band, with a colour per state. The lowest panel shows where
+    Each segmentation is a band, with a colour per state, and gaps are hatched. A missed
+    boundary has a mark, on a line as wide as its margin. The lowest panel shows where
     the Rand index was lost: its mean height is one minus that index.
 
     If the truth or a prediction is :class:`~sktime_segmetrics.Events`, all are drawn as
@@ -57,7 +58,7 @@ def plot_segmentation(
     by_name : bool, optional
         Whether equal labels get equal colours. By default they do if they are text that
         both sides use. Otherwise a predicted state gets the colour of the true state
-        that the best one-to-one map gives it, and is hatched if there is none.
+        that the best one-to-one map gives it, and is grey if there is none.
     before, after, merge, split
         For events, as in :class:`~sktime_segmetrics.EventF1`.
 
@@ -133,12 +134,13 @@ def plot_segmentation(
 def _three_axes(ax: Any, heights: list[float]) -> Any:
     if ax is None:
         _, ax = plt.subplots(figsize=(9, sum(heights) + 1), layout="constrained")
-    if isinstance(ax, Axes) and (place := ax.get_subplotspec()):
+    place = ax.get_subplotspec() if isinstance(ax, Axes) else None
+    if place is not None:
         grid = place.subgridspec(3, 1, height_ratios=heights)
         ax.set_subplotspec(grid[0])
-        return np.array(
-            [ax, *(ax.figure.add_subplot(grid[i], sharex=ax) for i in (1, 2))]
-        )
+        bands = ax.figure.add_subplot(grid[1], sharex=ax)
+        loss = ax.figure.add_subplot(grid[2], sharex=ax)
+        return np.array([ax, bands, loss])
     if np.size(ax) != 3:
         raise ValueError(
             "ax must be one subplot, or three axes: series, bands and loss."
@@ -166,8 +168,10 @@ def _draw_loss(
     ax.set_ylim(0, height * len(curves))
     ax.set_ylabel("Rand loss")
     if len(curves) > 1:
+        # Each lane has one tick, at the highest loss rounded down to one digit.
         step = float(f"{highest:.1g}")
-        step = step if step <= highest else step - 10 ** np.floor(np.log10(highest))
+        if step > highest:
+            step -= 10 ** np.floor(np.log10(highest))
         ticks = np.add.outer(floors, [0, step]).ravel()
         ax.set_yticks(ticks, ["0", f"{step:.2g}"] * len(floors), size="x-small")
         ax.hlines(floors, *horizontal.limits, color=GREY, linewidth=0.5)
@@ -186,16 +190,15 @@ def _draw_loss(
 def _loss_curve(losses: list[Losses], horizontal: Horizontal) -> tuple[Array, Array]:
     """Return the steps of the mean loss over annotators, and its value on each."""
     edges = union(each.edges for each in losses)
-    rates = np.mean(
-        [
-            each.rate[each.edges.searchsorted(edges[:-1], side="right") - 1]
-            for each in losses
-        ],
-        axis=0,
-    )
+    by_annotator = []
+    for each in losses:
+        pieces = each.edges.searchsorted(edges[:-1], side="right") - 1
+        by_annotator.append(each.rate[pieces])
+    rates = np.mean(by_annotator, axis=0)
     x = horizontal(edges)
     if len(rates) <= BINS:
         return x, rates
+    # Each bin gets its mean, from the area under the steps.
     bins = np.linspace(x[0], x[-1], BINS + 1)
     area = np.interp(bins, x, np.append(0, (rates * np.diff(x)).cumsum()))
     return bins, np.diff(area) / np.diff(bins)

@@ -23,17 +23,17 @@ class Horizontal:
 
     def __init__(self, axis: Axis, use_loc: bool) -> None:
         self.axis = axis
-        self.on_index = isinstance(axis, ContinuousAxis) or (
-            use_loc and axis.index is not None and axis.end > 1
-        )
+        has_index = axis.index is not None and axis.end > 1
+        self.on_index = isinstance(axis, ContinuousAxis) or (use_loc and has_index)
         ends = np.array([axis.start, axis.end])
         span, self.tz = self._coordinates(ends)
         self.kind, self.unit = span.dtype.kind, "seconds"
         if self.kind == "m":
             seconds = (span[1] - span[0]) / np.timedelta64(1, "s")
-            self.unit = next(
-                (u for u, s in _UNITS.items() if seconds >= 3 * s), "seconds"
-            )
+            for unit, size in _UNITS.items():  # the largest that fits in three times
+                if seconds >= 3 * size:
+                    self.unit = unit
+                    break
         self.limits = self(ends)
 
     def __call__(self, edges: Array) -> Array:
@@ -55,10 +55,9 @@ class Horizontal:
             ax.xaxis.set_major_formatter(mdates.ConciseDateFormatter(locator, self.tz))
         elif self.kind == "m":
             title = f"{title} ({self.unit})" if title else self.unit
-        elif not isinstance(self.axis, ContinuousAxis) and not self.axis.uses_index(
-            self.on_index
-        ):
-            title = title or "sample"
+        elif not isinstance(self.axis, ContinuousAxis):
+            if not self.axis.uses_index(self.on_index):
+                title = title or "sample"
         ax.set_xlabel(title)
 
     def _coordinates(self, edges: Array) -> tuple[Array, Any]:
@@ -87,9 +86,8 @@ def draw_series(ax: Axes, frame: pd.DataFrame, horizontal: Horizontal) -> None:
         y = check_numeric(title, column).to_numpy(dtype=float, na_value=np.nan)
         if thin:
             # Each bin's lowest and highest value, so that no peak is lost.
-            y = np.column_stack(
-                [f.reduceat(y, starts) for f in (np.fmin, np.fmax)]
-            ).ravel()
+            lows, highs = np.fmin.reduceat(y, starts), np.fmax.reduceat(y, starts)
+            y = np.column_stack((lows, highs)).ravel()
         if shown.shape[1] > 1:
             finite = y[np.isfinite(y)] if np.isfinite(y).any() else np.zeros(1)
             middle, height = (finite.max() + finite.min()) / 2, np.ptp(finite) or 1

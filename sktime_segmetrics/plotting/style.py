@@ -36,6 +36,11 @@ def boxes(left: Array, right: Array, bottom: float, top: float) -> Any:
     return corners
 
 
+def name_of_truth(annotator: object) -> str:
+    """Return the name of an annotator's row."""
+    return "truth" if annotator is None else f"truth {literal(annotator, 14)}"
+
+
 def name_rows(ax: Axes, names: list[str]) -> None:
     """Label an axes that has a row at each whole number, from the top down."""
     ax.set_yticks(range(len(names)), names)

@@ -7,7 +7,8 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
-from matplotlib.collections import PolyCollection
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.colors import to_hex
 
 from sktime_segmetrics import (
     Covering,
@@ -24,6 +25,7 @@ from sktime_segmetrics.plotting import (
     plot_ranks,
     plot_segmentation,
 )
+from sktime_segmetrics.plotting.style import GREY
 from tests.forms import start_end
 
 X = np.sin(np.arange(100))
@@ -44,7 +46,7 @@ def marks(ax):
 
 
 def patches(ax):
-    """Return the matched and the unmatched segments of each band, in turn."""
+    """Return the segments and the gaps of each band, in turn."""
     return [each for each in ax.collections if isinstance(each, PolyCollection)]
 
 
@@ -52,9 +54,11 @@ def test_colours_marks_and_loss():
     _, (series, bands, loss) = plot_segmentation([30, 60], [10, 30], X)
     assert series.lines[0].get_ydata() == pytest.approx(X)
     assert marks(bands) == {"missed boundary": [60], "spurious boundary": [10]}
-    true, true_left, pred, pred_left = patches(bands)
-    assert true.get_facecolor().tolist() == pred.get_facecolor().tolist()
-    assert [c.get_paths()[0].vertices[0, 0] for c in (true_left, pred_left)] == [30, 0]
+    true, true_gaps, pred, pred_gaps = patches(bands)
+    first, second, third = map(to_hex, true.get_facecolor())
+    assert len({first, second, third, GREY.lower()}) == 4
+    assert [*map(to_hex, pred.get_facecolor())] == [GREY.lower(), first, third]
+    assert not true_gaps.get_paths() + pred_gaps.get_paths()
     x, y = loss.collections[0].get_paths()[0].vertices.T
     area = abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2
     assert area / 100 == pytest.approx(2 * (10 * 20 + 30 * 40) / 100**2)
@@ -177,7 +181,7 @@ def test_several_predictions():
     ]
     assert marks(bands) == {"missed boundary": [30], "spurious boundary": [10]}
     true, one, two = (each.get_facecolor().tolist() for each in patches(bands)[::2])
-    assert (one[-1], two) == (true[-1], true)
+    assert (one[-1], two[1:]) == (true[-1], true)
     # "one" groups 30 of 100 samples wrongly with 30 others: its loss there is 0.3.
     assert [text.get_text() for text in loss.get_yticklabels()] == ["0", "0.3"] * 2
 
@@ -202,7 +206,58 @@ def test_a_bar_joins_only_detectors_that_cannot_be_told_apart():
     _, ax = plot_ranks(benchmark(stored, series, Covering(), baseline=False))
     bars = [line.get_xdata().tolist() for line in ax.lines if line.get_lw() > 1]
     assert bars == [[1.5, 1.5]]
-    assert [text.get_text() for text in ax.texts][-1] == "far (3.00)"
+    *_, last, key = [text.get_text() for text in ax.texts]
+    assert last == "far (3.00)"
+    assert key.startswith("A bar joins detectors that do not differ")
+
+
+@pytest.mark.parametrize(("count", "joined"), [(5, True), (6, False)])
+def test_the_bars_have_the_level_5_percent(count, joined):
+    # Winning on all of n series has the p-value 2 / 2**n: 0.0625 for 5, 0.031 for 6.
+    series = [LabelledSeries(i, 100, [50]) for i in range(count)]
+    stored = {"a": {i: [50] for i in range(count)}}
+    _, ax = plot_ranks(benchmark(stored, series, Covering()))
+    assert any(line.get_lw() > 1 for line in ax.lines) == joined
+
+
+def test_the_ranks_mark_a_row_that_saw_the_truth():
+    series = [LabelledSeries(i, 100, [40]) for i in range(3)]
+    stored = {"a": {i: [40] for i in range(3)}}
+    _, ax = plot_ranks(benchmark(stored, series, Covering(), baseline=["even cuts"]))
+    *names, key = [text.get_text() for text in ax.texts]
+    assert names == ["a (1.00)", "even cuts* (2.00)"]
+    assert key.endswith("* This row has seen the truth.")
+
+
+def test_only_a_gap_is_hatched():
+    _, (_, bands, loss) = plot_segmentation([(0, 30), (50, 70), (70, 100)], [], X)
+    true, true_gaps, _, pred_gaps = patches(bands)
+    assert len({*map(to_hex, true.get_facecolor())} - {GREY.lower()}) == 3
+    assert [set(gap.vertices[:, 0]) for gap in true_gaps.get_paths()] == [{30, 50}]
+    assert not pred_gaps.get_paths()
+    assert "gap" in [text.get_text() for text in loss.get_legend().texts]
+
+
+@pytest.mark.parametrize(
+    ("true", "series", "margin", "expected"),
+    [
+        ([30], X, 5, [25, 35]),
+        ([2], X, "10%", [0, 12]),
+        ([0.3], pd.Interval(0, 1.0), 0.125, [0.175, 0.425]),
+        # The margin does not count the ignored samples 33 to 42.
+        (
+            as_segmentation(np.repeat(list("ab?b"), [30, 3, 10, 57]), ignore=["?"]),
+            X,
+            5,
+            [25, 45],
+        ),
+    ],
+)
+def test_a_missed_boundary_shows_its_margin(true, series, margin, expected):
+    _, (_, bands, _) = plot_segmentation(true, [], series, margin)
+    lines = [c for c in bands.collections if isinstance(c, LineCollection)]
+    [line] = lines[-1].get_segments()
+    assert line[:, 0] == pytest.approx(expected)
 
 
 def test_shared_names_keep_their_colour():
