@@ -81,9 +81,8 @@ class Folders(NamedTuple):
 
 def ask(subject: object) -> None:
     """Raise the first question that any doubt has about this subject."""
-    for looks_at, doubt in DOUBTS:
-        if type(subject) is looks_at:
-            doubt(subject)
+    for doubt in DOUBTS.get(type(subject), []):
+        doubt(subject)
 
 
 # Is the first row a header?
@@ -395,19 +394,18 @@ def _classes(parts: list[Part]) -> dict[str | None, tuple[str, set[Hashable]]]:
     return found
 
 
-DOUBTS: list[tuple[type, Callable[[Any], None]]] = [
-    (FirstRow, commas_may_be_decimal),
-    (FirstRow, lone_word_may_be_a_value),
-    (FirstRow, one_row_may_be_points),
-    (Unsettled, numbers_may_be_titles),
-    (Table, one_title_above_several_columns),
-    (Table, empty_lines_among_labels),
-    (GivesLength, note_at_start_or_end),
-    (Parsed, words_among_points),
-    (GivesLength, sample_numbers_are_skipped),
-    (Parsed, whole_numbers_beside_numeric_times),
-    (Parsed, labels_are_one_number),
-    (Parsed, labels_out_of_order),
-    (Pair, rising_columns_differ),
-    (Folders, both_sides_have_classes),
-]
+# The doubts about each kind of subject, in the order in which they are asked.
+DOUBTS: dict[type, list[Callable[[Any], None]]] = {
+    FirstRow: [commas_may_be_decimal, lone_word_may_be_a_value, one_row_may_be_points],
+    Unsettled: [numbers_may_be_titles],
+    Table: [one_title_above_several_columns, empty_lines_among_labels],
+    GivesLength: [note_at_start_or_end, sample_numbers_are_skipped],
+    Parsed: [
+        words_among_points,
+        whole_numbers_beside_numeric_times,
+        labels_are_one_number,
+        labels_out_of_order,
+    ],
+    Pair: [rising_columns_differ],
+    Folders: [both_sides_have_classes],
+}

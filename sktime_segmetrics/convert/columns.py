@@ -19,10 +19,12 @@ def as_column(values: object, name: str) -> Column:
     if isinstance(values, (list, tuple, range)):
         return _from_python(values)
     column: Column = as_pandas(values)
-    if isinstance(column, pd.DataFrame) and column.shape[1] == 1:
-        column = column.iloc[:, 0]
     if isinstance(column, (pd.Series, pd.Index)):
-        column = column.values if isinstance(column.dtype, np.dtype) else column.array
+        if isinstance(column.dtype, np.dtype):
+            return _in_usual_dtype(np.asarray(column.values))
+        column = column.array
+    elif isinstance(column, pd.DataFrame) and column.shape[1] == 1:
+        return as_column(column.iloc[:, 0], name)
     if isinstance(column, pd.api.extensions.ExtensionArray):
         if not isinstance(column.dtype, (np.dtype, pd.SparseDtype)):
             return column

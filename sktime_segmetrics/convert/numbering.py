@@ -51,18 +51,19 @@ def _by_lookup(labels: Array) -> tuple[Array, Array] | None:
     codes = np.empty(len(labels), table.dtype)
     names: list[int] = []
 
-    for block in blocks(len(labels)):
+    # A block with new labels is slow. So a short one comes first, to meet most of them.
+    for block in [slice(1000), *blocks(len(labels))]:
         whole = labels[block].astype(np.intp, copy=False)
         if labels.dtype.kind == "f" and (whole != labels[block]).any():
             return None
         places = whole - low if low else whole
-        found = table.take(places)
+        # All places are in the table. With "clip", numpy need not guard against others.
+        found = table.take(places, out=codes[block], mode="clip")
         if found.max() == unseen:
             new = pd.unique(places[found == unseen])
             table[new] = len(names) + np.arange(len(new))
             names += (new + low).tolist()
-            found = table.take(places)
-        codes[block] = found
+            codes[block] = table[places]
     return codes, np.array(names).astype(labels.dtype)
 
 

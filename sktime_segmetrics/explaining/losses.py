@@ -30,7 +30,7 @@ class Losses:
         scored = self.edges if kept is None else kept.closed_up(self.edges)
         self.ignored = scored[1:] == scored[:-1]
         # Each piece's number in the overlay. An ignored one takes a neighbour's.
-        piece = overlay.pieces.edges.searchsorted(scored[:-1], side="right") - 1
+        piece = overlay.edges.searchsorted(scored[:-1], side="right") - 1
         piece = np.minimum(piece, len(overlay.lengths) - 1)
         self.cell = overlay.piece_cell[piece]
         self.true_state = true.state_of(true.segment_at(self.edges[:-1]))

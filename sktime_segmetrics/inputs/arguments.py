@@ -35,11 +35,13 @@ def read_arguments(
 
     named = annotators(y_true)
     forms = []
-    for name, y in *named.values(), ("y_pred", y_pred):
+    for name, y in named.values():
         forms.append(parse(y, Source(name), axis))
+    forms.append(parse(y_pred, Source("y_pred"), axis))
 
-    label_pair = axis is None and is_label_pair(forms)
+    label_pair = False
     if axis is None:
+        label_pair = is_label_pair(forms)
         axis = axis_of_forms(forms)
         # Only now is it known which columns have a value for each sample.
         for i, form in enumerate(forms):
@@ -47,12 +49,14 @@ def read_arguments(
                 forms[i] = points_or_labels(form, axis)
 
     labels = [form for form in forms if isinstance(form, Labels)]
-    if labels:
+    if len(labels) > 1:
         ask(RowsOfSides(labels), axis)
-    *truths, pred = [read(form, axis, view) for form in forms]
-    by_annotator = dict(zip(named, truths, strict=True))
+    truths = {}
+    for number, annotator in enumerate(named):
+        truths[annotator] = read(forms[number], axis, view)
+    pred = read(forms[-1], axis, view)
     only_ilocs = all(map(_is_sktime_points, forms))
-    return Arguments(by_annotator, pred, axis, X, None, label_pair, only_ilocs)
+    return Arguments(truths, pred, axis, X, None, label_pair, only_ilocs)
 
 
 def _is_sktime_points(form: Form) -> bool:
@@ -90,18 +94,19 @@ class Arguments:
         truths = self.truths if view.supervised else {}
         readings = [*truths.values(), self.pred]
         ask(Sides(readings, self.pred, view, self.label_pair), self.axis)
-        values = [reading.value(view) for reading in readings]
+        true_values = {}
+        for annotator, reading in truths.items():
+            true_values[annotator] = reading.value(view)
+        pred = self.pred.value(view)
         if self.axis.rounding:
-            values = _joined_by_rounding(values)
+            *joined, pred = _joined_by_rounding([*true_values.values(), pred])
+            true_values = dict(zip(truths, joined, strict=True))
 
         # Views that get the same values share one case, and so its overlays.
         for other in self._cases.values():
-            others = [*other.truths.values(), other.pred]
-            if list(map(id, others)) == list(map(id, values)):
+            if other.pred is pred and _are_the_same(other.truths, true_values):
                 return other
-        pred = values.pop()
-        by_annotator = dict(zip(truths, values, strict=True))
-        return Case(by_annotator, pred, self.axis, self.X, self.kept)
+        return Case(true_values, pred, self.axis, self.X, self.kept)
 
     def with_prediction(self, pred: Reading) -> "Arguments":
         """Return the same arguments with another prediction."""
@@ -117,6 +122,10 @@ class Arguments:
         truths = {name: true.within(kept) for name, true in self.truths.items()}
         axis = self.axis.closed_up(kept)
         return Arguments(truths, self.pred.within(kept), axis, self.X, kept)
+
+
+def _are_the_same(first: dict[Hashable, Any], second: dict[Hashable, Any]) -> bool:
+    return list(map(id, first.values())) == list(map(id, second.values()))
 
 
 def annotators(y_true: object) -> dict[Hashable, tuple[str, object]]:

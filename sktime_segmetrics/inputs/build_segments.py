@@ -124,9 +124,10 @@ def ruler_of(value: Segmentation | Events, axis: Axis, name: str) -> Ruler:
 
 def with_fill_and_ignore(segmentation: Segmentation, source: Source) -> Segmentation:
     """Apply the keywords ``fill`` and ``ignore``."""
-    fill, ignore = source.keywords.fill, frozenset(source.keywords.ignore)
+    fill, ignore = source.keywords.fill, source.keywords.ignore
     if fill is None and not ignore:
         return segmentation
+    ignore = frozenset(ignore)
     if not segmentation.has_labels:
         numbers = set(segmentation.labels.tolist()) - {None}
         if numbers and (fill is not None or ignore & numbers):

@@ -90,10 +90,8 @@ class NamedLabels(NamedTuple):
 
 def ask(subject: object, axis: Axis | None = None) -> None:
     """Raise the first question that any doubt has about this subject."""
-    kind = type(subject)
-    for looks_at, doubt in DOUBTS:
-        if kind is looks_at:
-            doubt(subject, axis)
+    for doubt in DOUBTS.get(type(subject), ()):
+        doubt(subject, axis)
 
 
 # 1. What do the numbers count?
@@ -675,31 +673,32 @@ def sample_numbers_out_of_order(labels: Labels, axis: Axis) -> None:
             )
 
 
-# Each doubt, after the kind of subject that it looks at. On one subject, the earlier
-# doubt is asked first.
-DOUBTS: list[tuple[type, Callable[[Any, Any], None]]] = [
-    (BuiltRows, rows_fit_two_units),
-    (Points, points_fit_two_units),
-    (BuiltRows, rows_one_step_apart),
-    (BuiltRows, rows_end_at_midnight),
-    (BuiltRows, row_without_length),
-    (BuiltRows, log_without_labels_as_events),
-    (BuiltRows, another_column_may_be_the_label),
-    (BuiltRows, labels_are_missing),
-    (Sides, touching_rows_share_a_label),
-    (Rows, column_names_several_series),
-    (Sides, no_repeat_on_either_side),
-    (Sides, zeros_with_isolated_marks),
-    (Points, selection_of_the_series),
-    (Points, only_ones_in_ilocs),
-    (Labels, labels_almost_equal),
-    (Rows, labels_almost_equal),
-    (NamesOfSides, sides_spell_differently),
-    (Labels, keyword_misspells_a_label),
-    (Rows, keyword_misspells_a_label),
-    (Declared, keyword_misspells_a_label),
-    (NamedLabels, parameter_misspells_a_label),
-    (Labels, index_differs_from_the_series),
-    (RowsOfSides, indexes_differ_between_sides),
-    (Labels, sample_numbers_out_of_order),
-]
+# The doubts about each kind of subject, in the order in which they are asked.
+DOUBTS: dict[type, list[Callable[[Any, Any], None]]] = {
+    Points: [points_fit_two_units, selection_of_the_series, only_ones_in_ilocs],
+    Labels: [
+        labels_almost_equal,
+        keyword_misspells_a_label,
+        index_differs_from_the_series,
+        sample_numbers_out_of_order,
+    ],
+    Rows: [column_names_several_series, labels_almost_equal, keyword_misspells_a_label],
+    Declared: [keyword_misspells_a_label],
+    BuiltRows: [
+        rows_fit_two_units,
+        rows_one_step_apart,
+        rows_end_at_midnight,
+        row_without_length,
+        log_without_labels_as_events,
+        another_column_may_be_the_label,
+        labels_are_missing,
+    ],
+    Sides: [
+        touching_rows_share_a_label,
+        no_repeat_on_either_side,
+        zeros_with_isolated_marks,
+    ],
+    RowsOfSides: [indexes_differ_between_sides],
+    NamesOfSides: [sides_spell_differently],
+    NamedLabels: [parameter_misspells_a_label],
+}

@@ -135,7 +135,8 @@ class Rows(NamedTuple):
     @property
     def extremes(self) -> Array:
         """The first start and the last end."""
-        return np.array([self.starts.min(), self.ends.max()])
+        first, last = self.starts.argmin(), self.ends.argmax()
+        return np.array([self.starts[first], self.ends[last]])
 
     def in_order(self) -> "Rows":
         """Return the rows sorted by start, and then by end."""

@@ -41,10 +41,11 @@ class Table:
     @staticmethod
     def of(frame: pd.DataFrame, source: Source) -> "Table":
         """Return the columns of a frame."""
-        titles = frame.columns.tolist()
-        if len(set(titles)) < len(titles):
-            raise InputError(f"{source.name} has two columns of one name. Keep one.")
-        columns = {title: as_column(frame[title], source.name) for title in titles}
+        columns = {}
+        for title, column in frame.items():
+            if title in columns:
+                raise InputError(f"{source.name} has two columns {title!r}. Keep one.")
+            columns[title] = as_column(column, source.name)
         return Table(columns, source)
 
     def source(self) -> Source:
@@ -181,7 +182,7 @@ def log_rows(
 def interval_rows(table: Table, intervals: Column, origin: RowsOrigin) -> Rows:
     """Read a column of intervals, or of the text that ``to_csv`` makes of them."""
     labels = table.take_labels()
-    if labels is None:
+    if labels is None and table.unused:
         labels = table.take_labels(["0"])  # to_csv's title for a Series without one
     if isinstance(intervals.dtype, pd.IntervalDtype):
         left = as_column(intervals.left, table.name)

@@ -103,7 +103,7 @@ class PlacedRows:
         source, count = rows.source, len(rows.starts)
         ruler = Ruler(axis, unit, source.name, source.keywords.snap == "nearest")
         # The ruler takes the last number for the largest, so that one is repeated.
-        numbers = np.concatenate((rows.starts, rows.ends, rows.ends.max(keepdims=True)))
+        numbers = np.concatenate((rows.starts, rows.ends, rows.extremes[1:]))
         coordinates = ruler.coordinates(numbers, rows.tz)
         starts, ends = coordinates[:count], coordinates[count:-1]
         return PlacedRows(rows, ruler, unit_is_certain, starts, ends, ruler.at(starts))

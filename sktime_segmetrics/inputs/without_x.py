@@ -39,13 +39,14 @@ class Span(NamedTuple):
 
 def is_label_pair(forms: list[Form]) -> bool:
     """Say whether all sides are sequences of one length, as scikit-learn passes."""
-    lengths = set(map(_sequence_length, forms))
-    return len(forms) > 1 and len(lengths) == 1 and lengths != {0}
+    if len(forms) < 2 or _sequence_length(forms[0]) == 0:
+        return False
+    return len(set(map(_sequence_length, forms))) == 1
 
 
 def _sequence_length(form: Form) -> int:
     """Return the length of a plain sequence, and 0 for any other form."""
-    if isinstance(form, Points | Labels) and form.origin in ("plain", "transform"):
+    if isinstance(form, (Points, Labels)) and form.origin in ("plain", "transform"):
         return form.length if isinstance(form, Labels) else len(form.values)
     return 0
 
@@ -96,7 +97,6 @@ def span_of(form: Form) -> Span | None:
 
 def _span_of_rows(rows: Rows) -> Span | None:
     ends, unit = rows.extremes, rows.source.keywords.unit
-    period, zone = bare_period(rows, None)
     if ends.dtype.kind in "if" and unit not in (None, "position"):
         ends = ends * float(TIME_UNITS.get(unit or "", 1))
 
@@ -104,6 +104,7 @@ def _span_of_rows(rows: Rows) -> Span | None:
     # are all one step apart show that they are.
     several = len(rows.ends) > 1
     may_include = rows.closed == "both" or (rows.may_be_inclusive and several)
+    period, zone = bare_period(rows, None) if may_include else (None, None)
     if may_include and (period or ends.dtype.kind == "i"):
         after = following_periods(rows.ends, period, zone) if period else rows.ends + 1
         one_apart = np.array_equal(np.sort(after)[:-1], np.sort(rows.starts)[1:])
@@ -122,7 +123,8 @@ def _common_axis(spans: list[Span]) -> Axis:
     if ends.dtype.kind == "f":
         ends = merge_rounding(ends)
 
-    for other, (start, end) in zip(spans, ends.reshape(-1, 2), strict=True):
+    for number, other in enumerate(spans[1:], 1):
+        start, end = ends[2 * number], ends[2 * number + 1]
         # Beside labels, the last end of a table may name the last sample.
         may_be_short = first.counts_samples and not other.counts_samples
         same_end = end == ends[1] or (may_be_short and end == ends[1] - 1)

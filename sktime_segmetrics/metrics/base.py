@@ -161,8 +161,10 @@ class BaseSegmentationMetric(BaseDetectionMetric):
         """Return the mean of ``_score`` over the annotators, or its value on X."""
         if not case.truths:
             return self._score(case.fit)
-        overlays = case.overlays(self.use_loc)
-        return math.fsum(map(self._score, overlays)) / len(overlays)
+        scores = []
+        for overlay in case.overlays(self.use_loc):
+            scores.append(self._score(overlay))
+        return math.fsum(scores) / len(scores)
 
     def _evaluate(self, y_true: Any, y_pred: Any, X: Any) -> float:
         """Score sktime's frames. A subclass that overrides this may call it."""

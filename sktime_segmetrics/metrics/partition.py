@@ -77,10 +77,12 @@ class RandIndex(_PartitionMetric):
         if self.discrete:
             overlay = overlay.in_samples()
         a, b, m = overlay.true_sizes, overlay.pred_sizes, overlay.overlaps
-        pairs = float(m.sum()) ** 2
-        disagreeing = float(a.dot(a) + b.dot(b) - 2 * m.dot(m))
         if self.discrete:
-            pairs -= overlay.axis.samples  # a sample is not paired with itself
+            n = overlay.axis.samples
+            pairs = float(n * (n - 1))  # a sample is not paired with itself
+        else:
+            pairs = float(m.sum()) ** 2
+        disagreeing = float(a.dot(a)) + float(b.dot(b)) - 2 * float(m.dot(m))
         return (pairs - disagreeing) / pairs if pairs else 1.0
 
 

@@ -13,7 +13,7 @@ from sktime_segmetrics.errors import UndefinedError
 from sktime_segmetrics.model.axis import Axis, ClosedUpAxis
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.fit import Fit
-from sktime_segmetrics.model.overlay import EventOverlay, Overlay, Pieces
+from sktime_segmetrics.model.overlay import EventOverlay, Overlay
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.model.stretches import Stretches
 from sktime_segmetrics.model.values import Values, has_values
@@ -37,7 +37,6 @@ class Case(Generic[V]):
     # positions. X still has all its rows.
     kept: Stretches | None = None
     _overlays: dict[bool, list[Any]] = field(default_factory=dict, init=False)
-    _pieces: dict[Hashable, Pieces] = field(default_factory=dict, init=False)
 
     def without_ignored(self, supervised: bool = True) -> "Case[V]":
         """Return the case that a supervised or an unsupervised metric is to see."""
@@ -79,19 +78,12 @@ class Case(Generic[V]):
         """Return an ``Overlay`` or an ``EventOverlay`` for each annotator."""
         use_loc = self.axis.uses_index(use_loc)
         if use_loc not in self._overlays:
-            self._overlays[use_loc] = [
-                self._overlay(name, use_loc) for name in self.truths
-            ]
+            kind: Any = EventOverlay if isinstance(self.pred, Events) else Overlay
+            overlays = []
+            for true in self.truths.values():
+                overlays.append(kind(true, self.pred, self.axis, use_loc))
+            self._overlays[use_loc] = overlays
         return self._overlays[use_loc]
-
-    def _overlay(self, name: Hashable, use_loc: bool) -> Overlay | EventOverlay:
-        true, pred = self.truths[name], self.pred
-        if isinstance(true, Events):
-            return EventOverlay(true, pred, self.axis, use_loc)
-        # The pieces are the same whatever their lengths, so they are found only once.
-        if name not in self._pieces:
-            self._pieces[name] = Pieces(true, pred)
-        return Overlay(true, pred, self.axis, use_loc, self._pieces[name])
 
     @cached_property
     def fit(self: "Case[Segmentation]") -> Fit:

@@ -19,41 +19,16 @@ from sktime_segmetrics.numerics.intervals import length_before
 from sktime_segmetrics.numerics.table import StateTable, count_table
 
 
-class Pieces:
-    """The pieces between the edges of two segmentations, before they have lengths.
-
-    The edges 0, 5, 10 and 0, 4, 10 give the pieces [0, 4), [4, 5) and [5, 10). These
-    lie in the true segments 0, 0, 1 and in the predicted segments 0, 1, 1.
-    """
-
-    def __init__(self, true: Segmentation, pred: Segmentation) -> None:
-        self.true, self.pred = true, pred
-
-    @cached_property
-    def edges(self) -> Array:
-        """The distinct edges of both sides."""
-        return union((self.true.edges, self.pred.edges))
-
-    @cached_property
-    def segments(self) -> tuple[Array, Array]:
-        """The number of each piece's true segment, and of its predicted one."""
-        starts = self.edges[:-1]
-        return self.true.segment_at(starts), self.pred.segment_at(starts)
-
-    @cached_property
-    def states(self) -> tuple[Array, Array]:
-        """The number of each piece's true state, and of its predicted one."""
-        true, pred = self.segments
-        return self.true.state_of(true), self.pred.state_of(pred)
-
-
 @dataclass(eq=False)
 class Overlay:
     """A true and a predicted segmentation, cut into pieces at the edges of both.
 
-    A supervised metric's ``_score`` gets one. Each array is computed when it is
-    first asked for, and is shared with the other metrics of the call, so do not
-    write to it. Lengths are floats, and can be 0 on an index with repeats.
+    The edges 0, 5, 10 and 0, 4, 10 give the pieces [0, 4), [4, 5) and [5, 10). These
+    lie in the true segments 0, 0, 1 and in the predicted segments 0, 1, 1.
+
+    A supervised metric's ``_score`` gets one. Its arrays are shared with the other
+    metrics of the call, so do not write to them. Lengths are floats, and can be 0 on an
+    index with repeats.
 
     Attributes
     ----------
@@ -65,34 +40,38 @@ class Overlay:
     pred: Segmentation
     axis: Axis
     use_loc: bool
-    pieces: Pieces
+
+    @cached_property
+    def edges(self) -> Array:
+        """The start of each piece, and then the end of the last."""
+        return union((self.true.edges, self.pred.edges))
 
     @cached_property
     def lengths(self) -> Array:
         """The length of each piece."""
-        return self._lengths(self.pieces.edges)
+        return self._lengths(self.edges)
 
     @cached_property
     def total(self) -> float:
         """The length of the axis."""
         return float(self.lengths.sum())
 
-    @property
+    @cached_property
     def true_segment(self) -> Array:
         """The number of each piece's true segment."""
-        return self.pieces.segments[0]
-
-    @property
-    def pred_segment(self) -> Array:
-        """The number of each piece's predicted segment."""
-        return self.pieces.segments[1]
+        return self.true.segment_at(self.edges[:-1])
 
     @cached_property
+    def pred_segment(self) -> Array:
+        """The number of each piece's predicted segment."""
+        return self.pred.segment_at(self.edges[:-1])
+
+    @property
     def true_lengths(self) -> Array:
         """The length of each true segment."""
         return self._lengths(self.true.edges)
 
-    @cached_property
+    @property
     def pred_lengths(self) -> Array:
         """The length of each predicted segment."""
         return self._lengths(self.pred.edges)
@@ -136,10 +115,10 @@ class Overlay:
         """The sparse table of states, as arrays ``true``, ``pred`` and ``lengths``."""
         true, pred = self.true, self.pred
         if not (true.may_recur or pred.may_recur):  # then each piece is a cell
-            return StateTable(*self.pieces.states, self.lengths)
+            return StateTable(*self._piece_states(), self.lengths)
         shape = true.n_states, pred.n_states
         if true.samples is None and pred.samples is None:
-            return count_table(*self.pieces.states, self.lengths, shape)
+            return count_table(*self._piece_states(), self.lengths, shape)
         # With so many pieces, it is quicker to count the samples themselves.
         lengths = self._lengths(np.arange(self.axis.end + 1)) if self.use_loc else None
         return count_table(true.sample_states(), pred.sample_states(), lengths, shape)
@@ -181,7 +160,7 @@ class Overlay:
     @cached_property
     def piece_cell(self) -> Array:
         """The number of each piece's cell in the table."""
-        true, pred = self.pieces.states
+        true, pred = self._piece_states()
         columns = self.pred.n_states
         cells = self.table.true * columns + self.table.pred
         return np.asarray(cells.searchsorted(true * columns + pred))
@@ -192,6 +171,10 @@ class Overlay:
         true_sizes, pred_sizes = self.marginals
         only_true, only_pred = true_sizes - self.overlaps, pred_sizes - self.overlaps
         return np.asarray(only_true + only_pred)[self.piece_cell]
+
+    def _piece_states(self) -> tuple[Array, Array]:
+        true = self.true.state_of(self.true_segment)
+        return true, self.pred.state_of(self.pred_segment)
 
     def _lengths(self, edges: Array) -> Array:
         self.axis.check_known()

@@ -475,8 +475,8 @@ def cut_at(
     edges[0], edges[1:-1], edges[-1] = start, points, end
     edges.setflags(write=False)
     # A point at the start or at the end cuts nothing.
-    first = 1 if edges[0] == edges[1] else 0
-    stop = -1 if edges[-2] == edges[-1] else None
+    first = 1 if edges[1] == start else 0
+    stop = -1 if edges[-2] == end else None
     # These edges are new and valid, so the constructor need not check and copy them.
     new = object.__new__(Segmentation)
     vars(new).update(edges=edges[first:stop], states=None, tz=tz)

@@ -11,7 +11,7 @@ from sktime_segmetrics.model.stretches import Stretches
 from sktime_segmetrics.numerics.arrays import Array
 
 # A chunk of this many values fits in the processor's cache.
-_CHUNK_VALUES = 60_000
+_CHUNK_VALUES = 64_000
 # BLAS would sum more rows in several threads, and its rounding would then depend on the
 # number of threads.
 _MAX_CHUNK_ROWS = 8000

@@ -8,25 +8,31 @@ from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
 
-_BLOCK = 2**14
+_BLOCK = 2**16
 
 
-def blocks(n: int) -> list[slice]:
+def blocks(n: int, at_least: int = 0) -> list[slice]:
     """Cut n items into blocks. Work on one block stays in the processor's cache."""
-    return [slice(start, start + _BLOCK) for start in range(0, n, _BLOCK)]
+    size = max(_BLOCK, at_least)
+    return [slice(start, start + size) for start in range(0, n, size)]
 
 
 def run_starts(values: Array) -> Array:
     """Return the positions at which a run of equal values starts."""
+    return _starts_a_run(values).nonzero()[0]
+
+
+def _starts_a_run(values: Array) -> Array:
     new = np.empty(len(values), dtype=bool)
     new[:1] = True
-    np.not_equal(values[1:], values[:-1], out=new[1:])
-    return new.nonzero()[0]
+    new[1:] = values[1:] != values[:-1]
+    return new
 
 
 def is_increasing(values: Array) -> bool:
     """Say whether each value is greater than the one before."""
-    return not np.count_nonzero(values[1:] <= values[:-1])
+    [out_of_order] = (values[1:] <= values[:-1]).nonzero()
+    return len(out_of_order) == 0
 
 
 def distinct(values: Array) -> Array:
@@ -38,7 +44,7 @@ def union(arrays: Iterable[Array]) -> Array:
     """Return the sorted values that are in any of these arrays."""
     values = np.concatenate(list(arrays))
     values.sort(kind="stable")  # which merges sorted runs in linear time
-    return values[run_starts(values)]
+    return values[_starts_a_run(values)]
 
 
 def max_per_group(groups: Array, values: Array, n_groups: int) -> Array:

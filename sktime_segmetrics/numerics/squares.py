@@ -11,6 +11,7 @@ adds the squares of the runs' means about the state's. Pooling once more, all st
 into one, gives the squares between the states: 2 * 3**2 + 2 * 3**2 = 36.
 """
 
+import math
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
 from typing import NamedTuple, Protocol
@@ -71,7 +72,7 @@ def sums_of_squares(
     complete = True  # X is taken to have no missing value until a sum shows one
     for runs in _runs(values, edges, states):
         part = _sum_chunk(values, runs, n_states, complete)
-        if complete and not np.isfinite(part.squares).all():
+        if complete and not all(map(math.isfinite, part.squares.flat)):
             complete = False
             part = _sum_chunk(values, runs, n_states, complete)
         parts.append(part)

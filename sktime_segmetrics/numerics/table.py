@@ -23,6 +23,7 @@ def count_table(
     The items are pieces of the series or, without ``lengths``, single samples.
     """
     rows, columns = shape
+    size = rows * columns
 
     def cell_of(items: slice) -> Array:
         cells: Array = np.multiply(true[items], columns, dtype=np.intp)
@@ -30,13 +31,14 @@ def count_table(
         return cells
 
     everything = slice(None)
-    if rows * columns > 4 * len(true):  # most cells of the whole table would be empty
+    if size > 4 * len(true):  # most cells of the whole table would be empty
         cells, item_cells = np.unique(cell_of(everything), return_inverse=True)
         sums = np.bincount(item_cells, lengths)
     else:
-        counts = np.zeros(rows * columns, np.min_scalar_type(len(true)))
-        for block in blocks(len(true)):
-            np.add.at(counts, cell_of(block), counts.dtype.type(1))
+        # Each block costs a pass over the whole table, so it is at least that large.
+        counts = np.zeros(size, np.intp)
+        for block in blocks(len(true), at_least=size):
+            counts += np.bincount(cell_of(block), minlength=size)
         cells = (counts > 0).nonzero()[0]
         sums = counts if lengths is None else np.bincount(cell_of(everything), lengths)
         sums = sums.take(cells)

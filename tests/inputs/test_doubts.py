@@ -32,7 +32,7 @@ def outcomes():
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.UndefinedMetricWarning")
 def test_without_doubts_every_accepted_input_keeps_its_value(monkeypatch):
     with_doubts = outcomes()
-    monkeypatch.setattr(doubts, "DOUBTS", [])
+    monkeypatch.setattr(doubts, "DOUBTS", {})
     accepted = doubted = 0
     for first, second in zip(with_doubts, outcomes(), strict=True):
         if isinstance(first, Exception):

@@ -138,12 +138,9 @@ def test_bad_arguments(arguments, error, message):
 
 
 def test_several_metrics_share_one_merge(monkeypatch):
-    merges, original = [], overlay.Pieces.__init__
-    monkeypatch.setattr(
-        overlay.Pieces, "__init__", lambda *a: merges.append(original(*a))
-    )
-    dated = X.set_axis(pd.date_range("2024", periods=90))
-    score_all([30], [20], dated)
+    merges, union = [], overlay.union
+    monkeypatch.setattr(overlay, "union", lambda e: merges.append(e) or union(e))
+    score_all([30], [20], X)
     assert len(merges) == 1
 
 
