@@ -1,12 +1,18 @@
 """Sphinx settings of the manual."""
 
-from sktime_segmetrics import __version__
+import sys
+from pathlib import Path
+
+from sktime_segmetrics import __version__, all_metrics
+
+sys.path.insert(0, str(Path(__file__).parent))
 
 project = "sktime-segmetrics"
 release = __version__
-copyright = "2026, the sktime-segmetrics developers"
+copyright = "2026-2027, the sktime-segmetrics developers"
 
 extensions = [
+    "links",
     "matplotlib.sphinxext.plot_directive",
     "myst_parser",
     "numpydoc",
@@ -17,11 +23,13 @@ exclude_patterns = ["_build", "_templates"]
 templates_path = ["_templates"]
 html_theme = "furo"
 html_title = project
-myst_heading_anchors = 2
+myst_heading_anchors = 3
 
 autodoc_member_order = "bysource"
 autodoc_typehints = "signature"
 autosummary_context = {
+    "metrics": [cls.__name__ for cls in all_metrics()],
+    "without_truth": [cls.__name__ for cls in all_metrics({"requires_y_true": False})],
     # Users get these from the library, so their constructors are not shown.
     "made_for_you": [
         "BenchmarkResult",

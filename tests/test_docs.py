@@ -41,13 +41,14 @@ def test_examples(name, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", ["README.md", "docs/command.md"])
 def test_commands(page, monkeypatch, capsys):
-    monkeypatch.chdir(ROOT)
+    monkeypatch.chdir(ROOT / "docs" / "examples")
     pattern = r"```console\n\$ segmetrics (.*?)\n(.*?)```"
-    examples = re.findall(pattern, Path(page).read_text("utf-8"), re.DOTALL)
+    examples = re.findall(pattern, (ROOT / page).read_text("utf-8"), re.DOTALL)
     assert examples
     for line, output in examples:
         main(shlex.split(line))
-        assert capsys.readouterr().out.split() == output.split()
+        printed = capsys.readouterr()
+        assert (printed.err + printed.out).split() == output.split()
 
 
 def test_the_example_of_an_own_metric_conforms(tmp_path, monkeypatch):

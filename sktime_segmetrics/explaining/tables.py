@@ -38,7 +38,7 @@ def confusion_matrix(
     Returns
     -------
     pd.DataFrame
-        Square, true by predicted, on at most 5,000 labels. They are sorted, or in a
+        Square, with the true labels as its rows. The labels are sorted, or in a
         categorical's own order. The background comes last, as a missing label.
 
     See Also

@@ -278,8 +278,8 @@ class EditScore(_OverlapMetric):
     .. math:: 1 - \frac{D(T, P)}{\max(|T|, |P|)}
 
     It runs from 0 to 1, and higher is better. The background is left out as in
-    :class:`SegmentalF1`, and the score is 1 if neither side has a segment. The number
-    of true segments times that of predicted ones must not exceed 2,500,000,000.
+    :class:`SegmentalF1`, and the score is 1 if neither side has a segment. It refuses
+    very many segments.
 
     Parameters
     ----------

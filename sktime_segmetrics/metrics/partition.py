@@ -244,9 +244,8 @@ class AdjustedMutualInfo(_PartitionMetric):
 
     .. math:: \frac{I(T; P) - E[I]}{(H(T) + H(P)) / 2 - E[I]}
 
-    It runs from -1 to 1, and higher is better. It always counts samples. The number of
-    different sizes among the true states, times that among the predicted states, must
-    not exceed 10,000,000.
+    It runs from -1 to 1, and higher is better. It always counts samples. It refuses
+    thousands of states that all differ in size.
 
     See Also
     --------
@@ -300,8 +299,8 @@ class MatchedAccuracy(_PartitionMetric):
 
     .. math:: \max_\pi \frac{1}{L} \sum_i m_{i \pi(i)}
 
-    It runs from 0 to 1, and higher is better. It refuses more than about 30,000 states
-    a side that recur and have no clear partner, which is 1,000,000,000 pairs.
+    It runs from 0 to 1, and higher is better. It refuses tens of thousands of states
+    that recur and have no clear partner.
 
     Parameters
     ----------

@@ -121,8 +121,8 @@ class DaviesBouldin(BaseUnsupervisedMetric):
 
     It is 0 or more, and lower is better. Two states with the same centre give infinity,
     unless both are constant. It is NaN for a single state, for a state per sample, and
-    for a constant ``X``. It compares all pairs of states, and so takes at most 20,000
-    states.
+    for a constant ``X``. It compares all pairs of states, and so refuses very many
+    of them.
 
     Parameters
     ----------

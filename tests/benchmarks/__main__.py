@@ -47,27 +47,15 @@ def main(names):
         f"Python {platform.python_version()},",
         ", ".join(f"{p} {version(p)}" for p in PACKAGES),
     )
-    print(
-        "\n| work | time | against | its time | result | goal |"
-        + "\n"
-        + "|---" * 6
-        + "|"
-    )
-    missed = False
+    print("\n| work | time | against | its time | result |\n|---|---|---|---|---|")
+    missed = []
     for name in names or groups:
         for row in groups[name]():
-            goal = row.goal if row.met else f"{row.goal}: **missed**"
-            cells = (
-                row.work,
-                show(row.ours),
-                row.against,
-                show(row.theirs),
-                row.result,
-                goal,
-            )
+            cells = row.work, show(row.ours), row.against, show(row.theirs), row.result
             print("|", " | ".join(cells), "|", flush=True)
-            missed |= not row.met
-    return int(missed)
+            if not row.met:
+                missed.append(f"Missed: {row.work} against {row.against}, {row.goal}.")
+    return "\n".join(missed) or 0
 
 
 if __name__ == "__main__":
