@@ -83,6 +83,8 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
         if getattr(args, name) is not None:
             fault = "is not for" if args.truth else "needs"
             parser.error(f"--{name.replace('_', '-')} {fault} TRUTH and PRED")
+    if args.time is not None and args.series is None:
+        parser.error("--time names a column of --series, and there is none")
     return args
 
 

@@ -14,7 +14,7 @@ from sktime_segmetrics.cli import doubts, series
 from sktime_segmetrics.cli.options import Options, check_all_used
 from sktime_segmetrics.cli.reader import (
     form_of,
-    is_positional,
+    has_other_order,
     named_labels,
     unknown_order,
 )
@@ -76,7 +76,9 @@ def read_files(args: Namespace, metrics: Metrics | None) -> Study:
             true = _read_series(key, axes[-1], X, truth, preds, metrics)
             labelled.append(LabelledSeries("/".join(key), X, true))  # type: ignore[arg-type]
 
-    check_all_used(args, used)
+    # An option may have been meant for a side in which nothing happens to be found.
+    if all(side.has_rows for side in (truth, *preds)):
+        check_all_used(args, used)
     _check_named_labels(truth, preds, metrics)
     lines = [line_on_files(side.folder.path, side.accounts) for side in (truth, *preds)]
     detectors = _detectors(args, preds, lines)
@@ -125,18 +127,9 @@ def _explaining_order(part: Part) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        by_order = is_positional(part) and part.cells.shape[1] > 1
-        if by_order and type(error) is InputError and _may_be_the_order(part):
+        if type(error) is InputError and has_other_order(part):
             raise unknown_order(part, error.text.partition(". ")[0] + ".") from None
         raise
-
-
-def _may_be_the_order(part: Part) -> bool:
-    """Say whether the first two columns are no starts and ends, by their values."""
-    starts, ends = part.cells.iloc[:, 0], part.cells.iloc[:, 1]
-    if (starts.dtype.kind in "iuf") != (ends.dtype.kind in "iuf"):
-        return True
-    return bool((starts > ends).any() or ends.isna().sum() > 1)
 
 
 def _read_series(

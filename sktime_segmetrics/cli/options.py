@@ -118,5 +118,3 @@ def check_all_used(args: Namespace, used: set[str]) -> None:
             if getattr(args, name) is not None and name not in used:
                 flag = name.replace("_", "-")
                 raise ValueError(f"--{flag} applies to none of the files.")
-    if args.time is not None and args.series is None:
-        raise ValueError("--time names a column of --series, and there is none.")

@@ -54,6 +54,16 @@ def is_positional(part: Part) -> bool:
     return not part.sheet.has_titles and not by_number
 
 
+def has_other_order(part: Part) -> bool:
+    """Say whether columns are taken by their order, but are no starts and ends."""
+    if not is_positional(part) or part.cells.shape[1] < 2:
+        return False
+    starts, ends = part.cells.iloc[:, 0], part.cells.iloc[:, 1]
+    if (starts.dtype.kind in "iuf") != (ends.dtype.kind in "iuf"):
+        return True
+    return bool((starts > ends).any() or ends.isna().sum() > 1)
+
+
 def roles_in(part: Part, axis: Axis | None = None) -> dict[str, str]:
     """Return the titles of the columns of starts, ends, durations and labels."""
     titles, options = list(part.cells.columns), part.options
@@ -170,6 +180,8 @@ def _column_keywords(
     has_ends = "end" in roles or "duration" in roles
     if options["end"] == "none" and (replace_ends or not has_ends):
         options.use("end")
+        if has_other_order(part):  # what would be dropped as its ends may be its labels
+            raise unknown_order(part)
         ends = [roles[role] for role in ("end", "duration") if role in roles]
         keywords.pop("duration", None)
         return cells.drop(columns=ends), keywords | {"end": None}

@@ -74,7 +74,8 @@ def from_truth(truths: list[Part], preds: list[Part], several: bool) -> Any:
         "Pass --length N for N samples, --span START END if there are no samples, or "
         "--series with the data."
     )
-    if isinstance(first, Rows) and not truths[0].options["events"]:
+    is_log = isinstance(first, Rows) and first.open_ended
+    if isinstance(first, Rows) and first.floats and not truths[0].options["events"]:
         advice += " If it ends where the truth does, pass --span truth."
     if several:
         advice = (
@@ -82,6 +83,8 @@ def from_truth(truths: list[Part], preds: list[Part], several: bool) -> Any:
             "--series with the data. --length N and --span START END are for series of "
             "one length."
         )
+    if is_log and "--span truth" in advice:
+        advice += " With --span truth, the last row only marks the end."
     raise InputError(f"{truths[0].name} does not say how long the series is. {advice}")
 
 
@@ -127,10 +130,21 @@ def _up_to_last_end(forms: list[Form]) -> Any:
             "--series."
         )
     last, keywords = max(ends), forms[0].source.keywords
+    if last.dtype.kind == "i" and any(map(_are_one_apart, forms)):
+        # Only among samples can the reader settle whether such ends are inclusive.
+        return 1 + max(int(f.ends.max(initial=0)) for f in forms if isinstance(f, Rows))
     counts_samples = keywords.closed == "both" or keywords.unit == "position"
     if counts_samples and last.dtype.kind == "i":
         return int(last)
     return pd.Interval(*as_index(np.array([last - last, last]), None))
+
+
+def _are_one_apart(form: Form) -> bool:
+    """Say whether rows look like 0-29 and 30-59, and no option says what they mean."""
+    if not isinstance(form, Rows) or not form.may_be_inclusive or form.floats:
+        return False
+    some_touch = np.isin(form.ends[form.starts < form.ends], form.starts).any()
+    return bool(np.isin(form.ends + 1, form.starts).any() and not some_touch)
 
 
 def _has_fractions(part: Part) -> bool:

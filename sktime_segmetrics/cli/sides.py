@@ -43,6 +43,11 @@ class Side:
         """The options as they hold for this side."""
         return self.folder.options
 
+    @property
+    def has_rows(self) -> bool:
+        """Whether any of its files has a row."""
+        return any(len(sheet.frame) for sheet in self.folder.sheets)
+
 
 def open_sides(args: Namespace, used: set[str]) -> tuple[Side, list[Side], Side | None]:
     """Open the truth, the predictions other than saved studies, and the data."""

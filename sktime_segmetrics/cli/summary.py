@@ -101,6 +101,9 @@ def _on_placing(form: Points | Rows, reading: Reading, axis: Axis) -> list[str]:
             early, late = ruler.overhang(extremes)
             if early.any() or late.any():
                 notes.append("cut to the series")
+    if isinstance(form, Rows) and form.open_ended:
+        if place_rows(form, axis).starts[-1] == axis.end:
+            notes.append("the last row is not scored")
     side = reading.segmentation
     if isinstance(form, Rows) and reading.kind != "events" and len(form.starts):
         if isinstance(side, Segmentation) and side.has_gaps:

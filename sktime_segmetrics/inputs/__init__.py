@@ -2,22 +2,26 @@
 
 ::
 
-    object --parse--> Points | Labels | Rows --place, build--> Segmentation | Events
-                               |
-                               +--> doubts: each stays silent, or asks one question
+    object --parse--> form --place, build--> Segmentation | Events --> metric
+                       |                      |                      |
+                       +--> doubts            +--> doubts            +--> doubts
 
 Start with ``arguments.read_arguments``, which reads the arguments of a metric's call.
 It parses each, and hands it to ``read.read``. That returns a ``reading.Reading``.
 
-1. **Parse.** ``parse`` brings an object to one of the plain ``forms``, with
-   ``parse_tables`` for rows. ``series`` gives the axis of ``X``, and ``without_x`` that
-   of a call that has none.
+1. **Parse.** ``parse`` brings an object to one of the plain ``forms``: ``Points``,
+   ``Labels`` or, with ``parse_tables``, ``Rows``. ``series`` gives the axis of ``X``,
+   and ``without_x`` that of a call that has none.
 2. **Place.** ``place_points`` and ``place_rows`` put a form on the axis. ``units`` says
    what its numbers count, and ``rulers`` where they then fall. Labels need no placing.
-3. **Build.** ``build_segments`` and ``build_events`` make the two values.
+3. **Build.** ``build_segments`` and ``build_events`` make the two values. If placing or
+   building fails, the reading keeps the error until a metric wants that value.
 
-These steps are the path. It refuses only what cannot be right. Whatever may be right or
-wrong is in the list of ``doubts``, and none of those changes a value.
+These steps are the path. It refuses input that has no reading, such as overlapping
+rows, or floats without a unit on an index of times. Input that has a reading, but may
+be meant otherwise, is the matter of ``doubts``. They see each form, the rows once they
+are built, and all sides of the call before a metric gets them. A doubt may raise an
+error, and never changes a value.
 
 ``public`` has ``as_segmentation`` and ``as_events``, whose ``keywords`` are checked
 first. ``labels`` says which labels are the same, and ``classes`` whether those of two
@@ -25,5 +29,6 @@ sides can be compared. ``panels`` splits several series, and ``folds`` finds the
 a fold of a cross-validation.
 
 To accept a new kind of object, add a branch to ``parse.parse`` that returns one of the
-forms. Nothing else needs to know about it.
+forms, and add its type to ``forms.SegmentationLike``. For rows, choose the origin whose
+conventions it follows, from the table at ``forms.RowsOrigin``.
 """

@@ -1,8 +1,9 @@
 """The doubts about input that can be read, but may be meant otherwise.
 
-Each doubt looks at one subject, and either raises its question or does nothing. None
-changes a value, and none calls another. The list at the end of this file is closed. It
-holds the nine questions of the manual's page on inputs.
+Each doubt looks at one subject. It either does nothing, or asks its question: it raises
+an ``InputError`` whose choices are the answers. None changes a value, and none calls
+another. They stand under the nine questions of the manual's page on inputs, and no more
+are to be added. The table at the end of this file says which look at which subject.
 """
 
 import re
@@ -33,7 +34,7 @@ from sktime_segmetrics.inputs.labels import (
     is_binary,
     label_codes,
 )
-from sktime_segmetrics.inputs.place_rows import PlacedRows, covers
+from sktime_segmetrics.inputs.place_rows import PlacedRows, bare_period, covers
 from sktime_segmetrics.inputs.reading import Reading
 from sktime_segmetrics.inputs.rulers import TIME_UNITS, Ruler
 from sktime_segmetrics.inputs.series import (
@@ -175,9 +176,10 @@ def rows_one_step_apart(built: BuiltRows, axis: Axis) -> None:
     if placed.covering_ends is not None or not placed.one_apart.any():
         return
     # Without samples or whole days, a step is known only if all rows have the same.
-    in_days = rows.starts.dtype.kind == "M" and not (rows.starts.view("i8") % 60).any()
-    if isinstance(axis, ContinuousAxis) and not in_days and not placed.one_apart.all():
-        return
+    if isinstance(axis, ContinuousAxis) and not placed.one_apart.all():
+        period, _ = bare_period(rows, axis.tz)
+        if period is None:
+            return
 
     text = f"{rows.source.name} has rows that are one step apart, and none that touch."
     as_gaps = Choice("If those steps are real gaps", "closed", "left")
@@ -358,7 +360,7 @@ def row_without_length(built: BuiltRows, axis: Axis) -> None:
         f"{as_index(stray, rows.tz)[0]}. It may be a point, or one sample."
     )
     if empty.all():
-        text += " If the rows are change points, pass only their starts."
+        text += " If the rows are change points, keep only their starts."
     choices = [Choice("If the rows are events", "events", True)]
     if rows.closed is None and not isinstance(axis, ContinuousAxis):
         choices.append(Choice("If each end is a last sample", "closed", "both"))

@@ -26,10 +26,10 @@ class View(StrEnum):
 
     STATES = auto()  # which samples belong together
     NAMES = auto()  # which label each sample has
-    SEGMENTS = auto()
-    BOUNDARIES = auto()
+    SEGMENTS = auto()  # where each segment starts and ends
+    BOUNDARIES = auto()  # only the change points
     VALUES = auto()  # how well the predicted states describe X
-    EVENTS = auto()
+    EVENTS = auto()  # alarms and true events
 
     @property
     def supervised(self) -> bool:
@@ -104,6 +104,12 @@ class Labels(NamedTuple):
 # What rows were. A "table" has columns of starts and ends, and may follow any of the
 # conventions of people's files. The others come from programs: a list of "pairs",
 # pandas' "intervals", sktime's "ilocs" of intervals, or its points with a label each.
+#
+#                 its numbers count    ends may be inclusive    touching equal labels
+#   table         see `usual_unit`     yes                      are asked about
+#   pairs         see `usual_unit`     yes                      are joined
+#   intervals     see `usual_unit`     only by their type       are joined
+#   ilocs ...     positions            only by their type       are joined
 RowsOrigin: TypeAlias = Literal["table", "pairs", "intervals", "ilocs", "ilocs points"]
 
 
@@ -118,7 +124,8 @@ class Rows(NamedTuple):
     labels: Column | None = None
     # Whether the numbers were floats by their type, even if all of them are whole.
     floats: bool = False
-    # How the ends are meant, if the form or a keyword says so: "left" or "both".
+    # "both" if the ends are inclusive, and "left" if they are sure not to be. It is set
+    # by `closed=`, by durations, by rows without ends, and by intervals such as [0, 4].
     closed: str | None = None
     # Whether the last row lasts to the end of the series, whatever its end is here.
     open_ended: bool = False

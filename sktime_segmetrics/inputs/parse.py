@@ -30,7 +30,7 @@ from sktime_segmetrics.inputs.parse_tables import (
     Table,
     holds_intervals,
     interval_rows,
-    log_rows,
+    rows_until_next,
     table_rows,
 )
 from sktime_segmetrics.inputs.series import counts_from_zero
@@ -73,7 +73,10 @@ def parse(y: Any, source: Source, axis: Axis | None) -> Form:
 
 
 def points_or_labels(column: Points, axis: Axis | None) -> Points | Labels:
-    """Return one column as labels if it has a value per sample, and else as points."""
+    """Return one column as labels if it has a value per sample, and else as points.
+
+    Until its length has been looked at here, any column is held as ``Points``.
+    """
     if not _is_per_sample(column, axis):
         return column
     runs = runs_of(column.values, column.source.name)
@@ -211,7 +214,7 @@ def _ilocs(table: Table, axis: Axis | None) -> Form:
         # Labels that do not vary say nothing, unless the series has just one state.
         one_state = every_sample and (axis is None or len(order) == 1)
         if one_state or np.ptp(label_codes(labels)) or table.keywords.end is None:
-            return log_rows(table, ilocs, labels, "ilocs points")
+            return rows_until_next(table, ilocs, labels, "ilocs points")
     return points_or_labels(Points(table.source(), "ilocs", ilocs), axis)
 
 

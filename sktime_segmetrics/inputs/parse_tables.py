@@ -111,7 +111,7 @@ def table_rows(table: Table, origin: RowsOrigin) -> Rows:
     starts = table.take_places("start", keywords.start)
     labels = table.take_labels()
     if keywords.duration is None and keywords.end is None:
-        return log_rows(table, starts, labels, origin)
+        return rows_until_next(table, starts, labels, origin)
 
     # A row without an end gets its start as one, until it is placed on the axis.
     if keywords.duration is None:
@@ -150,7 +150,7 @@ def table_rows(table: Table, origin: RowsOrigin) -> Rows:
     )
 
 
-def log_rows(
+def rows_until_next(
     table: Table, times: Column, labels: Column | None, origin: RowsOrigin
 ) -> Rows:
     """Return rows that each last until the next, and the last one to the end."""

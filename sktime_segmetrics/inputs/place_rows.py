@@ -27,9 +27,9 @@ def place_rows(rows: Rows, axis: Axis) -> "PlacedRows":
     check_order(rows.starts, rows.ends, rows.tz, rows.source.name)
     rows = rows.in_order()
     try:
-        declared = rows.source.keywords.unit or _unit_that_covers(rows, axis)
-        unit = declared or usual_unit(rows, rows.starts, rows.ends, axis)
-        placed = PlacedRows.of(rows, axis, unit, unit_is_certain=declared is not None)
+        certain = rows.source.keywords.unit or _unit_that_covers(rows, axis)
+        unit = certain or usual_unit(rows, rows.starts, rows.ends, axis)
+        placed = PlacedRows.of(rows, axis, unit, unit_is_certain=certain is not None)
         _check_inside(placed)
     except InputError as error:
         raise with_other_units(error, rows, rows.starts, rows.ends, axis) from None
@@ -84,7 +84,11 @@ def _check_inside(placed: "PlacedRows") -> None:
 
 @dataclass(frozen=True, eq=False)
 class PlacedRows:
-    """Sorted rows on the axis, with their ends in each way that they may be meant."""
+    """Sorted rows on the axis, with their ends in each way that they may be meant.
+
+    All ends here are places after a row. They differ in how the input is taken: for the
+    row 10-19, the exclusive end is 19 and the inclusive end is 20.
+    """
 
     rows: Rows
     ruler: Ruler

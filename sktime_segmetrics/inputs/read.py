@@ -22,7 +22,11 @@ from sktime_segmetrics.model.segmentation import Segmentation
 
 
 def read(form: Form, axis: Axis, view: View | None = None) -> Reading:
-    """Build a form as a segmentation and as events, or only as one view needs it."""
+    """Build a form as a segmentation and as events, or only as one view needs it.
+
+    A doubt about the form itself is raised at once. An error in building either value
+    is kept in its place, and ``Reading.value`` raises it.
+    """
     ask(form, axis)
     name, kind = form.source.name, _kind(form)
     if kind == "events":

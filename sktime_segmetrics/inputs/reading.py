@@ -10,7 +10,8 @@ from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.model.stretches import Stretches
 
-# What an argument was. These are the forms in the file of saved predictions.
+# What an argument was, as far as the last doubts need to know. Saved predictions keep
+# these names, in their field "form".
 #   "points"     change points, or alarms
 #   "labels"     a label per sample, with no `form=` to confirm it
 #   "transform"  the same, in the frame that sktime's transform returns

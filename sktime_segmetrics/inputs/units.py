@@ -28,7 +28,12 @@ COUNT_FROM_ONE = "If they count from 1, subtract 1 from each."
 
 
 def usual_unit(form: Points | Rows, starts: Array, ends: Array, axis: Axis) -> str:
-    """Return what a form's numbers count, by their type and by the kind of index."""
+    """Return what a form's numbers count, by their type and by the kind of index.
+
+    Integers are positions, even on an index of years. Floats are values of a numeric
+    index. This applies if no keyword gives the unit, and if rows do not show theirs by
+    covering the series, which ``place_rows`` tries first.
+    """
     if starts.dtype.kind in "mM" or isinstance(axis, ContinuousAxis):
         return "index"
     if axis.index is None or form.origin in ("ilocs", "ilocs points"):
@@ -41,7 +46,7 @@ def usual_unit(form: Points | Rows, starts: Array, ends: Array, axis: Axis) -> s
         )
     if not has_numeric_index(axis):
         return "position"
-    # A file has no types, so whole numbers in a table count as integers if they can.
+    # A file may write 30 as 30.0, so whole floats in a table may be positions.
     if form.origin == "table" and fits("position", starts, ends, axis):
         return "position"
     from_index = form.origin == "index" and axis.index.dtype.kind in "iu"
@@ -49,7 +54,10 @@ def usual_unit(form: Points | Rows, starts: Array, ends: Array, axis: Axis) -> s
 
 
 def fits(unit: str, starts: Array, ends: Array, axis: Axis) -> bool:
-    """Say whether numbers could count this unit. Only the starts must lie inside."""
+    """Say whether numbers could count this unit.
+
+    Positions must all lie in the series. In other units, an end may lie beyond it.
+    """
     ruler = Ruler(axis, unit, "y")
     try:
         reach = ruler.place(np.array([starts.min(), ends.max()]), None)[-1]

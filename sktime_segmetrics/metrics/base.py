@@ -301,7 +301,7 @@ def arguments_of(
 
     if not supervised:
         y_true = None
-    # sktime's frames are made from both readings of an argument, and not from one.
+    # sktime's frames need each side both as a segmentation and as events.
     return read_arguments(y_true, y_pred, X, None if _takes_frames(metric) else view)
 
 

@@ -28,7 +28,10 @@ def most_hits(true: Array, pred: Array, margin: float) -> int:
 
 
 def greedy_hits(true: Array, pred: Array, margin: float) -> int:
-    """Return the hits if each true boundary takes the nearest free prediction."""
+    """Return the hits if each true boundary takes the nearest free prediction.
+
+    This may find fewer than ``most_hits``. It is how TCPD's published scores count.
+    """
     ahead = pred[::-1].tolist()  # two stacks, with the nearest free one on top
     behind: list[float] = []
     for point in true.tolist():
@@ -56,7 +59,9 @@ class _OpenBlock:
 
 
 def closest_pairs(true: Array, pred: Array, margin: float) -> tuple[Array, Array]:
-    """Return the pairs of the largest matching that has the least total distance.
+    """Return the largest matching that has the least total distance.
+
+    The two arrays hold the numbers of the true and of the predicted boundaries in it.
 
     In such a matching no pair spans an unmatched boundary. Read in time order, it
     is therefore made of blocks with as many true as predicted boundaries, paired
@@ -74,7 +79,7 @@ def closest_pairs(true: Array, pred: Array, margin: float) -> tuple[Array, Array
     order = joined.argsort(kind="stable")
     points, is_pred = joined[order].tolist(), (order >= len(true)).tolist()
     # In a block, a side's boundary j is paired with the other's boundary j - lead. That
-    # must come before the first one that is out of reach.
+    # partner is within the margin only if the lead exceeds this limit.
     limits = []
     for own, other in (true, pred), (pred, true):
         out_of_reach = other.searchsorted(own + margin, side="right")

@@ -5,8 +5,9 @@ runs are reused, one of them is made again and compared. That is the spot check.
 
 One check cannot speak for all of a detector's runs. Say a study on the series A is
 followed by a new model file, and then by a study on B. If B's run passes a check, A's
-is still stale. So each entry belongs to a batch: the runs of one study, together with
-the batch that passed its check in that study. Each batch gets a check of its own.
+is still stale. So runs are kept in batches, which are believed to come from one and the
+same model. Each batch gets a check of its own. A study's new runs join a batch that has
+just passed its check, or else start a new one.
 """
 
 import pickle

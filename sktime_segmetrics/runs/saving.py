@@ -88,7 +88,7 @@ def load_predictions(path: str | PathLike[str]) -> dict[Hashable, StoredPredicti
         ValueError,
     ) as error:
         fault = f"it has no field {error}." if isinstance(error, KeyError) else error
-        raise ValueError(f"{path} is damaged: {fault}") from error
+        raise ValueError(f"{path} is no saved study, or is damaged: {fault}") from error
     raise ValueError(
         f"{path} has the newer format version {version}, and this release reads up to "
         f"{VERSION}. Upgrade sktime-segmetrics."

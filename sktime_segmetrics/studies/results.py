@@ -41,7 +41,8 @@ class BenchmarkResult:
 
     In the summaries, the folds of a series are averaged first. A failed or undefined
     score counts as the worst value of the metric's range, which for a distance is
-    infinite. A baseline has no labels, so it has no score under a metric of names.
+    infinite. Baselines other than "annotators" have no labels, and so no score under
+    metrics such as ``Accuracy``, which compare labels.
 
     A series without true events is left out of the means, ranks and tests of the event
     metrics, except for ``FalseAlarms`` and ``NABScore``, unless no series has an event.

@@ -292,3 +292,28 @@ def test_a_full_disk_leaves_the_old_file(tmp_path):
 def test_the_output_has_no_times_for_files(command):
     command("t.csv p.csv --length 10", t="3", p="4")
     assert "time" not in Path("scores.out").read_text().splitlines()[0]
+
+
+@pytest.mark.parametrize("log", ["0,W\n30,N\n60,W", "0,2\n30,1\n60,2"])
+def test_end_none_does_not_drop_the_labels_of_a_log(refusal, log):
+    message = refusal("t.csv p.csv --end none --length 90", t=log, p=log)
+    assert "Name the columns" in message
+
+
+def test_an_option_may_be_meant_for_an_empty_prediction(command):
+    scores = command("t.csv p.csv --length 10 --closed both", t="5", p="")
+    assert scores.loc["p", "Covering"] == 0.5
+
+
+def test_span_truth_keeps_inclusive_ends(command, refusal):
+    line = "t.csv p.csv --span truth --metric Covering"
+    whole = command(line, t="0,29,a\n30,59,b\n60,89,a", p="30\n60")
+    assert whole.loc["p", "Covering"] == 1
+    assert "--closed both" in refusal(line, t="10,29,a\n30,59,b", p="10\n30")
+    assert command(f"{line} --closed both").loc["p", "Covering"] == 1
+
+
+def test_the_line_says_when_the_last_row_of_a_log_is_not_scored(command, capsys):
+    log = "0,W\n600,N1\n1200,N2"
+    command("t.csv p.csv --start 1 --label 2 --end none --span truth", t=log, p=log)
+    assert "the last row is not scored" in capsys.readouterr().err

@@ -221,7 +221,7 @@ def test_many_segments_take_little_memory_or_are_refused(cls, rng):
     true, pred = (named(random_points(rng, 10**9, 100_000), 10**9) for _ in range(2))
     tracemalloc.start()
     try:
-        if "must not exceed" in " ".join(cls.__doc__.split()):
+        if cls.__name__ in ("AdjustedMutualInfo", "EditScore"):
             with pytest.raises(ValueError, match="at most"):
                 cls()(true, pred, 10**9)
         else:
