@@ -143,7 +143,9 @@ def _pairs(y: Any, source: Source, axis: Axis | None) -> Rows:
     if isinstance(y, np.ndarray):
         columns = list(y.T)
     elif all(issubclass(kind, (list, tuple, np.ndarray)) for kind in {*map(type, y)}):
-        columns = list(zip(*y, strict=True)) if len({*map(len, y)}) == 1 else []
+        if {*map(len, y)} in ({2}, {3}):
+            for number in range(len(y[0])):
+                columns.append([row[number] for row in y])
 
     advice = ""
     if name == "y_true":

@@ -72,8 +72,13 @@ class Detections(NamedTuple):
 def detect(overlay: EventOverlay, tolerances: Tolerances) -> Detections:
     """Merge and split both sides, and look for alarms around each true event."""
     axis = overlay.axis
-    true = _prepared(overlay.true, axis, tolerances)
-    alarms = _prepared(overlay.pred, axis, tolerances)
+    true, alarms = _on_axis(overlay.true, axis), _on_axis(overlay.pred, axis)
+    if tolerances.merge != 0:
+        merge = Length(tolerances.merge, axis, "merge")
+        true, alarms = _merged(true, merge), _merged(alarms, merge)
+    if tolerances.split is not None:
+        split = Length(tolerances.split, axis, "split")
+        true, alarms = _split(true, split), _split(alarms, split)
     windows = _widened(true, axis, tolerances)
     if true.starts.dtype.kind == "f" and len(true.starts):
         # 0.2 + 0.1 ends where an alarm at 0.3 starts, though in floats it is later.
@@ -89,13 +94,8 @@ def detect(overlay: EventOverlay, tolerances: Tolerances) -> Detections:
     return Detections(true, windows, alarms, found, false, noticed, tolerances.after)
 
 
-def _prepared(events: Events, axis: Axis, tolerances: Tolerances) -> Intervals:
-    side = Intervals(events.starts.astype(axis.dtype), events.ends.astype(axis.dtype))
-    if tolerances.merge != 0:
-        side = _merged(side, Length(tolerances.merge, axis, "merge"))
-    if tolerances.split is not None:
-        side = _split(side, Length(tolerances.split, axis, "split"))
-    return side
+def _on_axis(events: Events, axis: Axis) -> Intervals:
+    return Intervals(events.starts.astype(axis.dtype), events.ends.astype(axis.dtype))
 
 
 def _merged(side: Intervals, merge: Length) -> Intervals:
