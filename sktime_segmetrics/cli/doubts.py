@@ -270,7 +270,7 @@ def labels_are_one_number(subject: Parsed) -> None:
     title = values_title(part, roles_in(part))
     if isinstance(form, Labels) or title is None:  # the reader refuses those as scores
         return
-    spellings = part.sheet.spellings(title).drop_duplicates()
+    spellings = part.sheet.spellings(title)
     numbers = pd.to_numeric(spellings, errors="coerce")
     twice = numbers[(numbers % 1 > 0) & numbers.duplicated()]
     if len(twice):

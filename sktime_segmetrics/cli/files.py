@@ -99,7 +99,7 @@ def _series(
         part = data.parts.get((name,), data.parts.get(()))
         if part is None:
             raise ValueError(f"--series {args.series} has no data for {name!r}.")
-        return series.from_data(_settled(part, args.length), args.time)
+        return series.from_data(_settled(part, None), args.time)
     X = series.from_options(args)
     if X is not None:
         return X

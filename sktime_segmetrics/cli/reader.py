@@ -8,9 +8,10 @@ import pandas as pd
 
 from sktime_segmetrics.cli.options import Options
 from sktime_segmetrics.cli.sources import Part
-from sktime_segmetrics.cli.text import INDEX_TITLE, Sheet, typed_labels, value_of
+from sktime_segmetrics.cli.text import INDEX_TITLE, typed_labels, value_of
 from sktime_segmetrics.errors import Choice, InputError
 from sktime_segmetrics.inputs.forms import (
+    FROM_SKTIME,
     Form,
     Keywords,
     Labels,
@@ -20,6 +21,7 @@ from sktime_segmetrics.inputs.forms import (
     title_key,
 )
 from sktime_segmetrics.inputs.keywords import checked, fitting_keywords
+from sktime_segmetrics.inputs.labels import mark_lengths
 from sktime_segmetrics.inputs.parse import parse
 from sktime_segmetrics.inputs.parse_tables import LABEL_TITLES
 from sktime_segmetrics.model.axis import Axis
@@ -33,7 +35,7 @@ def form_of(part: Part, axis: Axis | None, replace_ends: bool = False) -> Form:
 
     With ``replace_ends``, ``--end none`` also applies to a table that has ends.
     """
-    options, roles = part.options, roles_in(part, axis)
+    options, roles = part.options, roles_in(part)
     cells = _prepared(part, roles, axis)
     cells, keywords = _column_keywords(part, cells, roles, replace_ends)
     if "duration" in keywords:  # the unit is needed to add the durations
@@ -64,7 +66,7 @@ def has_other_order(part: Part) -> bool:
     return bool((starts > ends).any() or ends.isna().sum() > 1)
 
 
-def roles_in(part: Part, axis: Axis | None = None) -> dict[str, str]:
+def roles_in(part: Part) -> dict[str, str]:
     """Return the titles of the columns of starts, ends, durations and labels."""
     titles, options = list(part.cells.columns), part.options
     if len(titles) == 1:  # it is points or labels, whatever the other files have
@@ -128,7 +130,7 @@ def _prepared(part: Part, roles: dict[str, str], axis: Axis | None) -> pd.DataFr
     if title is not None and options["threshold"] is not None:
         # A short list of fractions is points in time.
         per_sample = axis is not None and len(cells) == axis.end
-        if (per_sample or "label" in roles) and has_fractions(part.sheet, title):
+        if (per_sample or "label" in roles) and title in part.sheet.with_fractions:
             scores = cells[title]
             alarms = (scores >= options.use("threshold")).astype(int)
             changed[title] = alarms.where(scores.notna())
@@ -143,20 +145,12 @@ def _prepared(part: Part, roles: dict[str, str], axis: Axis | None) -> pd.DataFr
     return cells.assign(**changed) if changed else cells
 
 
-def has_fractions(sheet: Sheet, title: str) -> bool:
-    """Say whether a column of a file has a number that is not whole."""
-    column = sheet.frame[title]
-    return column.dtype.kind == "f" and bool((column % 1 > 0).any())
-
-
 def _integers_again(part: Part) -> dict[str, Any]:
     """Return the columns that are floats only for an empty row of some other series."""
     columns = {}
-    for title in part.cells.columns:
-        whole = part.sheet.frame[title]
-        if whole.dtype.kind == "f" and whole.hasnans:
-            if not (part.cells[title].hasnans or has_fractions(part.sheet, title)):
-                columns[title] = part.cells[title].astype(np.int64)
+    for title in part.sheet.integers_with_holes:
+        if title in part.cells and not part.cells[title].hasnans:
+            columns[title] = part.cells[title].astype(np.int64)
     return columns
 
 
@@ -218,7 +212,7 @@ def _fitting_keywords(
 ) -> dict[str, Any]:
     """Return the options, other than the columns, that can be obeyed for this form."""
     fitting = fitting_keywords(form, axis)
-    if getattr(form, "origin", None) in ("ilocs", "ilocs points"):
+    if getattr(form, "origin", None) in FROM_SKTIME:
         fitting -= {"unit", "closed"}  # sktime's ilocs say both themselves
     keywords = {}
     for name in _PLAIN_KEYWORDS:
@@ -262,6 +256,6 @@ def _takes_form(form: Form, wanted: str, axis: Axis | None) -> bool:
     if wanted == "points":
         return runs.n_states == form.length
     if wanted == "marks":  # long runs of other values than 0 are states
-        lengths = np.diff(runs.edges)[~runs.labelled([0, None])]
+        lengths = mark_lengths(runs)
         return bool(lengths.sum() <= 2 * len(lengths))
     return True

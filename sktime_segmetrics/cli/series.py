@@ -14,6 +14,7 @@ from sktime_segmetrics.convert.columns import as_column
 from sktime_segmetrics.convert.coordinates import as_coordinates, as_index
 from sktime_segmetrics.errors import InputError
 from sktime_segmetrics.inputs.forms import Form, Labels, Points, Rows
+from sktime_segmetrics.inputs.labels import changes_in_most_rows
 from sktime_segmetrics.inputs.parse import points_or_labels, unknown_columns
 from sktime_segmetrics.inputs.place_rows import place_rows
 from sktime_segmetrics.inputs.without_x import axis_of_forms, span_of
@@ -92,11 +93,9 @@ def _with_length(form: Form) -> Form:
     """Take labels beside other columns as one per sample, unless they are a log."""
     if not (isinstance(form, Points) and form.origin == "label column"):
         return form
-    # In a log, the label changes in most rows.
-    codes, _ = pd.factorize(form.values)
-    if 2 * (np.count_nonzero(np.diff(codes)) + 1) > len(codes):
+    if changes_in_most_rows(form.values):
         return form
-    return points_or_labels(form, SampleAxis(0, len(codes)))
+    return points_or_labels(form, SampleAxis(0, len(form.values)))
 
 
 def _covers_a_series(form: Form, part: Part) -> bool:

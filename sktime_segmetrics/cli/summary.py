@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sktime_segmetrics.cli.reader import (
-    has_fractions,
     named_labels,
     roles_in,
     values_title,
@@ -15,6 +14,7 @@ from sktime_segmetrics.cli.sources import Part
 from sktime_segmetrics.cli.text import INDEX_TITLE
 from sktime_segmetrics.convert.coordinates import as_coordinates, as_index
 from sktime_segmetrics.inputs.forms import Form, Labels, Points, Rows, labels_in
+from sktime_segmetrics.inputs.labels import mark_lengths
 from sktime_segmetrics.inputs.place_rows import place_rows
 from sktime_segmetrics.inputs.reading import Reading
 from sktime_segmetrics.inputs.rulers import Ruler
@@ -23,7 +23,7 @@ from sktime_segmetrics.model.axis import Axis, ContinuousAxis, SampleAxis
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation
 
-_UNITS = MEANINGS | {"ns": "nanoseconds", "D": "days", "index": "times"}
+_UNITS = MEANINGS | {"ns": "nanoseconds", "D": "days"}
 
 
 class Account(NamedTuple):
@@ -69,7 +69,7 @@ def account_of(part: Part, form: Form, reading: Reading, axis: Axis) -> Account:
 
 
 def _marks(form: Any) -> int:
-    return int(np.diff(form.runs.edges)[~form.runs.labelled([0, None])].sum())
+    return int(mark_lengths(form.runs).sum())
 
 
 def _used_columns(part: Part, form: Form) -> list[str]:
@@ -88,22 +88,16 @@ def _was_scores(part: Part, form: Form) -> bool:
     title = values_title(part, roles_in(part))
     if isinstance(form, Points) or title is None:
         return False
-    return has_fractions(part.sheet, title)
+    return title in part.sheet.with_fractions
 
 
 def _on_placing(form: Points | Rows, reading: Reading, axis: Axis) -> list[str]:
     """Say what the numbers count, and whether the side was cut or padded."""
     notes = []
-    if type(axis) is not SampleAxis and (placed := _ruler_and_extremes(form, axis)):
-        ruler, extremes = placed
-        if ruler.unit != "position":
-            notes.append(f"in {_UNITS[ruler.unit]}".replace("in times", "as times"))
-            early, late = ruler.overhang(extremes)
-            if early.any() or late.any():
-                notes.append("cut to the series")
-    if isinstance(form, Rows) and form.open_ended:
-        if place_rows(form, axis).starts[-1] == axis.end:
-            notes.append("the last row is not scored")
+    is_log = isinstance(form, Rows) and form.open_ended
+    # On a plain length all numbers are positions, so there is no unit to find.
+    if is_log or type(axis) is not SampleAxis:
+        notes += _on_unit_and_fit(form, axis)
     side = reading.segmentation
     if isinstance(form, Rows) and reading.kind != "events" and len(form.starts):
         if isinstance(side, Segmentation) and side.has_gaps:
@@ -112,18 +106,33 @@ def _on_placing(form: Points | Rows, reading: Reading, axis: Axis) -> list[str]:
     return notes
 
 
-def _ruler_and_extremes(form: Points | Rows, axis: Axis) -> tuple[Ruler, Any] | None:
+def _on_unit_and_fit(form: Points | Rows, axis: Axis) -> list[str]:
+    last_row_is_empty = False
     if isinstance(form, Rows):
         if not len(form.starts):
-            return None
+            return []
         placed = place_rows(form, axis)
-        return placed.ruler, np.append(placed.start_coordinates, placed.end_coordinates)
-    if not len(form.values):
-        return None
-    values, tz = as_coordinates(form.values, form.source.name)
-    unit = form.source.keywords.unit or usual_unit(form, values, values, axis)
-    ruler = Ruler(axis, unit, form.source.name)
-    return ruler, ruler.coordinates(np.sort(values), tz)
+        ruler = placed.ruler
+        coordinates = np.append(placed.start_coordinates, placed.end_coordinates)
+        last_row_is_empty = form.open_ended and placed.starts[-1] == axis.end
+    else:
+        if not len(form.values):
+            return []
+        values, tz = as_coordinates(form.values, form.source.name)
+        unit = form.source.keywords.unit or usual_unit(form, values, values, axis)
+        ruler = Ruler(axis, unit, form.source.name)
+        coordinates = ruler.coordinates(np.sort(values), tz)
+
+    notes = []
+    if ruler.unit != "position":
+        notes.append(
+            "as times" if ruler.unit == "index" else f"in {_UNITS[ruler.unit]}"
+        )
+        if np.any(ruler.overhang(coordinates)):
+            notes.append("cut to the series")
+    if last_row_is_empty:
+        notes.append("the last row is not scored")
+    return notes
 
 
 def line_on_files(path: object, accounts: list[Account]) -> str:

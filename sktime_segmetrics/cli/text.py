@@ -5,6 +5,7 @@ import io
 import re
 import warnings
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -187,6 +188,19 @@ class Sheet:
         frame = frame if len(kept) == frame.shape[1] else frame[kept]
         frame.columns = pd.Index(titles, dtype=object)
         self.frame: pd.DataFrame = _without_row_numbers(frame)
+        self._spellings: dict[str, pd.Series[str]] = {}
+
+    @cached_property
+    def with_fractions(self) -> set[str]:
+        """The titles of the columns that have a number which is not whole."""
+        floats = self.frame.select_dtypes(float)
+        return set(floats.columns[(floats % 1 > 0).any()])
+
+    @cached_property
+    def integers_with_holes(self) -> set[str]:
+        """The titles of the columns that are floats only because a cell is missing."""
+        floats = self.frame.select_dtypes(float)
+        return set(floats.columns[floats.isna().any()]) - self.with_fractions
 
     def _number(self, name: str) -> int | None:
         keys = [title_key(title) for title in self.titles]
@@ -204,9 +218,11 @@ class Sheet:
 
     def spellings(self, title: str) -> "pd.Series[str]":
         """Return the distinct cells of a column, as they are written."""
-        number = self.titles.index(title)
-        column: pd.Series[str] = self.file.read(self._header, [number])[number]
-        return column.dropna().drop_duplicates().str.strip()
+        if title not in self._spellings:
+            number = self.titles.index(title)
+            cells = self.file.read(self._header, [number])[number].dropna()
+            self._spellings[title] = cells.str.strip().drop_duplicates()
+        return self._spellings[title]
 
 
 def _lacks_title_of_row_names(file: TextFile) -> bool:

@@ -81,14 +81,11 @@ def margins_around(
     """Return the first and the last place at which each boundary would be hit."""
     scored = case.without_ignored()
     length = Length(margin, scored.axis)
-    ticks = length.ticks(
-        points if scored.kept is None else scored.kept.closed_up(points)
-    )
-    first = length.places(ticks - length.at_most)
-    if isinstance(scored.axis, ContinuousAxis):
-        last = length.places(ticks + length.at_most)
-    else:  # the sample before the first that is too far
-        last = length.places(ticks + length.at_most + 1) - 1
+    if scored.kept is not None:
+        points = scored.kept.closed_up(points)
+    first, last = length.before(points), length.after(points)
+    if not isinstance(scored.axis, ContinuousAxis):
+        last = last - 1  # the sample before the first that is too far
     if scored.kept is None:
         return first, last
     return scored.kept.original(first), scored.kept.original(last)

@@ -65,7 +65,7 @@ def of_segmentation(side: Segmentation, axis: Axis, source: Source) -> Events:
     chosen, ignored = ~side.labelled([None]), side.ignored
     if side.has_labels:
         ignore = {*side.ignore, *source.keywords.ignore}
-        labels = side.label_of(np.arange(side.n_states))
+        labels = side.state_labels
         chosen &= _are_events(labels, ignore, source)[side.segment_states]
         unscored = side.labelled(ignore)
         ignored = Stretches.covering(starts[unscored], ends[unscored])

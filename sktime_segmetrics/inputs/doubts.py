@@ -18,6 +18,7 @@ from sktime_segmetrics.convert.columns import Column, holds_floats, kind_of
 from sktime_segmetrics.convert.coordinates import as_coordinates, as_index
 from sktime_segmetrics.errors import Choice, InputError, LabelsError, TableQuestion
 from sktime_segmetrics.inputs.forms import (
+    FROM_SKTIME,
     WRITTEN_INDEX,
     Declared,
     Labels,
@@ -33,6 +34,7 @@ from sktime_segmetrics.inputs.labels import (
     holds_stamps,
     is_binary,
     label_codes,
+    mark_lengths,
 )
 from sktime_segmetrics.inputs.place_rows import PlacedRows, bare_period, covers
 from sktime_segmetrics.inputs.reading import Reading
@@ -106,7 +108,7 @@ def rows_fit_two_units(built: BuiltRows, axis: Axis) -> None:
     if rows.origin == "table":
         unclear = has_numeric_index(axis) or _invites_times(rows, axis)
     else:
-        from_sktime = rows.origin in ("ilocs", "ilocs points")
+        from_sktime = rows.origin in FROM_SKTIME
         unclear = rows.floats and not from_sktime and _has_other_integers(axis)
     if unclear:
         _ask_for_unit(rows.source.name, placed.ruler.unit, rows.starts, rows.ends, axis)
@@ -451,7 +453,7 @@ def _looks_like_marks(side: Segmentation) -> bool:
         if 0 not in numbers or not min(numbers) < 0 < max(numbers):
             return False
         share_alone = 1
-    lengths = np.diff(side.edges)[~side.labelled([0, None])]
+    lengths = mark_lengths(side)
     few = 0 < 5 * lengths.sum() < side.edges[-1]
     return bool(few and (lengths == 1).mean() >= share_alone)
 

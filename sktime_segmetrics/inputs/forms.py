@@ -111,6 +111,7 @@ class Labels(NamedTuple):
 #   intervals     see `usual_unit`     only by their type       are joined
 #   ilocs ...     positions            only by their type       are joined
 RowsOrigin: TypeAlias = Literal["table", "pairs", "intervals", "ilocs", "ilocs points"]
+FROM_SKTIME = "ilocs", "ilocs points"
 
 
 class Rows(NamedTuple):

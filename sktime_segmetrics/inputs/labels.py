@@ -11,7 +11,7 @@ import pandas as pd
 from sktime_segmetrics.convert.columns import Column, as_column, kind_of
 from sktime_segmetrics.errors import InputError, ScoresError
 from sktime_segmetrics.model.segmentation import Segmentation
-from sktime_segmetrics.numerics.arrays import Array
+from sktime_segmetrics.numerics.arrays import Array, run_starts
 
 _LISTED = re.compile(r"""\[(['"])([^'"]*)\1\]""")  # what to_csv makes of ["walk"]
 _NUMBER_OR_TIME = re.compile(r"\s*[-+]?\d[\d\s:/.,TZ+-]*(days?.*)?")
@@ -148,6 +148,17 @@ def could_be_points(values: Column) -> bool:
     # Labels mostly repeat at once, which spares a look at all of them.
     head = values[:50].tolist()
     return len({*head}) == len(head) and len(pd.unique(values)) == len(values)
+
+
+def mark_lengths(side: Segmentation) -> Array:
+    """Return the length of each run of a label other than 0."""
+    return np.asarray(np.diff(side.edges)[~side.labelled([0, None])])
+
+
+def changes_in_most_rows(labels: Column) -> bool:
+    """Say whether labels change as often as in a log, which has a row per change."""
+    codes, _ = pd.factorize(labels)
+    return 2 * len(run_starts(codes)) > len(codes)
 
 
 def holds_stamps(column: Column) -> bool:

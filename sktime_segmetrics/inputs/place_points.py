@@ -8,7 +8,7 @@ from sktime_segmetrics.convert.columns import kind_of
 from sktime_segmetrics.convert.coordinates import as_coordinates
 from sktime_segmetrics.errors import Choice, InputError, SeriesNeeded
 from sktime_segmetrics.inputs.forms import Points
-from sktime_segmetrics.inputs.labels import could_be_points
+from sktime_segmetrics.inputs.labels import changes_in_most_rows, could_be_points
 from sktime_segmetrics.inputs.parse import unknown_columns
 from sktime_segmetrics.inputs.rulers import Ruler, positions
 from sktime_segmetrics.inputs.series import has_numeric_index
@@ -79,13 +79,9 @@ def _sorted_points(form: Points, axis: Axis) -> tuple[Array, tzinfo | None]:
 def _wrong_length(form: Points, axis: Axis) -> InputError:
     """Return the refusal of a column that is neither points nor a label per sample."""
     source, values = form.source, form.values
-    changes = len(values) - 1
-    if form.origin == "label column" and source.unused:
-        # If the label changes in most rows, these are rather the rows of a log.
-        codes = pd.factorize(values)[0]
-        if 2 * (codes[1:] != codes[:-1]).sum() >= changes:
-            used = (source.used or {}).values()
-            return unknown_columns(source.name, [*source.unused, *used])
+    if form.origin == "label column" and source.unused and changes_in_most_rows(values):
+        used = (source.used or {}).values()
+        return unknown_columns(source.name, [*source.unused, *used])
 
     error = wrong_number_of_labels(source.name, len(values), axis)
     mostly_distinct = 2 * len(pd.unique(values)) > len(values)

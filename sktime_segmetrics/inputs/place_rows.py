@@ -14,7 +14,7 @@ import numpy as np
 
 from sktime_segmetrics.convert.coordinates import as_index, check_order
 from sktime_segmetrics.errors import InputError, SeriesNeeded
-from sktime_segmetrics.inputs.forms import Rows
+from sktime_segmetrics.inputs.forms import FROM_SKTIME, Rows
 from sktime_segmetrics.inputs.rulers import Ruler
 from sktime_segmetrics.inputs.series import has_numeric_index
 from sktime_segmetrics.inputs.units import usual_unit, with_other_units
@@ -45,7 +45,7 @@ def place_rows(rows: Rows, axis: Axis) -> "PlacedRows":
 
 def _unit_that_covers(rows: Rows, axis: Axis) -> str | None:
     """Return the one unit in which rows of numbers cover a series that has an index."""
-    from_sktime = rows.origin in ("ilocs", "ilocs points")
+    from_sktime = rows.origin in FROM_SKTIME
     if axis.index is None or rows.starts.dtype.kind not in "if" or from_sktime:
         return None
     if has_numeric_index(axis):

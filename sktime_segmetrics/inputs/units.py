@@ -6,7 +6,7 @@ import numpy as np
 
 from sktime_segmetrics.convert.columns import holds_floats
 from sktime_segmetrics.errors import Choice, InputError, SeriesNeeded, TableQuestion
-from sktime_segmetrics.inputs.forms import Points, Rows
+from sktime_segmetrics.inputs.forms import FROM_SKTIME, Points, Rows
 from sktime_segmetrics.inputs.rulers import TIME_UNITS, Ruler
 from sktime_segmetrics.inputs.series import has_numeric_index
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis, SampleAxis
@@ -36,7 +36,7 @@ def usual_unit(form: Points | Rows, starts: Array, ends: Array, axis: Axis) -> s
     """
     if starts.dtype.kind in "mM" or isinstance(axis, ContinuousAxis):
         return "index"
-    if axis.index is None or form.origin in ("ilocs", "ilocs points"):
+    if axis.index is None or form.origin in FROM_SKTIME:
         return "position"
     floats = form.floats if isinstance(form, Rows) else holds_floats(form.values)
     if floats and holds_times(axis.index):

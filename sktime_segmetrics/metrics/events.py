@@ -21,6 +21,9 @@ class WindowedMetric(CountingMetric, BaseEventMetric):
 
     _tags = {"lower_is_better": False}
     value_range = (0.0, 1.0)
+    # Whether it takes after=None. That suits a delay, but would elsewhere make every
+    # alarm a right one.
+    _may_wait_for_the_next = False
 
     def __init__(
         self,
@@ -43,8 +46,7 @@ class WindowedMetric(CountingMetric, BaseEventMetric):
     def _check_params(self) -> None:
         super()._check_params()
         parse_margin(self.before, "before")
-        # An open window suits a delay. Elsewhere it would make every alarm a right one.
-        if self.after is not None or not isinstance(self, DetectionDelay):
+        if not (self.after is None and self._may_wait_for_the_next):
             parse_margin(self.after, "after")
         parse_margin(self.merge, "merge")
         if self.split is not None and not parse_margin(self.split, "split"):
@@ -349,6 +351,7 @@ class DetectionDelay(WindowedMetric):
 
     _tags = {"lower_is_better": True}
     value_range = (0.0, math.inf)
+    _may_wait_for_the_next = True
 
     def __init__(
         self,

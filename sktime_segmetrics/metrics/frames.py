@@ -91,9 +91,8 @@ def _frame(
                 events = events.within(still_to_cut)
             return samples_frame(events)
         return segments_frame(side)
-    if reading.came_as_rows or side.has_gaps:
-        return segments_frame(side)
-    if is_binary(side):  # the runs of 1s are intervals
+    # The runs of 1s in 0s and 1s are intervals too.
+    if reading.came_as_rows or side.has_gaps or is_binary(side):
         return segments_frame(side)
     return points_frame(side)
 

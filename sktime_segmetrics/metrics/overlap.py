@@ -369,7 +369,7 @@ def _check_names(overlay: Overlay, background: Hashable, compared: bool) -> None
     """Refuse a misspelt background, and labels that would be compared in vain."""
     for name, side in ("y_true", overlay.true), ("y_pred", overlay.pred):
         if side.has_labels and background is not None:
-            present = side.label_of(np.arange(side.n_states)).tolist()
+            present = side.state_labels.tolist()
             ask(NamedLabels("background", [tidy_label(background)], present))
         empty = _is_blank(side) or (_is_uncut(side) and background is not None)
         if compared and not empty:

@@ -139,14 +139,11 @@ def _widened(true: Intervals, axis: Axis, tolerances: Tolerances) -> Intervals:
     """Return the windows. Each holds the samples that are near enough to its event."""
     starts, ends = true
     if tolerances.before != 0:
-        before = Length(tolerances.before, axis, "before")
-        starts = before.places(before.ticks(starts) - before.at_most)
+        starts = Length(tolerances.before, axis, "before").before(starts)
     if tolerances.after is None:
         ends = np.append(true.starts, axis.end)[1:]
     elif tolerances.after != 0:
-        after = Length(tolerances.after, axis, "after")
-        if isinstance(axis, ContinuousAxis):
-            ends = after.places(after.ticks(ends) + after.at_most)
-        else:  # count from the last sample, and end after the last one in reach
-            ends = after.places(after.ticks(ends - 1) + after.at_most + 1)
+        # Among samples, the window counts from the event's last one.
+        lasts = ends if isinstance(axis, ContinuousAxis) else ends - 1
+        ends = Length(tolerances.after, axis, "after").after(lasts)
     return Intervals(np.minimum(starts, true.starts), np.maximum(ends, true.ends))

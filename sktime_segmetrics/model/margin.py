@@ -52,6 +52,18 @@ class Length:
             return self.axis.first_after(ticks) if self.timed else ticks
         return ticks if ticks.dtype.kind == "f" else np.asarray(self.axis.start + ticks)
 
+    def before(self, places: Array) -> Array:
+        """Return the first place that lies at most this length before each."""
+        return self.places(self.ticks(places) - self.at_most)
+
+    def after(self, places: Array) -> Array:
+        """Return the end of what lies at most this length after each place.
+
+        Among samples, that is the first which is too far.
+        """
+        step = 0 if isinstance(self.axis, ContinuousAxis) else 1
+        return self.places(self.ticks(places) + self.at_most + step)
+
     @property
     def at_most(self) -> float:
         """The largest distance in ticks that does not exceed this length."""

@@ -270,6 +270,11 @@ class Segmentation:
         return self.state_of(np.arange(self.n_segments))
 
     @property
+    def state_labels(self) -> Array:
+        """The label of each state, with None for the background."""
+        return self.label_of(np.arange(self.n_states))
+
+    @property
     def labels(self) -> Array:
         """The label of each segment, with None for the background."""
         return self.label_of(self.segment_states)
@@ -292,7 +297,7 @@ class Segmentation:
         return Stretches.covering(self.edges[:-1][rows], self.edges[1:][rows])
 
     def _in_ignore(self) -> Array:
-        labels = self.label_of(np.arange(self.n_states)).tolist()
+        labels = self.state_labels.tolist()
         found = np.array([label in self.ignore for label in labels], dtype=bool)
         return np.asarray(found[self.segment_states])
 
@@ -537,7 +542,7 @@ def shared_states(
     """Return the labels of two sides together, and each state's number among them."""
     labels = []
     for side in first, second:
-        labels.append(side.label_of(np.arange(side.n_states)).astype(object))
+        labels.append(side.state_labels.astype(object))
     joined = np.concatenate(labels)
     codes = pd.factorize(joined, use_na_sentinel=False)[0]
     # Taken from `joined`, since pandas would make a NaN of the background's None.

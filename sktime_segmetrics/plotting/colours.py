@@ -33,7 +33,7 @@ def state_colours(
     first_names = _names(truths[0], by_name)
     for side, own in zip(sides, colours, strict=True):
         if _names(side, by_name) & first_names:
-            for state, name in enumerate(side.label_of(np.arange(side.n_states))):
+            for state, name in enumerate(side.state_labels):
                 if name not in of_name:
                     of_name[name] = next(unused)
                 own[state] = of_name[name]

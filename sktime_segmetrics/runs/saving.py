@@ -146,8 +146,8 @@ def _detector(record: dict[str, Any]) -> StoredPredictions:
             raise ValueError(f"the run on the series {run['series']!r} stands twice.")
         whole = axis = _axis(run["span"])
         if windows is not None:
-            _, test = [_stretches(window, whole) for window in windows]
-            axis = whole.closed_up(test)
+            _, test = [_starts_and_ends(window, whole) for window in windows]
+            axis = whole.closed_up(Stretches(*test))
         _require(all(other.axis.span == whole.span for other in own.values()), "a span")
         own[str(windows)] = StoredRun(_prediction(run, axis), whole, windows)
     marks = record["baseline"], record["saw_truth"], record.get("as_events", False)
@@ -201,15 +201,14 @@ def _reading(run: dict[str, Any], axis: Axis) -> Reading | Segmentation:
 
 
 def _events(run: dict[str, Any], axis: Axis) -> Events:
-    places = _places(run["events"], axis).reshape(-1, 2)
-    unscored = _stretches(run.get("unscored", []), axis)
-    starts, ends = places[:, 0], places[:, 1]
+    starts, ends = _starts_and_ends(run["events"], axis)
+    unscored = Stretches(*_starts_and_ends(run.get("unscored", []), axis))
     return Events(starts, ends, span=axis.span, tz=axis.tz, ignored=unscored)
 
 
-def _stretches(values: list[Any], axis: Axis) -> Stretches:
+def _starts_and_ends(values: list[Any], axis: Axis) -> tuple[Array, Array]:
     places = _places(values, axis).reshape(-1, 2)
-    return Stretches(places[:, 0], places[:, 1])
+    return places[:, 0], places[:, 1]
 
 
 def _segmentation(run: dict[str, Any], axis: Axis) -> Segmentation:

@@ -7,8 +7,7 @@ from fractions import Fraction
 
 from sktime_segmetrics.metrics.base import BaseSegmentationMetric, worst_score
 from sktime_segmetrics.studies.entries import Runs, by_series, folds_that_count
-
-_DIGITS = 12  # scores that agree this far are equal, as 0.1 + 0.2 and 0.3 are
+from sktime_segmetrics.studies.statistics import DIGITS
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,7 @@ class Merit:
     @property
     def order(self) -> tuple[int, int, float, int]:
         """Larger for a better candidate. Of equal scores, fewer failures are better."""
-        total = round(float(self.total), _DIGITS)
+        total = round(float(self.total), DIGITS)
         return -self.infinitely_bad, self.infinitely_good, total, -self.failures
 
 

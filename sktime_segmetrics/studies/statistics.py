@@ -8,13 +8,13 @@ import pandas as pd
 
 from sktime_segmetrics.numerics.arrays import Array
 
-_DIGITS = 12  # scores that agree this far are equal, as 0.6 - 0.4 and 0.4 - 0.2 are
+DIGITS = 12  # scores that agree this far are equal, as 0.6 - 0.4 and 0.4 - 0.2 are
 _EXACT_UP_TO = 25
 
 
 def mean_ranks(table: pd.DataFrame, higher_is_better: bool) -> "pd.Series[float]":
     """Return each detector's mean rank, with 1 the best."""
-    return table.round(_DIGITS).rank(axis=1, ascending=not higher_is_better).mean()
+    return table.round(DIGITS).rank(axis=1, ascending=not higher_is_better).mean()
 
 
 def in_rank_order(table: pd.DataFrame, higher_is_better: bool) -> pd.DataFrame:
@@ -44,7 +44,7 @@ def compare_pairs(
         a, b = scores[first], scores[second]
         # Two infinite scores are a tie, and one is the largest of differences.
         differences = np.subtract(a, b, out=np.zeros(len(a)), where=a != b)
-        gains = np.nan_to_num(differences.round(_DIGITS))
+        gains = np.nan_to_num(differences.round(DIGITS))
         if not higher_is_better:
             gains = -gains
         wins, losses = int((gains > 0).sum()), int((gains < 0).sum())
