@@ -113,7 +113,7 @@ class Options:
 
 def check_all_used(args: Namespace, used: set[str]) -> None:
     """Refuse an option that has applied to no file."""
-    for option in READING_OPTIONS.keys() - {"events"}:
+    for option in sorted(READING_OPTIONS.keys() - {"events"}):
         for name in option, f"pred_{option}":
             if getattr(args, name) is not None and name not in used:
                 flag = name.replace("_", "-")
