@@ -193,19 +193,27 @@ def empty_lines_among_labels(subject: Table) -> None:
 def note_at_start_or_end(subject: GivesLength) -> None:
     """Keep a heading or a note in a file of labels from counting as a sample."""
     form, runs = subject.form, subject.form.runs
-    if form.source.unused:
-        # Beside other columns, a note is a last row that has only one cell.
-        filled = [not pd.isna(each[-1]) for each in form.source.unused.values()]
-        if sum(filled) + (not runs.labelled([None])[-1]) > 1:
+    states, is_missing = runs.segment_states, runs.labelled([None])
+
+    # The first row may be a note, and so may the first and the last that have a label.
+    present = states[~is_missing]
+    suspects = [states[0], *present[:1], *present[-1:]]
+    other_columns = form.source.unused.values()
+    if other_columns:
+        # In a table, a note is a last row with only one cell. If that cell stands in
+        # another column, the note shows as a missing label.
+        last_cells = sum(not pd.isna(column[-1]) for column in other_columns)
+        if not is_missing[-1]:
+            last_cells += 1
+        if last_cells > 1:
             return
-    states = runs.segment_states
-    counts = np.bincount(states, np.diff(runs.edges))
-    present = states[~runs.labelled([None])]
-    last = states[-1:] if form.source.unused else states[:0]
-    for state in [states[0], *present[:1], *present[-1:], *last]:
+        suspects.append(states[-1])
+
+    # A real state lasts for more than one sample, and a number is no note.
+    samples_per_state = np.bincount(states, weights=np.diff(runs.edges))
+    for state in suspects:
         [label] = runs.label_of(np.array([state])).tolist()
-        may_be_note = isinstance(label, str | None)
-        if may_be_note and counts[state] == 1:
+        if isinstance(label, str | None) and samples_per_state[state] == 1:
             shown = "a missing label" if label is None else repr(label)
             raise InputError(
                 f"{form.source.name} has {shown} only once, at its very start or end. "

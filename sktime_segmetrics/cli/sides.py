@@ -88,7 +88,8 @@ def _first_rows_in_doubt(folders: list[Folder]) -> set[TextFile]:
             with folder.options.wording():
                 try:
                     doubts.ask(doubts.FirstRow(file, folder.options, lone_columns))
-                    settled_words |= {word} - {None}
+                    if word is not None:
+                        settled_words.add(word)
                 except InputError:
                     if folder.options["header"] is None:
                         raise

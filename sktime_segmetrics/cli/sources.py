@@ -72,20 +72,22 @@ class Folder:
         ``names_series`` says whether the first ``--by`` names the series. Among folders
         it does not, as the files' names do that.
         """
+        by = self.options["by"] or []
+        if self.is_data:  # all classes of a series share its data
+            by = by[:1] if self.is_long else []
+
         parts = {}
         for sheet in self.sheets:
-            by = self.options["by"] or []
-            if self.is_data:
-                by = by[:1] if self.is_long else []
-            titles = [sheet.find(name) for name in by]
-            cells = sheet.frame
-            stem: Key = ()
-            if self.path.is_dir():
-                stem = (sheet.path.stem,)
-                if names_series and titles:
-                    first = titles.pop(0)
-                    cells = cells if first is None else cells.drop(columns=first)
-            for key, rows in self._split(sheet, cells, by[len(by) - len(titles) :]):
+            cells, split_by = sheet.frame, by
+            stem: Key = (sheet.path.stem,) if self.path.is_dir() else ()
+            if stem and names_series and by:
+                # The first --by is meant for a long table elsewhere in the call. Here
+                # the file's name says the same, so that column is not needed.
+                split_by = by[1:]
+                title = sheet.find(by[0])
+                if title is not None:
+                    cells = cells.drop(columns=title)
+            for key, rows in self._split(sheet, cells, split_by):
                 name = f"{sheet.path} ({', '.join(key)})" if key else str(sheet.path)
                 parts[stem + key] = Part(name, rows, sheet, self.options)
         return parts
@@ -93,8 +95,10 @@ class Folder:
     def _split(
         self, sheet: Sheet, cells: pd.DataFrame, by: list[str]
     ) -> Iterable[tuple[Key, pd.DataFrame]]:
-        if not by or not len(cells):
-            return [((), cells)] if not (by and self.is_long) else []
+        if not len(cells) and by and self.is_long:
+            return []  # a long table without rows names no series
+        if not len(cells) or not by:
+            return [((), cells)]
         titles = []
         for name in by:
             title = sheet.find(name)

@@ -162,31 +162,25 @@ class Sheet:
     def __init__(self, file: TextFile, header: bool, by: list[str]) -> None:
         self.file, self.path, self._header = file, file.path, header
         self.has_titles = header and not file.has_pandas_numbers
-        self.titles = list(file.first_row) if self.has_titles else []
-        if self.has_titles and _lacks_title_of_row_names(file):
-            self.titles.insert(0, "")
-        if len(self.titles) > 1 and not self.titles[0]:
-            self.titles[0] = INDEX_TITLE
+        # One title for each column of the file, also for those that the frame drops.
+        self.titles = _written_titles(file) if self.has_titles else []
 
         # Names of series such as 007 must not become numbers.
         as_text = [number for number in map(self._number, by) if number is not None]
         frame = file.read(header, as_text) if file.text else pd.DataFrame()
-        self.titles += [""] * (frame.shape[1] - len(self.titles))
-        kept = []
-        for number, title in enumerate(self.titles):
-            self.titles[number] = title or str(number + 1)
-            is_only_column = number == 0 and frame.shape[1] == 1
-            if title or is_only_column or frame[number].notna().any():
-                kept.append(number)
-        titles = [self.titles[number] for number in kept]
-        if len(set(titles)) < len(titles):
+
+        # Only now is it known how many columns there are.
+        written = self.titles + [""] * (frame.shape[1] - len(self.titles))
+        self.titles = [title or str(number + 1) for number, title in enumerate(written)]
+        frame = _without_blank_columns(frame, written)
+        kept_titles = [self.titles[int(number)] for number in frame.columns]
+        frame.columns = pd.Index(kept_titles, dtype=object)
+        if frame.columns.has_duplicates:
             raise ValueError(
                 f"{self.path} starts with {file.first_row}, but each column needs a "
                 "title of its own. Remove any lines above the table, or pass "
                 "--no-header."
             )
-        frame = frame if len(kept) == frame.shape[1] else frame[kept]
-        frame.columns = pd.Index(titles, dtype=object)
         self.frame: pd.DataFrame = _without_row_numbers(frame)
         self._spellings: dict[str, pd.Series[str]] = {}
 
@@ -223,6 +217,27 @@ class Sheet:
             cells = self.file.read(self._header, [number])[number].dropna()
             self._spellings[title] = cells.str.strip().drop_duplicates()
         return self._spellings[title]
+
+
+def _written_titles(file: TextFile) -> list[str]:
+    """Return the titles in the first row. pandas and R give their index none."""
+    titles = list(file.first_row)
+    if _lacks_title_of_row_names(file):
+        titles.insert(0, "")
+    if len(titles) > 1 and not titles[0]:
+        titles[0] = INDEX_TITLE
+    return titles
+
+
+def _without_blank_columns(frame: pd.DataFrame, titles: list[str]) -> pd.DataFrame:
+    """Drop the columns with no title and no cell, which spare separators make."""
+    if frame.shape[1] == 1:  # a lone NA is a prediction too
+        return frame
+    blank = []
+    for number, title in enumerate(titles):
+        if not title and frame[number].isna().all():
+            blank.append(number)
+    return frame.drop(columns=blank) if blank else frame
 
 
 def _lacks_title_of_row_names(file: TextFile) -> bool:
