@@ -18,7 +18,13 @@ from sktime_segmetrics.cli.reader import (
     named_labels,
     unknown_order,
 )
-from sktime_segmetrics.cli.sides import Side, line_up, open_sides, settle_ends
+from sktime_segmetrics.cli.sides import (
+    Side,
+    background_classes,
+    line_up,
+    open_sides,
+    settle_ends,
+)
 from sktime_segmetrics.cli.sources import (
     Key,
     Part,
@@ -61,6 +67,7 @@ def read_files(args: Namespace, metrics: Metrics | None) -> Study:
     used: set[str] = set()
     truth, preds, data = open_sides(args, used)
     keys = line_up(truth, preds, data)
+    background = background_classes(truth, preds)
     settle_ends([truth, *preds])
     for pred in preds:
         with pred.options.wording():
@@ -68,11 +75,15 @@ def read_files(args: Namespace, metrics: Metrics | None) -> Study:
             doubts.ask(doubts.Folders(truth.folder, pred.folder, *parts))
 
     labelled, axes = [], []
-    for own_keys in keys.values():
+    for name, own_keys in keys.items():
+        if (name,) in background:
+            continue
+        # The rows of the background are not scored, but they show how long a series is.
         with truth.options.wording():
             X = _series(args, own_keys, truth, preds, data, several=len(keys) > 1)
             axes.append(axis_of(X))
-        for key in own_keys:
+        classes = [key for key in own_keys if key not in background]
+        for key in classes or [(name,)]:
             true = _read_series(key, axes[-1], X, truth, preds, metrics)
             labelled.append(LabelledSeries("/".join(key), X, true))  # type: ignore[arg-type]
 

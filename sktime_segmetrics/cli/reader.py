@@ -111,6 +111,13 @@ def lacks_ends(part: Part) -> bool:
     return "start" in roles and not roles.keys() & {"end", "duration"}
 
 
+def has_labels(part: Part) -> bool:
+    """Say whether a part has a column of labels. Unlike points, labels repeat."""
+    roles = roles_in(part)
+    title = values_title(part, roles)
+    return title is not None and ("label" in roles or not part.cells[title].is_unique)
+
+
 def values_title(part: Part, roles: dict[str, str]) -> str | None:
     """Return the title of the column of labels, or that of the only column."""
     titles = [title for title in part.cells.columns if title != INDEX_TITLE]

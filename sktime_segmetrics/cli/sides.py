@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from sktime_segmetrics.cli import doubts
 from sktime_segmetrics.cli.options import Options
 from sktime_segmetrics.cli.reader import (
+    has_labels,
     lacks_ends,
     named_labels,
 )
@@ -111,18 +112,40 @@ def line_up(truth: Side, preds: list[Side], data: Side | None) -> dict[str, list
         _match_names(pred, truth, list(names))
 
     keys: dict[str, list[Key]] = {name: [] for name in names}
-    background = named_labels(truth.options["background"])
     for side in truth, *preds:
-        for key in list(side.parts):
-            if background & set(map(value_of, key[-1:])) and side.options["events"]:
-                side.options.use("background")  # a class of --by that is no event
-                side.labels |= background
-                side.parts[key] = side.parts[key]._replace(
-                    cells=side.parts[key].cells[:0]
-                )
-            elif len(key) > 1 and key not in keys[key[0]]:
+        for key in side.parts:
+            if len(key) > 1 and key not in keys[key[0]]:
                 keys[key[0]].append(key)
     return {name: own or [(name,)] for name, own in keys.items()}
+
+
+def background_classes(truth: Side, preds: list[Side]) -> set[Key]:
+    """Return the keys of the parts that are no events, since ``--background`` says so.
+
+    That option names labels. So it names values of the last ``--by`` only if the labels
+    went there, and no file has any left. A series or a file may have the same name.
+    """
+    sides, background = [truth, *preds], named_labels(truth.options["background"])
+    if not background:
+        return set()
+    for side in sides:
+        with side.options.wording():
+            if any(map(has_labels, side.parts.values())):
+                return set()
+
+    # A shorter key comes from a row that has only the name of its series.
+    full_length = max((len(key) for side in sides for key in side.parts), default=0)
+    found = set()
+    for side in sides:
+        ends_in_by = full_length > 1 or side.folder.is_long  # or in a file's name
+        if not (ends_in_by and side.options["events"]):
+            continue
+        for key in side.parts:
+            if len(key) == full_length and value_of(key[-1]) in background:
+                side.options.use("background")
+                side.labels |= background
+                found.add(key)
+    return found
 
 
 def _match_names(pred: Side, truth: Side, names: list[str]) -> None:

@@ -140,6 +140,42 @@ def test_a_class_that_one_side_lacks_is_empty_there(command):
     assert [*scores.loc[["a/dog", "a/cat"], "EventRecall"]] == [1, 0]
 
 
+ALARMS = "--events --metric EventRecall --metric FalseAlarms"
+
+
+def found_and_false(scores):
+    return scores.loc[["p"], ["series", "EventRecall", "FalseAlarms"]].values.tolist()
+
+
+def test_a_series_may_have_the_name_of_the_background(command):
+    true = lines("id,y / 0,0 / 0,1 / 0,0 / 0,0 / 1,0 / 1,1 / 1,0 / 1,0")
+    pred = lines("id,y / 0,0 / 0,0 / 0,0 / 0,1 / 1,0 / 1,1 / 1,0 / 1,0")
+    scores = command(f"t.csv p.csv --by id --background 0 {ALARMS}", t=true, p=pred)
+    assert found_and_false(scores) == [["0", 0, 1], ["1", 1, 0]]
+
+
+def test_a_file_may_have_the_name_of_the_background(command):
+    true, pred = column("label normal x normal normal"), lines("start,end / 3,4")
+    line = f"t p --background normal {ALARMS}"
+    scores = command(line, t__normal=true, p__normal=pred)
+    assert found_and_false(scores) == [["normal", 0, 1]]
+
+
+def test_the_background_is_no_class_of_its_own(command):
+    true = lines("label,start,end / dog,1,3 / normal,3,10")
+    pred = lines("label,start,end / dog,1,3 / dog,7,8")
+    line = f"t.csv p.csv --by label --length 10 --background normal {ALARMS}"
+    assert found_and_false(command(line, t=true, p=pred)) == [["dog", 1, 1]]
+
+
+def test_rows_of_the_background_show_how_long_a_series_is(command):
+    true = lines("id,label,start,end / a,dog,1,3 / a,normal,3,10 / b,normal,0,10")
+    pred = lines("id,label,start,end / a,dog,1,3 / a,dog,7,8")
+    line = f"t.csv p.csv --by id --by label --span truth --background normal {ALARMS}"
+    scores = command(line, t=true, p=pred).loc["p"].set_index("series")
+    assert scores["FalseAlarms"].to_dict() == {"a/dog": 1, "b": 0}
+
+
 def test_the_line_says_when_classes_are_not_told_apart(command, capsys):
     events = lines("start,end,label / 1,3,dog / 5,8,cat")
     command("t.csv p.csv --events --length 10 --background NA", t=events, p=events)
