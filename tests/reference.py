@@ -122,6 +122,8 @@ def bic(rows, labels):
             for state in states:
                 values = [v for v, s in zip(column, labels, strict=True) if s == state]
                 within += sum((v - sum(values) / len(values)) ** 2 for v in values)
+            if 2 * len(states) > n:
+                within = sum((v - sum(column) / n) ** 2 for v in column)
             fit, d = fit + n * math.log(within / n), d + 1
     s, b = len(states), len(change_points(labels))
     by_boundaries = b * math.log(n) + (2 * b * math.log(s - 1) if b >= s else 0)

@@ -11,6 +11,8 @@ from sktime_segmetrics.numerics.arrays import Array
 Column: TypeAlias = Any  # a 1-D numpy array or pandas extension array
 SequenceLike: TypeAlias = "Sequence[Any] | Array | pd.Series[Any] | pd.Index[Any]"
 
+# polars has no index, so sktime keeps one in columns whose titles start with this.
+_SKTIME_INDEX = "__index__"
 _PLAIN = (int, list, np.ndarray, pd.Series, pd.Index, pd.DataFrame)
 
 
@@ -77,7 +79,12 @@ def as_pandas(data: Any, exact: bool = True) -> Any:
     if isinstance(data, _PLAIN) or not hasattr(data, "to_pandas"):
         return data
     is_arrow = hasattr(data, "__arrow_c_stream__") or hasattr(data, "__arrow_c_array__")
-    return data.to_pandas(integer_object_nulls=exact) if is_arrow else data
+    if not is_arrow:
+        return data
+    converted = data.to_pandas(integer_object_nulls=exact)
+    titles = getattr(converted, "columns", [])
+    levels = [title for title in titles if str(title).startswith(_SKTIME_INDEX)]
+    return converted.set_index(levels) if levels else converted
 
 
 def holds_floats(column: Column) -> bool:
@@ -122,6 +129,6 @@ def with_missing(values: Column, rows: Array) -> Column:
 def as_plain(column: Column) -> Array:
     """Return a column with no missing value as numpy's numbers, or as objects."""
     plain = np.asarray(column)
-    if plain.dtype.kind in "iufb":
+    if plain.dtype.kind in "iufb" or isinstance(column.dtype, pd.StringDtype):
         return plain
     return np.asarray(pd.Series(column).astype(object))

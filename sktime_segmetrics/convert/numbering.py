@@ -1,5 +1,8 @@
 """Labels as small numbers, given in the order in which the labels first appear."""
 
+from collections.abc import Collection, Hashable
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 
@@ -9,11 +12,48 @@ from sktime_segmetrics.numerics.arrays import Array, blocks
 _WORTH_A_SHORTCUT = 1000  # for fewer labels than this, pandas is quick enough
 
 
-def numbered(labels: Column) -> tuple[Array, Array]:
+@dataclass(frozen=True, eq=False)
+class NumberedLabels:
+    """A column of labels, as numbers into its distinct ones. Text is hashed only once.
+
+    The column b, a, NaN, b has the codes 0, 1, -1, 0 and the names b, a.
+    """
+
+    codes: Array
+    names: Array
+    categories: tuple[Hashable, ...] = ()  # if it was a categorical: their order
+    in_order: bool = False  # whether the names are known to first appear in their order
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __getitem__(self, rows: Array) -> "NumberedLabels":
+        return NumberedLabels(self.codes[rows], self.names, self.categories)
+
+    @property
+    def missing(self) -> Array:
+        """Which rows have no label."""
+        return self.codes < 0
+
+    def among(self, wanted: Collection[Hashable]) -> Array:
+        """Return which rows have one of these labels. None stands for a missing one."""
+        is_wanted = [name in wanted for name in [*self.names.tolist(), None]]
+        return np.asarray(np.array(is_wanted)[self.codes])  # -1 takes the None
+
+    def distinct(self) -> list[Hashable]:
+        """Return the labels of the column, with None for a missing one."""
+        names = self.names.tolist()
+        return [*names, None] if self.missing.any() else [*names]
+
+
+def numbered(labels: "Column | NumberedLabels") -> tuple[Array, Array]:
     """Return a number for each label, and the label of each number.
 
     So b, a, NaN, b gives the numbers 0, 1, 2, 0 and the labels b, a, None.
     """
+    if isinstance(labels, NumberedLabels):
+        renumber = with_gaps if labels.in_order else _renumbered
+        return renumber(labels.codes, labels.names)
     found = None
     if isinstance(labels, np.ndarray) and len(labels) > _WORTH_A_SHORTCUT:
         if labels.dtype.kind in "biuf":
@@ -23,18 +63,28 @@ def numbered(labels: Column) -> tuple[Array, Array]:
     if found is not None:
         return found
 
-    codes, distinct = pd.factorize(labels)
+    return with_gaps(*factorized(labels))
+
+
+def factorized(labels: Column) -> tuple[Array, Array]:
+    """Return what ``pd.factorize`` does, with the labels in one of numpy's arrays."""
+    # A pandas array's own method spares the checks of the function.
+    is_numpy = isinstance(labels, np.ndarray)
+    codes, distinct = pd.factorize(labels) if is_numpy else labels.factorize()
     is_plain = isinstance(distinct, np.ndarray) and distinct.dtype.kind in "iufbO"
-    names = distinct if is_plain else as_plain(distinct)
-    return with_gaps(codes, np.asarray(names))
+    return codes, np.asarray(distinct if is_plain else as_plain(distinct))
 
 
 def with_gaps(codes: Array, names: Array) -> tuple[Array, Array]:
     """Give the code -1 the label None, and number all by first appearance again."""
-    if codes.min(initial=0) >= 0:
-        return codes, names
+    return (codes, names) if codes.min(initial=0) >= 0 else _renumbered(codes, names)
+
+
+def _renumbered(codes: Array, names: Array) -> tuple[Array, Array]:
     codes, order = pd.factorize(codes)
-    return codes, np.append(names.astype(object), np.array([None]))[order]
+    if order.min(initial=0) < 0:
+        names = np.append(names.astype(object), np.array([None]))
+    return codes, names[order]
 
 
 def _by_lookup(labels: Array) -> tuple[Array, Array] | None:

@@ -4,13 +4,12 @@ from collections.abc import Collection, Hashable
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from sktime_segmetrics.convert.columns import Column
+from sktime_segmetrics.convert.numbering import NumberedLabels, factorized
 from sktime_segmetrics.errors import Choice, InputError, LabelsError
 from sktime_segmetrics.inputs.build_segments import ruler_of
 from sktime_segmetrics.inputs.forms import Rows, Source
-from sktime_segmetrics.inputs.labels import label_codes, tidy_label
+from sktime_segmetrics.inputs.labels import tidy_label
 from sktime_segmetrics.inputs.place_rows import PlacedRows
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis
 from sktime_segmetrics.model.events import Events
@@ -65,7 +64,7 @@ def of_segmentation(side: Segmentation, axis: Axis, source: Source) -> Events:
     chosen, ignored = ~side.labelled([None]), side.ignored
     if side.has_labels:
         ignore = {*side.ignore, *source.keywords.ignore}
-        labels = side.state_labels
+        labels = NumberedLabels(*factorized(side.state_labels))
         chosen &= _are_events(labels, ignore, source)[side.segment_states]
         unscored = side.labelled(ignore)
         ignored = Stretches.covering(starts[unscored], ends[unscored])
@@ -88,13 +87,13 @@ def of_rows(placed: PlacedRows) -> Events:
 
     # Labels that do not vary say nothing about sktime's points.
     beside_points = rows.origin == "ilocs points" and keywords.end is not None
-    if beside_points and not np.ptp(label_codes(rows.labels)):
+    if beside_points and not np.ptp(rows.labels.codes):
         return of_points(placed.starts, axis)
 
     candidates, inside = _candidates(placed, placed.segment_ends)
     if rows.origin == "ilocs" and keywords.background is None and not keywords.ignore:
         # sktime's intervals that leave gaps are events, and some detectors number them.
-        unlabelled = np.asarray(pd.isna(rows.labels))
+        unlabelled = rows.labels.missing
         if placed.covering_ends is None or unlabelled.any():
             return _events(candidates.where(inside & ~unlabelled), axis)
 
@@ -128,10 +127,10 @@ def _candidates(placed: PlacedRows, ends: Array) -> tuple[_Candidates, Array]:
     return _Candidates(starts, ends, is_instant), ~(is_before | is_after)
 
 
-def _runs(rows: _Candidates, labels: Column) -> _Candidates:
+def _runs(rows: _Candidates, labels: NumberedLabels) -> _Candidates:
     """Join touching rows with one label, since their labels name states."""
     starts, ends, is_instant = rows
-    codes = pd.factorize(labels)[0]
+    codes = labels.codes
     apart = (starts[1:] != ends[:-1]) | (codes[1:] != codes[:-1])
     apart |= is_instant[1:] | is_instant[:-1]
     is_instant, _ = grouped(is_instant, is_instant, apart)
@@ -139,38 +138,33 @@ def _runs(rows: _Candidates, labels: Column) -> _Candidates:
 
 
 def _ignored(
-    rows: _Candidates, labels: Column, ignore: Collection[Hashable], axis: Axis
+    rows: _Candidates, labels: NumberedLabels, ignore: Collection[Hashable], axis: Axis
 ) -> Stretches:
-    starts, ends, _ = rows.where(_have(labels, ignore))
+    starts, ends, _ = rows.where(labels.among(ignore))
     if None in ignore:
         gaps = Stretches.covering(rows.starts, rows.ends).rest(axis.start, axis.end)
         starts, ends = np.append(starts, gaps.starts), np.append(ends, gaps.ends)
     return Stretches.covering(starts, ends)
 
 
-def _are_events(labels: Column, ignore: Collection[Hashable], source: Source) -> Array:
+def _are_events(
+    labels: NumberedLabels, ignore: Collection[Hashable], source: Source
+) -> Array:
     """Return which labels are neither background nor ignored."""
     background = source.keywords.background
     if background == ():
-        return ~_have(labels, ignore)
+        return ~labels.among(ignore)
     if background is None:
-        if not _have(labels, [0, 1, None, *ignore]).all():
+        if not labels.among([0, 1, None, *ignore]).all():
             raise _background_needed(labels, ignore, source.name)
         background = (0,)
-    return ~_have(labels, [None, *background, *ignore])
-
-
-def _have(labels: Column, wanted: Collection[Hashable]) -> Array:
-    """Return which labels are among those wanted. None stands for a missing one."""
-    codes, names = pd.factorize(labels)
-    is_wanted = [name in wanted for name in [*names.tolist(), None]]
-    return np.array(is_wanted)[codes]  # the code -1 takes the None
+    return ~labels.among([None, *background, *ignore])
 
 
 def _background_needed(
-    labels: Column, ignore: Collection[Hashable], name: str
+    labels: NumberedLabels, ignore: Collection[Hashable], name: str
 ) -> LabelsError:
-    names = [tidy_label(label) for label in pd.unique(labels).tolist()]
+    names = [tidy_label(label) for label in labels.distinct()]
     names = [label for label in names if label is not None and label not in ignore]
     choices = [Choice(f"If {x!r} is no event", "background", x) for x in names[:3]]
     return LabelsError(

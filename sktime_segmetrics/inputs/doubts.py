@@ -287,7 +287,7 @@ def labels_are_missing(built: BuiltRows, axis: Axis) -> None:
     if rows.labels is None:
         return
     if rows.origin == "table":
-        missing = pd.isna(rows.labels)
+        missing = rows.labels.missing
         if missing.all():
             raise TableQuestion(
                 f"{name} has a column of labels that is empty. Fill it in.",

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from sktime_segmetrics.convert.columns import Column, SequenceLike
+from sktime_segmetrics.convert.numbering import NumberedLabels
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.numerics.arrays import Array, is_increasing
@@ -122,7 +123,7 @@ class Rows(NamedTuple):
     starts: Array
     ends: Array
     tz: tzinfo | None = None
-    labels: Column | None = None
+    labels: NumberedLabels | None = None
     # Whether the numbers were floats by their type, even if all of them are whole.
     floats: bool = False
     # "both" if the ends are inclusive, and "left" if they are sure not to be. It is set
@@ -175,8 +176,7 @@ Form: TypeAlias = Points | Labels | Rows | Declared
 def labels_in(form: Form) -> list[Hashable]:
     """Return the distinct labels of a form, with None for a missing one."""
     if isinstance(form, Rows) and form.labels is not None:
-        codes, names = pd.factorize(form.labels)
-        return [*names.tolist(), None] if (codes < 0).any() else [*names.tolist()]
+        return form.labels.distinct()
     side = None
     if isinstance(form, Labels):
         side = form.runs

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from sktime_segmetrics.convert.columns import Column, as_column, kind_of
+from sktime_segmetrics.convert.numbering import NumberedLabels, factorized
 from sktime_segmetrics.errors import InputError, ScoresError
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.numerics.arrays import Array, run_starts
@@ -20,7 +21,7 @@ _STAMP = re.compile(r"\s*(\d{4}-\d\d|\d+:\d\d|-?\d+ days|\d+[./]\d+[./]\d+)")
 
 def unwrapped(labels: Column, name: str) -> Column:
     """Take each label out of its list of one, where annotation tools put it."""
-    if labels.dtype.kind != "O":
+    if labels.dtype.kind != "O" or isinstance(labels.dtype, pd.StringDtype):
         return labels
     if pd.api.types.infer_dtype(labels) in ("string", "categorical"):
         return labels
@@ -50,18 +51,16 @@ def tidy_label(label: Any) -> Any:
     return unicodedata.normalize("NFC", text) or None
 
 
-def tidied(labels: Column) -> Column:
-    """Make labels equal that differ only in spaces around them, or in Unicode form."""
-    if labels.dtype.kind not in "OU":
-        return labels
-    codes, names = pd.factorize(labels)
-    tidy = _tidy_names(names)
-    if tidy == list(names):
-        return labels
-    column = np.fromiter([*tidy, None], object)[codes]  # the code -1 takes the None
-    if isinstance(labels, pd.Categorical):
-        return pd.Categorical(column, _tidy_categories(labels.categories))
-    return column
+def tidied(labels: Column) -> NumberedLabels:
+    """Give one number to labels that differ only in spaces around, or Unicode form."""
+    codes, names = factorized(labels)
+    if names.dtype == object:
+        tidy = _tidy_names(names)
+        if tidy != list(names):
+            new_codes, names = factorized(np.fromiter(tidy, object))
+            codes = np.append(new_codes, -1)[codes]
+    categories = _tidy_categories(getattr(labels.dtype, "categories", ()))
+    return NumberedLabels(codes, names, tuple(categories), in_order=True)
 
 
 def _tidy_names(names: Iterable[Any]) -> list[Any]:
@@ -75,7 +74,7 @@ def _tidy_categories(categories: Iterable[Any]) -> list[Any]:
 
 def label_codes(labels: Column) -> Array:
     """Return a number per label, equal where the tidied labels are, -1 if missing."""
-    return np.asarray(pd.factorize(tidied(labels))[0])
+    return tidied(labels).codes
 
 
 def runs_of(labels: Column, name: str) -> Segmentation:

@@ -57,7 +57,7 @@ class Reading:
         """The segmentation, with a table's touching rows of one label joined."""
         side = self.segmentation
         if self.kind == "table" and isinstance(side, Segmentation) and side.has_labels:
-            return side.relabelled(side.labels, join=True)
+            return side.joined()
         return side
 
     @property

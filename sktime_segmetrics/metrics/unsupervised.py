@@ -9,7 +9,7 @@ from sktime_segmetrics.metrics.base import BaseUnsupervisedMetric
 from sktime_segmetrics.model.case import Case
 from sktime_segmetrics.model.fit import Fit
 from sktime_segmetrics.model.segmentation import Segmentation
-from sktime_segmetrics.numerics.arrays import Array, run_starts
+from sktime_segmetrics.numerics.arrays import run_starts
 from sktime_segmetrics.numerics.information import entropy
 
 MAX_CENTRES = 20_000
@@ -35,6 +35,8 @@ class RSquaredIndex(BaseUnsupervisedMetric):
     X : frame, Series, array or panel, optional
         The data to use in calls that pass no ``X``. If it is a panel of several series,
         ``y_pred`` has one label for each series.
+    y : Series or array, optional
+        The true labels that go with ``X``. A cross-validation needs both.
 
     See Also
     --------
@@ -78,6 +80,8 @@ class CalinskiHarabasz(BaseUnsupervisedMetric):
     X : frame, Series, array or panel, optional
         The data to use in calls that pass no ``X``. If it is a panel of several series,
         ``y_pred`` has one label for each series.
+    y : Series or array, optional
+        The true labels that go with ``X``. A cross-validation needs both.
 
     See Also
     --------
@@ -99,12 +103,12 @@ class CalinskiHarabasz(BaseUnsupervisedMetric):
     value_range = (0.0, math.inf)
 
     def _score(self, fit: Fit) -> float:
-        states = _states_per_column(fit)
+        _check_comparable(fit)
         if not fit.within.any():
             return math.inf
         # The degrees of freedom are counted by column, as some may lack values.
-        freedom_between = np.maximum(states - 1, 0).sum()
-        freedom_within = fit.counts.sum() - states.sum()
+        freedom_between = np.maximum(fit.n_states - 1, 0).sum()
+        freedom_within = fit.n_values.sum() - fit.n_states.sum()
         between = fit.between.sum() / freedom_between
         return float(between / fit.within.sum() * freedom_within)
 
@@ -129,6 +133,8 @@ class DaviesBouldin(BaseUnsupervisedMetric):
     X : frame, Series, array or panel, optional
         The data to use in calls that pass no ``X``. If it is a panel of several series,
         ``y_pred`` has one label for each series.
+    y : Series or array, optional
+        The true labels that go with ``X``. A cross-validation needs both.
 
     See Also
     --------
@@ -158,7 +164,7 @@ class DaviesBouldin(BaseUnsupervisedMetric):
         return super()._score_case(case)
 
     def _score(self, fit: Fit) -> float:
-        _states_per_column(fit)
+        _check_comparable(fit)
         seen = fit.counts.any(axis=0)
         centres, radii = fit.means[:, seen], fit.mean_distances()[seen]
         worst = np.empty(len(radii))
@@ -194,14 +200,16 @@ class BIC(BaseUnsupervisedMetric):
     It can be any number, and lower is better. Values for different series cannot be
     compared. Constant columns are left out, and the sum counts only the values that are
     not missing. A perfect fit stays finite, as its WGSS is taken to be the rounding
-    error of TSS. A column with only one value per state has no spread to estimate a
-    variance from, so its TSS is used.
+    error of TSS. If a column has more states than half of its values, too little spread
+    is left to estimate a variance from, so its TSS is used.
 
     Parameters
     ----------
     X : frame, Series, array or panel, optional
         The data to use in calls that pass no ``X``. If it is a panel of several series,
         ``y_pred`` has one label for each series.
+    y : Series or array, optional
+        The true labels that go with ``X``. A cross-validation needs both.
 
     See Also
     --------
@@ -222,12 +230,12 @@ class BIC(BaseUnsupervisedMetric):
 
     def _score(self, fit: Fit) -> float:
         varying = fit.total > 0  # a constant column says nothing
-        counts, total = fit.counts[varying], fit.total[varying]
-        n = counts.sum(axis=1)
+        n, total = fit.n_values[varying], fit.total[varying]
         # A perfect fit would have the logarithm of 0, so rounding sets a floor.
         unexplained = np.maximum(fit.within[varying] / total, np.finfo(float).eps ** 2)
-        # With one value in each state, the fit is perfect only by construction.
-        unexplained[counts.max(axis=1) == 1] = 1
+        # A state of one value fits perfectly by construction. With this many states,
+        # too few others are left to estimate the variance from.
+        unexplained[2 * fit.n_states[varying] > n] = 1
         log_variance = np.log(unexplained / n) + np.log(total) - 2 * math.log(fit.scale)
 
         # Each column has a mean for each state, and one variance.
@@ -249,15 +257,13 @@ def _price_of_labels(pred: Segmentation) -> float:
     return min(by_changes, by_samples)
 
 
-def _states_per_column(fit: Fit) -> Array:
-    """Count the states with a value in each column, for a metric that compares them."""
-    states: Array = np.count_nonzero(fit.counts, axis=1)
-    if states.max() < 2:
+def _check_comparable(fit: Fit) -> None:
+    """Refuse a fit that has no spread between its states, or none within them."""
+    if fit.n_states.max() < 2:
         raise UndefinedError("It compares states, and y_pred has only one.")
-    if fit.counts.max() < 2:
+    if (fit.n_states == fit.n_values).all():
         raise UndefinedError(
             "It needs a spread within states, and each has one sample."
         )
     if not fit.total.any():
         raise UndefinedError("It divides by a spread, and X is constant.")
-    return states

@@ -88,7 +88,7 @@ class Case(Generic[V]):
     @cached_property
     def fit(self: "Case[Segmentation]") -> Fit:
         """The sums of squares of ``X`` in the predicted states."""
-        return Fit.of(Values(self.X, self.kept), self.pred)
+        return Fit.of(Values.of(self.X, self.kept), self.pred)
 
     @cached_property
     def kept_X(self) -> Any:

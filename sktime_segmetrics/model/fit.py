@@ -1,13 +1,15 @@
 """How well a segmentation describes the values: the source of unsupervised scores."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.model.values import Values
 from sktime_segmetrics.numerics.arrays import Array
-from sktime_segmetrics.numerics.squares import Groups, mean_distances, sums_of_squares
+from sktime_segmetrics.numerics.grouping import BySample, BySegment, Grouping
+from sktime_segmetrics.numerics.squares import bands_of, largest_size, mean_distances
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +24,10 @@ class Fit:
         The predicted segmentation.
     within, between : ndarray
         The sums of squares within and between states, one per column.
+    n_values : ndarray
+        For each column, the number of values that are not missing.
+    n_states : ndarray
+        For each column, the number of states that have such a value.
     scale : float
         The factor by which ``X`` was multiplied. It is 1, unless the values are so
         large or so small that their squares do not fit in a float.
@@ -30,8 +36,10 @@ class Fit:
     pred: Segmentation
     within: Array
     between: Array
-    _states: Groups
+    n_values: Array
+    n_states: Array
     _values: Values
+    _grouping: Grouping
 
     @staticmethod
     def of(values: Values, pred: Segmentation) -> "Fit":
@@ -42,15 +50,12 @@ class Fit:
                 return fit
 
         # The squares may have overflowed or vanished, so look at the largest value.
-        peak = 0.0
-        for start in range(0, values.n, values.step):
-            peak = np.fmax.reduce(np.abs(values.chunk(start)), axis=None, initial=peak)
+        peak = largest_size(values)
         if peak == 0 or 1e-100 < peak < 1e100:
             return fit
         # Multiplying by a power of two brings it near 1, and rounds nothing.
         _, exponent = np.frexp(peak)
-        values.scale = 2.0 ** min(-int(exponent), 1000)
-        return _fit(values, pred)
+        return _fit(replace(values, scale=2.0 ** min(-int(exponent), 1000)), pred)
 
     @property
     def scale(self) -> float:
@@ -65,22 +70,47 @@ class Fit:
     @property
     def counts(self) -> Array:
         """The number of values, as columns by states."""
-        return self._states.count
+        return self._tables[0]
 
     @property
     def means(self) -> Array:
         """The means, as columns by states, less a constant per column."""
-        pivot, offset = self._states.pivot, self._states.offset
-        return np.asarray(pivot - np.fmax.reduce(pivot, axis=1, keepdims=True) + offset)
+        return self._tables[1]
+
+    @cached_property
+    def _tables(self) -> tuple[Array, Array]:
+        # They can be nearly as large as X, so they are made only for who asks.
+        counts, means = [], []
+        for band in bands_of(self._values, self._grouping):
+            counts.append(np.broadcast_to(band.sizes, band.pivots.shape).T)
+            means.append(band.means.T)
+        return np.vstack(counts), np.vstack(means)
 
     def mean_distances(self) -> Array:
-        """Return each state's mean distance from its centre, by a second pass."""
-        pred = self.pred
-        return mean_distances(
-            self._values, pred.edges, pred.segment_states, self._states
-        )
+        """Return each state's mean distance from its centre. This reads ``X`` again."""
+        return mean_distances(self._values, self._grouping)
 
 
 def _fit(values: Values, pred: Segmentation) -> Fit:
-    sums = sums_of_squares(values, pred.edges, pred.segment_states, pred.n_states)
-    return Fit(pred, *sums, values)
+    grouping: Grouping
+    if pred.has_short_runs:
+        grouping = BySample(pred.sample_states(), pred.n_states)
+    else:
+        grouping = BySegment(pred.edges, pred.segment_states, pred.n_states)
+
+    within, between, n_values, n_states = [], [], [], []
+    for band in bands_of(values, grouping):
+        within.append(band.within)
+        between.append(band.between)
+        shape = band.within.shape
+        n_values.append(np.broadcast_to(band.sizes.sum(axis=0), shape))
+        n_states.append(np.broadcast_to((band.sizes > 0).sum(axis=0), shape))
+    return Fit(
+        pred=pred,
+        within=np.concatenate(within),
+        between=np.concatenate(between),
+        n_values=np.concatenate(n_values),
+        n_states=np.concatenate(n_states),
+        _values=values,
+        _grouping=grouping,
+    )

@@ -59,12 +59,12 @@ class Overlay:
     @cached_property
     def true_segment(self) -> Array:
         """The number of each piece's true segment."""
-        return self.true.segment_at(self.edges[:-1])
+        return self._segment_of_pieces(self.true)
 
     @cached_property
     def pred_segment(self) -> Array:
         """The number of each piece's predicted segment."""
-        return self.pred.segment_at(self.edges[:-1])
+        return self._segment_of_pieces(self.pred)
 
     @property
     def true_lengths(self) -> Array:
@@ -171,6 +171,10 @@ class Overlay:
         true_sizes, pred_sizes = self.marginals
         only_true, only_pred = true_sizes - self.overlaps, pred_sizes - self.overlaps
         return np.asarray(only_true + only_pred)[self.piece_cell]
+
+    def _segment_of_pieces(self, side: Segmentation) -> Array:
+        first_pieces = self.edges.searchsorted(side.edges)
+        return np.arange(side.n_segments).repeat(first_pieces[1:] - first_pieces[:-1])
 
     def _piece_states(self) -> tuple[Array, Array]:
         true = self.true.state_of(self.true_segment)

@@ -20,7 +20,7 @@ from sktime_segmetrics.convert.coordinates import (
     segment_ends,
     show_span,
 )
-from sktime_segmetrics.convert.numbering import numbered, with_gaps
+from sktime_segmetrics.convert.numbering import NumberedLabels, numbered, with_gaps
 from sktime_segmetrics.errors import InputError
 from sktime_segmetrics.model.stretches import Stretches
 from sktime_segmetrics.numerics.arrays import Array, distinct, locked, run_starts, union
@@ -94,7 +94,7 @@ class Segmentation:
     def __init__(
         self,
         edges: SequenceLike,
-        labels: "SequenceLike | None" = None,
+        labels: "SequenceLike | NumberedLabels | None" = None,
         *,
         gaps: Array | None = None,
         tz: tzinfo | None = None,
@@ -253,6 +253,13 @@ class Segmentation:
         return self.samples is not None or self.states is not None
 
     @property
+    def has_short_runs(self) -> bool:
+        """Whether its samples are quicker to go through than its segments."""
+        if self.samples is not None:
+            return True
+        return bool((self.n_segments - 1) * _SHORT_RUN >= self.edges[-1])
+
+    @property
     def has_gaps(self) -> bool:
         """Whether any segment is background."""
         return self.names is not None and bool(pd.isna(self.names).any())
@@ -391,6 +398,13 @@ class Segmentation:
         )
         return new.replaced(ignore=self.ignore, categories=self.categories)
 
+    def joined(self) -> "Segmentation":
+        """Return the same series, with neighbours of one label as one segment."""
+        states = self.states
+        if states is None or (states[1:] != states[:-1]).all():
+            return self.replaced()._store(join=True)
+        return self.relabelled(self.labels, join=True)
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Segmentation):
             return NotImplemented
@@ -423,7 +437,9 @@ def _some(values: Any) -> str:
     return f"[{', '.join(shown)}]"
 
 
-def _categories_of(labels: Any) -> tuple[Hashable, ...]:
+def _categories_of(labels: object) -> tuple[Hashable, ...]:
+    if isinstance(labels, NumberedLabels):
+        return labels.categories
     return tuple(getattr(getattr(labels, "dtype", None), "categories", ()))
 
 
@@ -451,7 +467,8 @@ def _states(
     gaps = np.zeros(count, bool) if gaps is None else np.asarray(gaps, bool)
     if labels is None:  # the segments between the gaps get the numbers 0, 1, 2, ...
         labels = (~gaps).cumsum() - 1
-    labels = as_column(labels, "labels")
+    if not isinstance(labels, NumberedLabels):
+        labels = as_column(labels, "labels")
     if not len(labels) == len(gaps) == count:
         raise ValueError(f"{count} segments need as many labels, not {len(labels)}.")
 
@@ -504,17 +521,20 @@ def check_no_overlap(starts: Array, ends: Array, tz: tzinfo | None, name: str) -
 def lay_out(
     starts: Array,
     ends: Array,
-    labels: Column | None,
+    labels: "Column | NumberedLabels | None",
     span: tuple[Any, Any] | None,
     tz: tzinfo | None,
     join: bool = True,
 ) -> Segmentation:
     """Put sorted rows on the series ``span``, with gaps where there is no row."""
     kept = (starts < ends).nonzero()[0]  # rows without length are left out
-    if labels is None and 0 < len(kept) == len(starts):
+    if 0 < len(kept) == len(starts):
         touching = not np.count_nonzero(starts[1:] != ends[:-1])
-        if touching and span == (starts[0], ends[-1]):  # no gaps, and no states to find
-            return cut_at(starts, starts[0], ends[-1], tz)
+        if touching and span == (starts[0], ends[-1]):  # there are no gaps to find
+            if labels is None:
+                return cut_at(starts, starts[0], ends[-1], tz)
+            edges = np.append(starts, ends[-1])
+            return Segmentation(edges, labels, tz=tz, spans_series=True, join=join)
 
     parts = [starts[kept], ends[kept]] if len(kept) else []
     if span is not None:

@@ -4,7 +4,7 @@ import platform
 import sys
 from importlib.metadata import version
 
-from tests.benchmarks import command, events, labels, metrics, tools
+from tests.benchmarks import command, events, labels, metrics, seeds, tools
 from tests.benchmarks.timing import show
 
 GROUPS = [
@@ -12,6 +12,9 @@ GROUPS = [
     labels.label_grid,
     labels.annotators,
     metrics.values,
+    seeds.r_squared_grid,
+    seeds.panel,
+    seeds.text_labels,
     metrics.scaling,
     metrics.many_segments,
     metrics.many_states,

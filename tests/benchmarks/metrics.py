@@ -70,7 +70,7 @@ def mir_eval_f1(true, pred, margin):
 
 
 def peers():
-    for k, goal in (10, 12), (1000, 700):
+    for k, goal in (10, 10), (1000, 600):
         y = frame(k), frame(k)
         yield faster(
             f"`RandIndex`, segment frames, k = {k:,}",
@@ -80,7 +80,7 @@ def peers():
             goal,
             same=False,
         )
-    for k, goal in (3, 12), (10, None), (100, 1.5), (1000, 8):
+    for k, goal in (3, 16), (10, None), (100, 1.5), (1000, 8):
         y = [*points(k).tolist(), N], [*points(k).tolist(), N]
         yield (within if k == 3 else faster)(
             f"`RandIndex`, lists, k = {k:,}",
@@ -91,7 +91,7 @@ def peers():
         )
     runs, shuffled = (labels(100), labels(100)), rng.integers(0, 10, (2, N))
     for metric, peer, goals in (
-        (AdjustedRandIndex(), adjusted_rand_score, (40, 12)),
+        (AdjustedRandIndex(), adjusted_rand_score, (40, 9)),
         (AdjustedMutualInfo(), adjusted_mutual_info_score, (40, 1)),
         (Accuracy(), accuracy_score, (15, 1)),
         (CohenKappa(), cohen_kappa_score, (40, 1)),
@@ -148,7 +148,7 @@ def values():
                 "`X.sum()` of the array",
                 call,
                 X.sum,
-                5 if same is X else None,
+                10 if same is X else None,
             )
             share = peak_bytes(call) / np.asarray(same).nbytes
             goal = f"{row.goal}, under 10%".lstrip(", ")

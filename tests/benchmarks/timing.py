@@ -15,7 +15,7 @@ class Row(NamedTuple):
     met: bool
 
 
-def seconds(*calls):
+def seconds(*calls, at_least=3):
     """Return each call's time in its fastest round. The calls take turns.
 
     Other work on the machine only ever adds time, so the fastest round is the truest.
@@ -24,7 +24,7 @@ def seconds(*calls):
     first = [timer.timeit(1) for timer in timers]
     numbers = [max(int(0.01 / time), 1) for time in first]
     # A shared machine is slow for seconds at a time, so short calls get more rounds.
-    rounds, stop = [], perf_counter() + 3
+    rounds, stop = [], perf_counter() + at_least
     while len(rounds) < 7 or perf_counter() < stop:
         rounds.append([_round(t, n) for t, n in zip(timers, numbers, strict=True)])
     return [min(times) for times in zip(*rounds, strict=True)]

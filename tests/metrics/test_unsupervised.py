@@ -4,6 +4,7 @@ import tracemalloc
 import numpy as np
 import pandas as pd
 import pytest
+import ruptures
 from sklearn.cluster import KMeans
 from sklearn.exceptions import UndefinedMetricWarning
 from sklearn.metrics import calinski_harabasz_score, davies_bouldin_score
@@ -19,7 +20,7 @@ from sktime_segmetrics import (
     all_metrics,
     as_scorer,
 )
-from sktime_segmetrics.model import values
+from sktime_segmetrics.numerics import squares
 from tests import reference
 from tests.forms import forms, random_labels
 
@@ -27,9 +28,10 @@ FOUR = np.array([1, 3, 7, 9])
 SIX = [(1, 2), (1, 4), (1, 0), (10, 2), (10, 4), (10, 0)]
 
 
-@pytest.fixture(params=[2**16, 1], ids=["one chunk", "many chunks"])
+@pytest.fixture(params=[2**16, 70, 1], ids=["one tile", "small tiles", "a column each"])
 def chunked(request, monkeypatch):
-    monkeypatch.setattr(values, "_CHUNK_VALUES", request.param)
+    monkeypatch.setattr(squares, "_TILE_VALUES", request.param)
+    monkeypatch.setattr(squares, "_TABLE_VALUES", request.param)
 
 
 @pytest.mark.parametrize(
@@ -68,6 +70,7 @@ def test_r_squared_equals_exact_fractions(rng, chunked):
     for trial in range(40):
         n, d = int(rng.integers(2, 200)), int(rng.integers(1, 4))
         labels = random_labels(rng, n) if trial % 3 else rng.integers(0, 4, n).tolist()
+        d *= 1 + 9 * (trial % 5 == 0)  # wide ones are summed in another way
         X = rng.normal(size=(n, d)) * 10.0 ** rng.integers(
             -3, 3, d
         ) + 10.0 ** rng.integers(0, 12)
@@ -165,6 +168,71 @@ def test_perfect_and_worthless_fits():
 def test_bic_does_not_reward_a_state_per_sample(rng):
     X = rng.normal(size=50)
     assert BIC()([], X=X) < BIC()(np.arange(50), X=X)
+
+
+def test_bic_does_not_reward_a_cut_at_nearly_every_sample(rng):
+    X = np.repeat([0, 3], 100) + rng.normal(size=200)
+    # Only the two closest neighbours stay together, so that the fit is almost perfect.
+    cuts = np.delete(np.arange(1, 200), np.abs(np.diff(X)).argmin())
+    labels = np.searchsorted(cuts, np.arange(200), "right").tolist()
+    assert BIC()(cuts, X=X) == pytest.approx(reference.bic(X[:, None].tolist(), labels))
+    assert BIC()([100], X=X) < BIC()([], X=X) < BIC()(cuts, X=X)
+
+
+def test_bic_still_finds_true_segments_of_two_samples(rng):
+    X = np.repeat(100 * np.arange(20), 2) + rng.normal(size=40)
+    assert BIC()(range(2, 40, 2), X=X) < BIC()(range(4, 40, 4), X=X)
+
+
+def test_the_default_search_finds_one_step(rng):
+    def pelt(X, penalty):
+        return ruptures.Pelt(min_size=1, jump=1).fit_predict(X, pen=penalty)
+
+    X = np.repeat([0, 3], 100) + rng.normal(size=200)
+    assert np.argmin([BIC()(pelt(X, p), X=X) for p in (1e-3, 1, 10)]) == 2
+
+
+@pytest.mark.parametrize("shuffled", [False, True])
+@pytest.mark.parametrize("form", ["array", "frame", "columns", "integers"])
+def test_wide_values_with_many_states_need_little_memory(form, shuffled, rng):
+    X = rng.integers(0, 100, (3000, 1700))
+    labels = np.arange(3000) // 2
+    labels = rng.permutation(labels) if shuffled else labels
+    pairs = X[labels.argsort()]
+    expected = 1 - ((pairs[::2] - pairs[1::2]) ** 2).sum() / 2 / (3000 * X.var(0).sum())
+    same = {
+        "array": X.astype(float),
+        "frame": pd.DataFrame(X, dtype=float),
+        "columns": pd.concat([pd.Series(each) for each in X.T], axis=1),
+        "integers": X + 2**60,
+    }[form]
+    tracemalloc.start()
+    score = RSquaredIndex()(labels, X=same)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert score == pytest.approx(expected, rel=1e-12)
+    assert peak < X.nbytes / 2
+
+
+def test_an_outlier_as_a_pivot_loses_no_digits(rng):
+    X = rng.normal(size=200_000) + np.tile([0, 50], 100_000)
+    labels = np.tile([0, 1], 100_000)
+    for row in 0, 65_534, -2:  # wherever the pivot is taken from
+        X[row] = 1e4 / 3
+    within = 100_000 * (X[::2].var() + X[1::2].var())
+    expected = pytest.approx(1 - within / (200_000 * X.var()), abs=1e-14)
+    assert RSquaredIndex()(labels, X=X) == expected
+
+
+def test_a_stacked_panel_may_take_turns_and_must_be_in_order(rng):
+    X = three_shapes(rng)
+    labels, panel = np.arange(60) % 3, convert_to(X, "pd-multiindex")
+    expected = pytest.approx(calinski_harabasz_score(X.reshape(60, -1), labels))
+    assert CalinskiHarabasz()(labels, X=panel.sort_index(level=1)) == expected
+    with pytest.raises(ValueError, match="not in the order"):
+        CalinskiHarabasz()(labels, X=panel[::-1])
+    with pytest.raises(ValueError, match="equal lengths"):
+        CalinskiHarabasz()(labels, X=panel[1:])
 
 
 def test_bic_of_tiny_values():

@@ -1,0 +1,101 @@
+"""``RSquaredIndex`` on every shape of data, and ``RandIndex`` with text as labels."""
+
+import math
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import calinski_harabasz_score
+
+from sktime_segmetrics import RandIndex, RSquaredIndex
+from tests.benchmarks.timing import Row, peak_bytes, seconds, within
+from tests.forms import random_points
+
+VALUES = 5_000_000
+rng = np.random.default_rng(0)
+
+
+def by_scikit_learn(X, labels, states):
+    ratio = calinski_harabasz_score(X, labels) * (states - 1) / (len(X) - states)
+    return ratio / (1 + ratio)
+
+
+def by_pandas(X, labels, states):
+    frame = pd.DataFrame(X, copy=False)
+    groups = frame.groupby(labels, sort=False)
+    between = ((groups.mean() - frame.mean()) ** 2).mul(groups.size(), axis=0)
+    return between.to_numpy().sum() / (len(frame) * frame.var(ddof=0).sum())
+
+
+def r_squared_grid():
+    for columns in 1, 8, 64, 1000, 10_000:
+        n = VALUES // columns
+        X = rng.normal(size=(n, columns))
+        forms = {
+            "array": X,
+            "frame": pd.DataFrame(X),
+            "integers": (100 * X).astype(int),
+        }
+        for states in (10, 3000) if n > 3000 else (10,):
+            runs = np.repeat(
+                range(states), np.diff([0, *random_points(rng, n, states - 1), n])
+            )
+            for order, labels in ("runs", runs), ("shuffled", rng.permutation(runs)):
+                for form, same in forms.items():
+                    shape = f"{n:,} by {columns:,}, {states:,} states"
+                    work = f"`RSquaredIndex`, {shape}, {order}, {form}"
+                    yield _cell(work, same, labels, states)
+
+
+def _cell(work, X, labels, states):
+    ours = partial(RSquaredIndex(), labels, X=X)
+    peers = {"pandas": partial(by_pandas, X, labels, states)}
+    # scikit-learn goes through all labels for each state, which here takes seconds.
+    if states * len(X) < 10**9:
+        peers["scikit-learn"] = partial(by_scikit_learn, X, labels, states)
+    for name, peer in peers.items():
+        if not math.isclose(ours(), peer(), rel_tol=1e-6):
+            raise AssertionError(f"{work}: {ours()} here, but {peer()} from {name}")
+
+    time, *others = seconds(ours, *peers.values(), at_least=1)
+    theirs, name = min(zip(others, peers, strict=True))
+    columns, share = X.shape[1], peak_bytes(ours) / (8 * VALUES)
+    floor = 1.3 if 2 <= columns <= 64 else 1
+    result = f"{theirs / time:.1f}x as fast, memory {share:.0%} of `X`"
+    met = theirs / time >= floor and (columns == 1 or share < 0.5)
+    return Row(work, name, time, theirs, result, f"at least {floor}x, under 50%", met)
+
+
+def panel():
+    index = pd.MultiIndex.from_product([range(5000), range(200)])
+    X, labels = (
+        pd.DataFrame(rng.normal(size=(10**6, 2)), index),
+        rng.integers(0, 5, 5000),
+    )
+    metric = RSquaredIndex()
+    yield within(
+        "`RSquaredIndex`, 5,000 series on a `MultiIndex`",
+        "`unstack` and a call",
+        lambda: metric(labels, X=X),
+        lambda: metric(labels, X=X.unstack().to_numpy()),
+        2,
+    )
+
+
+def text_labels():
+    X = pd.Series(0.0, pd.date_range("2024", periods=10**6, freq="min"))
+    for k in 2, 1000:
+        tables = []
+        for _ in range(2):
+            edges = [0, *random_points(rng, len(X), k - 1), len(X)]
+            labels = np.resize(["idle", "load", "off"], k)
+            tables.append(
+                pd.DataFrame({"start": edges[:-1], "end": edges[1:], "label": labels})
+            )
+        yield within(
+            f"`RandIndex`, tables with text as labels, k = {k:,}",
+            "without labels",
+            partial(RandIndex(), *tables, X),
+            partial(RandIndex(), *(table[["start", "end"]] for table in tables), X),
+            2.5,
+        )
