@@ -1,7 +1,8 @@
 """The rows of ``X`` that a fold of a cross-validation stands for.
 
-sktime's evaluators call ``metric(y_true, y_pred)``, without ``X``. But their ``y_true``
-keeps the index of the fold's rows, so a metric that holds all of ``X`` can find them.
+sktime's evaluators call ``metric(y_true, y_pred)``, without ``X``. Their ``y_true``
+keeps the index of the fold's rows, but that index does not show which data were split.
+So a metric holds all the labels ``y`` beside ``X``, and checks each fold against them.
 """
 
 from typing import Any
@@ -10,39 +11,80 @@ import numpy as np
 import pandas as pd
 
 from sktime_segmetrics.convert.columns import as_column, as_pandas
+from sktime_segmetrics.errors import UndefinedError
 from sktime_segmetrics.inputs.forms import title_key
-from sktime_segmetrics.inputs.labels import estimator_labels
 from sktime_segmetrics.inputs.panels import as_rows
 from sktime_segmetrics.inputs.series import is_panel
 from sktime_segmetrics.model.values import has_values
-from sktime_segmetrics.numerics.arrays import Array
+from sktime_segmetrics.numerics.arrays import Array, is_increasing
+
+_SAME_DATA = (
+    "Give the metric the very X and y that are split. For a grid search, make y an "
+    "array."
+)
 
 
-def fold_of(y_true: Any, y_pred: Any, X: Any) -> tuple[Any, Any]:
-    """Return the labels and the rows of a fold, or else ``y_pred`` and ``X`` as is."""
-    from_pandas = isinstance(y_true, pd.Series | pd.DataFrame)
-    if not (from_pandas and _is_column(y_true) and _is_column(y_pred)):
-        return y_pred, X
+def has_form_of_fold(y_true: object, y_pred: Any) -> bool:
+    """Say whether these are two columns of one length, the first with an index."""
+    if not isinstance(y_true, pd.Series | pd.DataFrame):
+        return False
+    return _is_column(y_true) and _is_column(y_pred) and 0 < len(y_true) == len(y_pred)
+
+
+def may_be_direct_call(y_true: Any, y_pred: Any, X: Any) -> bool:
+    """Say whether two such columns could also be labels or points for all of ``X``."""
     X = as_pandas(X)
-    if not has_values(X) or len(y_true) != len(y_pred):
-        return y_pred, X
+    if not has_values(X):
+        return False
+    if is_panel(X):
+        return len(y_pred) == len(as_rows(X))
+    return len(y_pred) == len(X) or not (_has_repeat(y_true) or _has_repeat(y_pred))
 
+
+def rows_of_fold(y_true: Any, X: Any, y: Any) -> Any:
+    """Return the rows of ``X`` that go with those rows of ``y`` that ``y_true`` has."""
+    X, y = as_pandas(X), as_pandas(y)
     all_rows = as_rows(X) if is_panel(X) else X
-    if not 0 < len(y_true) < len(all_rows):
-        return y_pred, X
-    # On a single series, two columns without a repeat are change points.
-    if not (is_panel(X) or _has_repeat(y_true) or _has_repeat(y_pred)):
-        return y_pred, X
-
-    positions = _positions(y_true.index, all_rows)
+    if len(all_rows) != len(y):
+        raise UndefinedError(
+            f"The metric's X has {len(all_rows)} rows or series, and its y has "
+            f"{len(y)} labels. {_SAME_DATA}"
+        )
+    positions = _positions(y_true, y)
     if isinstance(all_rows, pd.Series | pd.DataFrame):
-        rows = all_rows.iloc[positions].reset_index(drop=True)
-    else:
-        rows = np.asanyarray(all_rows)[positions]
-    return estimator_labels(y_pred, "y_pred"), rows
+        return all_rows.iloc[positions].reset_index(drop=True)
+    return np.asanyarray(all_rows)[positions]
 
 
-def _is_column(y: Any) -> bool:
+def _positions(y_true: Any, y: Any) -> Array:
+    """Return where the rows of a fold are in ``y``, or say why they are not from it."""
+    from_pandas = isinstance(y, pd.Series | pd.DataFrame)
+    index = y.index if from_pandas else pd.RangeIndex(len(y))
+    positions = np.asarray(index.get_indexer_for(y_true.index))
+    if len(positions) != len(y_true) or (positions < 0).any():
+        raise UndefinedError(
+            "The index of the metric's y does not have each row of the fold exactly "
+            f"once. {_SAME_DATA}"
+        )
+
+    # Equal labels get equal numbers, and so do missing ones.
+    sides = as_column(y_true, "y_true"), as_column(y, "y")[positions]
+    codes, _ = pd.factorize(np.concatenate([np.asarray(s, object) for s in sides]))
+    if not np.array_equal(codes[: len(y_true)], codes[len(y_true) :]):
+        raise UndefinedError(
+            "The fold has other labels than its rows have in the metric's y, so it is "
+            f"from other data. {_SAME_DATA}"
+        )
+    if not is_increasing(positions):
+        raise UndefinedError(
+            "The rows of the fold are not in the order of the metric's y, and sktime "
+            "then pairs them with the wrong predictions. Use a splitter that keeps the "
+            "order, as KFold does even if it shuffles."
+        )
+    return positions
+
+
+def _is_column(y: object) -> bool:
     """Say whether this is one column of values, other than sktime's ``ilocs``."""
     if isinstance(y, pd.Series):
         return title_key(y.name) != "ilocs"
@@ -55,27 +97,3 @@ def _is_column(y: Any) -> bool:
 
 def _has_repeat(y: Any) -> bool:
     return len(pd.unique(as_column(y, "y"))) < len(y)
-
-
-def _positions(index: "pd.Index[Any]", all_rows: Any) -> Array:
-    """Return the positions of the rows that an index names, in the one way it can."""
-    readings = []
-    if index.dtype.kind in "iu" and index.min() >= 0 and index.max() < len(all_rows):
-        readings.append(index.to_numpy())
-    if isinstance(all_rows, pd.Series | pd.DataFrame):
-        found, missing = all_rows.index.get_indexer_non_unique(index)
-        if len(found) == len(index) and not len(missing):
-            readings.append(found)
-
-    advice = "Number the rows of both X and y from 0, or pass both as arrays."
-    if not readings:
-        raise ValueError(
-            f"y_true has {len(index)} rows, so it is taken for a fold of the metric's "
-            f"X. But its index does not name rows of X. {advice}"
-        )
-    if not np.array_equal(readings[0], readings[-1]):
-        raise ValueError(
-            "The index of y_true names the rows of a fold. It could hold positions in "
-            f"the metric's X, or labels of its index, and these differ. {advice}"
-        )
-    return readings[0]

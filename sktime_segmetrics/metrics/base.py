@@ -10,14 +10,20 @@ import numpy as np
 from sklearn.exceptions import UndefinedMetricWarning
 from sktime.performance_metrics.detection._base import BaseDetectionMetric
 
+from sktime_segmetrics.convert.columns import SequenceLike
 from sktime_segmetrics.errors import (
     LabelsError,
     UndefinedError,
     UnknownLengthError,
 )
 from sktime_segmetrics.inputs.arguments import Arguments, read_arguments
-from sktime_segmetrics.inputs.folds import fold_of
+from sktime_segmetrics.inputs.folds import (
+    has_form_of_fold,
+    may_be_direct_call,
+    rows_of_fold,
+)
 from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike, View
+from sktime_segmetrics.inputs.labels import estimator_labels
 from sktime_segmetrics.inputs.series import SeriesLike
 from sktime_segmetrics.metrics.frames import FrameKind, sktime_frames
 from sktime_segmetrics.model.case import Case
@@ -137,8 +143,8 @@ class BaseSegmentationMetric(BaseDetectionMetric):
         X : frame, Series, array, pd.Index, int or pd.Interval, optional
             The series, or only its index or its length. If there are no samples, it is
             the stretch of time to score.
-        y_train, y_pred_benchmark : ignored
-            sktime's forecasting evaluators pass these.
+        y_train, y_pred_benchmark : optional
+            sktime's forecasting evaluators pass these. Their values are not used.
 
         Returns
         -------
@@ -147,6 +153,8 @@ class BaseSegmentationMetric(BaseDetectionMetric):
             ``UndefinedMetricWarning``.
         """
         self._check_params()
+        if X is None and _is_fold(self, y_true, y_pred, y_train):
+            return _score_fold(self, y_true, y_pred)
         return score_one(self, arguments_of(self, y_true, y_pred, X))
 
     def _check_params(self) -> None:
@@ -188,8 +196,10 @@ class BaseUnsupervisedMetric(BaseSegmentationMetric):
     ----------
     X : frame, Series or array, optional
         The series to use in calls that pass none. A panel, with one label per
-        series, is scored as a clustering of whole series. As ``scoring=`` in a
-        cross-validation, the metric scores the rows of ``X`` that are in each fold.
+        series, is scored as a clustering of whole series.
+    y : Series or array, optional
+        The true label of each row or series of ``X``. Pass both to use the metric as
+        ``scoring=`` in a cross-validation. ``y`` only shows which rows are in a fold.
 
     See Also
     --------
@@ -207,8 +217,11 @@ class BaseUnsupervisedMetric(BaseSegmentationMetric):
 
     _tags = {"requires_X": True, "requires_y_true": False}
 
-    def __init__(self, X: "SeriesLike | None" = None) -> None:
+    def __init__(
+        self, X: "SeriesLike | None" = None, y: "SequenceLike | None" = None
+    ) -> None:
         self.X = X
+        self.y = y
         super().__init__()
         if X is not None:
             self.set_tags(requires_X=False)
@@ -289,20 +302,45 @@ def arguments_of(
     if y_pred is None:
         raise TypeError(f"{metric.name} is missing the argument y_pred.")
 
-    if X is None and getattr(metric, "X", None) is not None:
-        X = metric.X  # type: ignore[attr-defined]
-        if not supervised:
-            y_pred, X = fold_of(y_true, y_pred, X)
+    if X is None:
+        X = getattr(metric, "X", None)
     if X is None and metric.get_tag("requires_X"):
-        advice = "Pass it as X= in the call."
-        if isinstance(metric, BaseUnsupervisedMetric):
-            advice += f" As scoring=, where you cannot, use {metric.name}(X=X)."
-        raise TypeError(f"{metric.name} needs the series. {advice}")
-
+        raise TypeError(f"{metric.name} needs the series. Pass it as X= in the call.")
     if not supervised:
         y_true = None
     # sktime's frames need each side both as a segmentation and as events.
     return read_arguments(y_true, y_pred, X, None if _takes_frames(metric) else view)
+
+
+def _is_fold(
+    metric: BaseSegmentationMetric, y_true: Any, y_pred: Any, y_train: Any
+) -> bool:
+    """Say whether a call without ``X`` asks a metric without truth to score a fold."""
+    if not isinstance(metric, BaseUnsupervisedMetric):
+        return False
+    if not has_form_of_fold(y_true, y_pred):
+        return False
+    if metric.y is not None or y_train is not None:
+        return True
+    return not may_be_direct_call(y_true, y_pred, metric.X)
+
+
+def _score_fold(metric: Any, y_true: Any, y_pred: Any) -> float:
+    """Score the rows of one fold, or give NaN.
+
+    It must not raise, as sktime would then report another metric's score as ours.
+    """
+    try:
+        if metric.X is None or metric.y is None:
+            raise UndefinedError(
+                "It is called on a fold of a cross-validation. To find the fold's "
+                f"rows, it needs all the data and labels: {metric.name}(X=X, y=y)."
+            )
+        rows = rows_of_fold(y_true, metric.X, metric.y)
+        labels = estimator_labels(y_pred, "y_pred")
+        return apply_formula(metric, arguments_of(metric, None, labels, rows))
+    except (TypeError, ValueError) as error:
+        return _undefined(metric, error)
 
 
 def case_of(metric: BaseSegmentationMetric, arguments: Arguments) -> Case[Any]:
@@ -350,11 +388,14 @@ def score_one(
     except (UnknownLengthError, LabelsError) as error:
         if isinstance(error, let_through) or not arguments.must_give_float:
             raise
-        reason = str(error)
+        return _undefined(metric, error)
     except UndefinedError as error:
-        reason = str(error)
+        return _undefined(metric, error)
+
+
+def _undefined(metric: BaseSegmentationMetric, reason: Exception) -> float:
     message = f"{metric.name} is undefined, and gives NaN. {reason}"
-    warnings.warn(message, UndefinedMetricWarning, stacklevel=4)
+    warnings.warn(message, UndefinedMetricWarning, stacklevel=5)
     return math.nan
 
 

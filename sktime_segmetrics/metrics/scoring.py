@@ -18,7 +18,6 @@ from sktime_segmetrics.inputs.series import SeriesLike
 from sktime_segmetrics.metrics.base import (
     BaseEventMetric,
     BaseSegmentationMetric,
-    arguments_of,
     score_each,
     score_one,
 )
@@ -119,12 +118,11 @@ def _score_named(
     shared = None
     scores = {}
     for name, metric in metrics.items():
-        # A metric without truth may bring its own X, and takes a panel.
-        if not metric.get_tag("requires_y_true"):
-            arguments = arguments_of(metric, y_true, y_pred, X)
-        else:
-            arguments = shared = shared or read_arguments(y_true, y_pred, X)
-        scores[name] = score_one(metric, arguments)
+        if metric.get_tag("requires_y_true"):
+            shared = shared or read_arguments(y_true, y_pred, X)
+            scores[name] = score_one(metric, shared)
+        else:  # it may bring its own X, and takes a panel or a fold
+            scores[name] = metric(y_true, y_pred, X)
     return pd.Series(scores)
 
 

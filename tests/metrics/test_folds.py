@@ -3,13 +3,20 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.model_selection import KFold
+from sklearn.exceptions import UndefinedMetricWarning
+from sklearn.model_selection import KFold, ShuffleSplit, train_test_split
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.utils import shuffle
 from sktime.benchmarking.classification import ClassificationBenchmark
 from sktime.classification.feature_based import SummaryClassifier
 from sktime.classification.model_evaluation import evaluate
 from sktime.classification.model_selection import TSCGridSearchCV
 from sktime.datasets import load_unit_test
+from sktime.datatypes import convert_to
+from sktime.exceptions import NotFittedError
+from sktime.forecasting.model_evaluation import evaluate as evaluate_forecaster
+from sktime.forecasting.naive import NaiveForecaster
+from sktime.split import ExpandingWindowSplitter
 
 from sktime_segmetrics import RandIndex, RSquaredIndex, chance, score_all
 from tests import reference
@@ -19,25 +26,90 @@ CV = KFold(3, shuffle=True, random_state=0)
 CLASSIFIER = SummaryClassifier(estimator=KNeighborsClassifier(3))
 
 
-@pytest.fixture(scope="module")
-def expected():
+def by_hand(X, y):
     scores = {"RandIndex": [], "RSquaredIndex": []}
-    for train, test in CV.split(Y):
-        pred = CLASSIFIER.clone().fit(PANEL[train], Y[train]).predict(PANEL[test])
-        scores["RandIndex"].append(reference.rand(Y[test], pred))
-        scores["RSquaredIndex"].append(reference.r_squared(PANEL[test, 0], pred))
+    for train, test in CV.split(y):
+        pred = CLASSIFIER.clone().fit(X[train], y[train]).predict(X[test])
+        scores["RandIndex"].append(reference.rand(y[test], pred))
+        scores["RSquaredIndex"].append(reference.r_squared(X[test, 0], pred))
     return {name: pytest.approx(each) for name, each in scores.items()}
 
 
-@pytest.mark.parametrize("form", ["numpy3D", "pd-multiindex", "nested_univ"])
+@pytest.fixture(scope="module")
+def expected():
+    return by_hand(PANEL, Y)
+
+
+def evaluated(X, y, metric, cv=CV):
+    result = evaluate(CLASSIFIER, cv, X, y, [RandIndex(), metric])
+    return {
+        name: result[f"test_{name}"].tolist() for name in ("RandIndex", metric.name)
+    }
+
+
+@pytest.mark.parametrize(
+    "form", ["numpy3D", "pd-multiindex", "nested_univ", "polars_panel"]
+)
 def test_evaluate(form, expected):
-    X, _ = load_unit_test(return_type=form)
-    scoring = [RandIndex(), RSquaredIndex(X=X)]
-    result = evaluate(CLASSIFIER, CV, X, Y, scoring, error_score="raise")
-    assert {name: result[f"test_{name}"].tolist() for name in expected} == expected
+    X = convert_to(PANEL, form)
+    assert evaluated(X, Y, RSquaredIndex(X=X, y=Y)) == expected
 
 
-@pytest.mark.parametrize("metric", [RandIndex(), RSquaredIndex(X=PANEL)])
+def test_labels_with_an_index_of_their_own(expected):
+    y = pd.Series(Y, range(100, 142))
+    assert evaluated(PANEL, y, RSquaredIndex(X=PANEL, y=y)) == expected
+    X, y = shuffle(PANEL, pd.Series(Y), random_state=0)
+    assert evaluated(X, y, RSquaredIndex(X=X, y=y)) == by_hand(X, y.to_numpy())
+
+
+PART_X, _, PART_Y, _ = train_test_split(PANEL, Y, random_state=0)
+HOLDS_ALL = RSquaredIndex(X=PANEL, y=Y)
+
+
+@pytest.mark.parametrize(
+    ("X", "y", "metric", "cv", "cause"),
+    [
+        (PART_X, PART_Y, HOLDS_ALL, CV, "from other data"),
+        (PANEL, Y, HOLDS_ALL, ShuffleSplit(3, random_state=0), "not in the order"),
+        (PANEL, pd.Series(Y, range(100, 142)), HOLDS_ALL, CV, "exactly once"),
+        (PANEL, Y, RSquaredIndex(X=PART_X, y=Y), CV, "has 31 rows"),
+        (PANEL, Y, RSquaredIndex(X=PANEL * np.inf, y=Y), CV, "infinite"),
+        (PANEL, Y, RSquaredIndex(X=PANEL), CV, r"RSquaredIndex\(X=X, y=y\)"),
+        (PANEL, Y, RSquaredIndex(), CV, r"RSquaredIndex\(X=X, y=y\)"),
+    ],
+)
+def test_a_fold_that_cannot_be_found_gets_nan(X, y, metric, cv, cause):
+    with pytest.warns(UndefinedMetricWarning, match=cause):
+        scores = evaluated(X, y, metric, cv)
+    assert np.isnan(scores["RSquaredIndex"]).all()
+    assert np.isfinite(scores["RandIndex"]).all()
+
+
+def test_a_grid_search_on_other_data_chooses_nothing():
+    search = TSCGridSearchCV(
+        CLASSIFIER, {"estimator__n_neighbors": [3]}, HOLDS_ALL, cv=CV
+    )
+    with (
+        pytest.warns(UndefinedMetricWarning, match="from other data"),
+        pytest.raises(NotFittedError),
+    ):
+        search.fit(PART_X, PART_Y)
+
+
+def test_the_labels_of_a_forecast_are_no_change_points():
+    y = pd.Series([1.0, 2, 3] * 16)
+    cv = ExpandingWindowSplitter([1, 2, 3], initial_window=36, step_length=3)
+
+    def scores(metric):
+        result = evaluate_forecaster(NaiveForecaster(sp=3), cv, y, scoring=metric)
+        return result["test_RSquaredIndex"].tolist()
+
+    assert scores(RSquaredIndex(X=y, y=y)) == [1] * 4
+    with pytest.warns(UndefinedMetricWarning, match="y=y"):
+        assert np.isnan(scores(RSquaredIndex(X=y))).all()
+
+
+@pytest.mark.parametrize("metric", [RandIndex(), HOLDS_ALL])
 def test_grid_search(metric, expected):
     grid = {"estimator__n_neighbors": [3]}
     search = TSCGridSearchCV(CLASSIFIER, grid, metric, cv=CV, error_score="raise")
@@ -49,15 +121,13 @@ def test_grid_search(metric, expected):
 def test_classification_benchmark(expected):
     benchmark = ClassificationBenchmark()
     benchmark.add_estimator(CLASSIFIER)
-    benchmark.add_task((PANEL, Y), CV, [RandIndex(), RSquaredIndex(X=PANEL)])
-    [row] = benchmark.run().to_dict("records")
+    benchmark.add_task((PANEL, Y), CV, [RandIndex(), HOLDS_ALL])
+    benchmark.add_task((PART_X, PART_Y), CV, [RandIndex(), HOLDS_ALL], "other")
+    with pytest.warns(UndefinedMetricWarning, match="from other data"):
+        row, other = benchmark.run().to_dict("records")
+    assert np.isnan(other["RSquaredIndex_mean"])
     for name, scores in expected.items():
         assert [row[f"{name}_fold_{i}_test"] for i in range(3)] == scores
-
-
-def test_without_data_the_error_shows_how_to_hold_it():
-    with pytest.raises(TypeError, match=r"RSquaredIndex\(X=X\)"):
-        evaluate(CLASSIFIER, CV, PANEL, Y, RSquaredIndex(), error_score="raise")
 
 
 VALUES = np.array([1.0, 3, 7, 9, 20, 50])
@@ -68,22 +138,30 @@ LABELS = [0, 0, 1, 1]
     ("index", "fold", "rows"),
     [
         (range(6), [0, 2, 3, 5], [0, 2, 3, 5]),
-        (range(1, 7), [0, 2, 3, 5], [0, 2, 3, 5]),  # 0 can only be a position
-        (range(1, 7), [1, 3, 4, 6], [0, 2, 3, 5]),  # and 6 only a label
-        (list("abcdef"), list("fbad"), [5, 1, 0, 3]),
+        (range(1, 7), [1, 3, 4, 6], [0, 2, 3, 5]),
+        (list("abcdef"), list("abdf"), [0, 1, 3, 5]),
     ],
 )
 def test_the_index_of_the_truth_names_the_rows(index, fold, rows):
-    metric = RSquaredIndex(X=pd.Series(VALUES, index))
-    expected = reference.r_squared(VALUES[rows, None], LABELS)
-    assert metric(pd.Series(list("xyxy"), fold), LABELS) == pytest.approx(expected)
+    # X goes with y by position, whatever its own index.
+    y = pd.Series(list("xyxyxy"), index)
+    metric = RSquaredIndex(X=pd.Series(VALUES, range(6, 0, -1)), y=y)
+    expected = pytest.approx(reference.r_squared(VALUES[rows, None], LABELS))
+    assert metric(y.loc[fold], LABELS) == expected
+    assert score_all(y.loc[fold], LABELS, scoring=metric).item() == expected
 
 
-@pytest.mark.parametrize("fold", [[1, 2, 3, 5], [1, 2, 3, 50]])
-def test_an_index_with_two_readings_or_none_is_refused(fold):
-    metric = RSquaredIndex(X=pd.Series(VALUES, range(1, 7)))
-    with pytest.raises(ValueError, match="from 0"):
-        metric(pd.Series(LABELS, fold), LABELS)
+def test_a_row_that_is_twice_in_the_index_is_not_guessed():
+    y = pd.Series(list("xyxyxy"), [0, 1, 2, 0, 1, 2])
+    with pytest.warns(UndefinedMetricWarning, match="exactly once"):
+        assert np.isnan(RSquaredIndex(X=VALUES, y=y)(y[:4], LABELS))
+
+
+def test_labels_for_all_rows_keep_their_meaning():
+    labels = [0, 0, 1, 1, 2, 2]
+    expected = pytest.approx(reference.r_squared(VALUES[:, None], labels))
+    assert RSquaredIndex(X=VALUES)(pd.Series(labels), labels) == expected
+    assert RSquaredIndex(X=VALUES, y=labels)(labels) == expected
 
 
 def test_change_points_keep_their_meaning():
