@@ -1,6 +1,6 @@
 # The public names. Type checkers read this file, and so does __init__.py.
 
-from .datasets.series import LabelledSeries
+from .datasets.labelled import LabelledSeries
 from .explaining.chance import Chance, chance
 from .explaining.explanation import Explanation, explain
 from .explaining.report import event_report

@@ -35,7 +35,7 @@ from sktime_segmetrics.cli.summary import (
     line_on_files,
     line_on_series,
 )
-from sktime_segmetrics.datasets.series import LabelledSeries
+from sktime_segmetrics.datasets.labelled import LabelledSeries
 from sktime_segmetrics.errors import (
     GapsError,
     InputError,

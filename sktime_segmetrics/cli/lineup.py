@@ -20,7 +20,7 @@ from sktime.detection.ggs import GreedyGaussianSegmentation
 from sktime.detection.moving_window import MovingWindow
 from sktime.detection.seeded_binseg import SeededBinarySegmentation
 
-from sktime_segmetrics.datasets.series import LabelledSeries
+from sktime_segmetrics.datasets.labelled import LabelledSeries
 from sktime_segmetrics.inputs.public import as_segmentation
 from sktime_segmetrics.numerics.arrays import Array
 from sktime_segmetrics.runs.running import Detector

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from sktime_segmetrics.datasets.series import LabelledSeries
+from sktime_segmetrics.datasets.labelled import LabelledSeries
 from sktime_segmetrics.inputs.reading import Reading
 from sktime_segmetrics.metrics.events import WindowedMetric
 from sktime_segmetrics.model.events import Events

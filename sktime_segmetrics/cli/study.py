@@ -13,8 +13,8 @@ from sktime_segmetrics.cli import report
 from sktime_segmetrics.cli.files import read_files
 from sktime_segmetrics.cli.options import Options
 from sktime_segmetrics.cli.terminal import say
+from sktime_segmetrics.datasets.labelled import LabelledSeries
 from sktime_segmetrics.datasets.public import load_tcpd, load_tssb
-from sktime_segmetrics.datasets.series import LabelledSeries
 from sktime_segmetrics.inputs.arguments import annotators
 from sktime_segmetrics.metrics.base import BaseSegmentationMetric, check_params
 from sktime_segmetrics.metrics.catalogue import all_metrics

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.datasets.series import LabelledSeries
+from sktime_segmetrics.datasets.labelled import LabelledSeries
 from sktime_segmetrics.model.segmentation import Segmentation
 
 

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import pandas as pd
 from sktime.exceptions import FitFailedWarning
 
-from sktime_segmetrics.datasets.series import LabelledSeries
+from sktime_segmetrics.datasets.labelled import LabelledSeries
 from sktime_segmetrics.errors import in_series
 from sktime_segmetrics.inputs.panels import is_stacked, is_table, unstacked
 from sktime_segmetrics.inputs.series import axis_of

@@ -11,7 +11,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from sktime_segmetrics import all_metrics, benchmark
 from sktime_segmetrics.cli.main import main
-from sktime_segmetrics.datasets.series import LabelledSeries
+from sktime_segmetrics.datasets.labelled import LabelledSeries
 from tests.published import load
 
 TABLE = "start,end,label\n0,4,a\n4,7,b\n7,10,a\n"

@@ -1,43 +1,22 @@
-"""A named series with its truth."""
+"""Split a panel into its series."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
+from sktime_segmetrics.datasets.labelled import LabelledSeries
 from sktime_segmetrics.errors import in_series
 from sktime_segmetrics.inputs.arguments import annotators
 from sktime_segmetrics.inputs.forms import Labels, Source, TruthLike
 from sktime_segmetrics.inputs.panels import is_stacked, unstacked
 from sktime_segmetrics.inputs.parse import parse
-from sktime_segmetrics.inputs.series import SeriesLike
 from sktime_segmetrics.inputs.without_x import axis_of_forms
 from sktime_segmetrics.model.axis import ContinuousAxis
 from sktime_segmetrics.numerics.arrays import Array
 
 PanelLike: TypeAlias = "pd.DataFrame | pd.Series[Any] | Array | list[Any]"
-
-
-@dataclass(frozen=True, eq=False)
-class LabelledSeries:
-    """One series of a :func:`benchmark`.
-
-    Parameters
-    ----------
-    name : hashable
-        Its name in the results.
-    X : frame, Series, array, pd.Index or int
-        Its values. Its index or its length is enough if no detector and no metric
-        needs them. Side information for detectors can go in ``X.attrs``.
-    y : segmentation, or mapping from annotator to segmentation, optional
-        Its truth.
-    """
-
-    name: Hashable
-    X: SeriesLike = field(repr=False)
-    y: "TruthLike | None" = field(default=None, repr=False)
 
 
 def from_panel(

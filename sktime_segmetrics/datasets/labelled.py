@@ -1,0 +1,27 @@
+"""A named series with its truth."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+
+from sktime_segmetrics.inputs.forms import TruthLike
+from sktime_segmetrics.inputs.series import SeriesLike
+
+
+@dataclass(frozen=True, eq=False)
+class LabelledSeries:
+    """One series of a :func:`benchmark`.
+
+    Parameters
+    ----------
+    name : hashable
+        Its name in the results.
+    X : frame, Series, array, pd.Index or int
+        Its values. Its index or its length is enough if no detector and no metric
+        needs them. Side information for detectors can go in ``X.attrs``.
+    y : segmentation, or mapping from annotator to segmentation, optional
+        Its truth.
+    """
+
+    name: Hashable
+    X: SeriesLike = field(repr=False)
+    y: "TruthLike | None" = field(default=None, repr=False)
