@@ -1,6 +1,7 @@
 """The ways in which input is refused, or has no score."""
 
 import copy
+import reprlib
 from typing import Any, NamedTuple
 
 
@@ -35,6 +36,11 @@ class InputError(ValueError):
         return " ".join([*sentences, self.in_python]).strip()
 
     def _call(self, choice: Choice) -> str:
+        if self.function in ("from_panel", "split_predictions"):
+            value = choice.value
+            if choice.keyword == "by":
+                value = [*self.given["by"], value]
+            return f"{self.function}(..., {choice.keyword}={value!r})"
         if choice.keyword == "by":
             return f"{self.argument}.groupby({choice.value!r})"
         function, keywords = self.function, dict(self.given)
@@ -99,6 +105,13 @@ class UnknownLengthError(NotApplicableError):
 
 class UndefinedError(ValueError):
     """The formula has no value here. A metric turns this into NaN and a warning."""
+
+
+def brief(value: object) -> str:
+    """Return a user's value for a message, cut short if it is long."""
+    shortener = reprlib.Repr()
+    shortener.maxlist, shortener.maxstring, shortener.maxother = 12, 60, 60
+    return shortener.repr(value)
 
 
 def in_series(error: Exception, series: object) -> Exception:

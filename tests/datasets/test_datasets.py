@@ -146,7 +146,7 @@ def test_from_panel():
         ("x", "a"),
     ]
     assert from_panel(np.zeros((3, 2, 7)))[2].X.shape == (7, 2)
-    for y, message in ([[1]], "1 truths"), ({"a": [1], "c": [2]}, r"\['b', 'c'\]"):
+    for y, message in ([[1]], "but y has 1"), ({"a": [1], "c": [2]}, r"\['b', 'c'\]"):
         with pytest.raises(ValueError, match=message):
             from_panel(X, y)
 
