@@ -5,20 +5,40 @@ from collections.abc import Callable
 from contextlib import chdir
 from pathlib import Path
 from time import perf_counter
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
+import numpy as np
 import pandas as pd
+from sklearn.base import ClusterMixin, OutlierMixin
 from sktime.detection.adapters import PyODDetector
 from sktime.detection.base import BaseDetector
 
 from sktime_segmetrics.inputs.forms import View
+from sktime_segmetrics.inputs.labels import estimator_labels
 from sktime_segmetrics.inputs.read import read_object
 from sktime_segmetrics.inputs.reading import Reading
 from sktime_segmetrics.metrics.frames import points_frame, samples_frame, segments_frame
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.runs.folds import Fold, Truths
 
-Detector: TypeAlias = BaseDetector | Callable[[Any], Any]
+
+class FitsAndPredicts(Protocol):
+    """An estimator of another library, with ``fit`` and ``predict``."""
+
+    def fit(self, X: Any, /) -> object:
+        """Learn from the data alone."""
+
+
+class PredictsAsItFits(Protocol):
+    """An estimator of another library, with ``fit_predict``."""
+
+    def fit_predict(self, X: Any, /) -> object:
+        """Return a segmentation of the data."""
+
+
+Detector: TypeAlias = (
+    BaseDetector | Callable[..., Any] | FitsAndPredicts | PredictsAsItFits
+)
 
 
 class Prediction(NamedTuple):
@@ -57,21 +77,58 @@ def run(detector: Detector, fold: Fold, folder: Path) -> Prediction:
     It gets copies of the data, so that working in place spoils no other's input. It
     starts in ``folder``, and the working directory is put back after it.
     """
-    fit_time, predict, raises_alarms = 0.0, detector, False
     with chdir(folder):
-        if isinstance(detector, BaseDetector):
-            _refuse_pyod(detector)
-            X, y = fold.train_X.copy(), truth_for(detector, fold.train_truths)
-            start = perf_counter()
-            detector.fit(X, y)
-            fit_time, predict = perf_counter() - start, detector.predict
-            raises_alarms = detector.get_tag("task") == "anomaly_detection"
-        X = fold.test_X.copy()
+        fit_time, predict = _fitted(detector, fold)
+        X = _data_for(detector, fold.test_X)
         start = perf_counter()
-        y_pred = predict(X)  # type: ignore[operator]
+        y_pred = predict(X)
         pred_time = perf_counter() - start
+
+    raises_alarms = False
+    if isinstance(detector, BaseDetector):
+        raises_alarms = detector.get_tag("task") == "anomaly_detection"
+    elif isinstance(detector, OutlierMixin):  # scikit-learn's mark for an outlier is -1
+        y_pred, raises_alarms = np.asarray(y_pred) == -1, True
+    elif isinstance(detector, ClusterMixin):
+        y_pred = estimator_labels(y_pred, "y_pred")
     reading = read_object(y_pred, fold.axis, "y_pred", raises_alarms)
     return Prediction(reading, fit_time, pred_time)
+
+
+def _fitted(detector: Any, fold: Fold) -> tuple[float, Callable[[Any], Any]]:
+    """Return the seconds that fitting took, and what to call on the test window."""
+    truth = []
+    if isinstance(detector, BaseDetector):
+        _refuse_pyod(detector)
+        truth.append(truth_for(detector, fold.train_truths))
+    elif callable(detector):
+        return 0.0, detector
+    elif hasattr(detector, "fit_predict"):
+        if fold.train is None or not _fits_and_predicts(detector):
+            return 0.0, detector.fit_predict
+
+    X = _data_for(detector, fold.train_X)
+    start = perf_counter()
+    detector.fit(X, *truth)
+    return perf_counter() - start, detector.predict
+
+
+def _data_for(detector: Detector, X: Any) -> Any:
+    """Return a copy of the data. Other libraries' estimators want rows by columns."""
+    if X.ndim == 1 and is_foreign_estimator(detector):
+        X = X.to_frame() if isinstance(X, pd.Series) else X[:, None]
+    return X.copy()
+
+
+def is_foreign_estimator(detector: object) -> bool:
+    """Say whether this is an object of another library that can fit and predict."""
+    if isinstance(detector, BaseDetector) or callable(detector):
+        return False
+    return hasattr(detector, "fit_predict") or _fits_and_predicts(detector)
+
+
+def _fits_and_predicts(detector: object) -> bool:
+    return hasattr(detector, "fit") and hasattr(detector, "predict")
 
 
 def attempt(
@@ -97,12 +154,13 @@ def _refuse_pyod(detector: BaseDetector) -> None:
 
 
 def check_detector(detector: object, name: str, with_folds: bool) -> None:
-    """Refuse what is neither an sktime detector nor a function of ``X``."""
+    """Refuse what is neither a detector nor a function of ``X``."""
     usable = isinstance(detector, BaseDetector) or callable(detector)
-    if isinstance(detector, type) or not usable:
+    if isinstance(detector, type) or not (usable or is_foreign_estimator(detector)):
         raise TypeError(
-            f"{name} must be an instance of an sktime detector, or a function from X "
-            f"to a segmentation, but is {detector!r}."
+            f"{name} must be an instance of an sktime detector, an object with "
+            "fit_predict or with fit and predict, or a function from X to a "
+            f"segmentation. It is {detector!r}."
         )
     if getattr(detector, "tuned_on_truth_", False) and not with_folds:
         raise ValueError(
@@ -115,10 +173,11 @@ def check_detector(detector: object, name: str, with_folds: bool) -> None:
 def truth_for(detector: BaseDetector, truths: Truths) -> Any:
     """Return the truth in the form that a detector's ``fit`` takes, if it learns."""
     learning = detector.get_tag("learning_type")
-    if not truths and learning == "supervised":
+    has_learnt = detector.state == "pretrained"
+    if not truths and learning == "supervised" and not has_learnt:
         raise ValueError(
             f"{type(detector).__name__} is supervised, and must not see the truth "
-            "that it is scored against. Pass y and a splitter as cv."
+            "that it is scored against. Pass y and a splitter as cv, or pretrain it."
         )
     if not truths:
         return None

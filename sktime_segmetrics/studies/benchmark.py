@@ -55,9 +55,9 @@ def benchmark(
     Parameters
     ----------
     detectors : mapping from name to detector
-        Each is an sktime detector, a function from ``X`` to a segmentation, or a
-        :class:`Tuned`. It may also be stored predictions. Those are a mapping from
-        series name to segmentation, or a frame or Series on a MultiIndex.
+        Each is a detector as in :func:`evaluate`, or a :class:`Tuned`. It may also be
+        stored predictions. Those are a mapping from series name to segmentation, as
+        ``split_predictions`` returns, or a frame or Series on a MultiIndex.
     series : iterable of LabelledSeries
         The data, with distinct names.
     scoring : metric, or list or mapping of metrics, optional

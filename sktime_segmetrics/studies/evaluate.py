@@ -32,8 +32,10 @@ def evaluate(
 
     Parameters
     ----------
-    detector : sktime detector, or function from ``X`` to a segmentation
-        It gets a copy of the data.
+    detector : sktime detector, other estimator, or function
+        It gets a copy of the data. An estimator of another library needs
+        ``fit_predict``, or ``fit`` and ``predict``, and never gets a truth. A function
+        takes ``X`` and returns a segmentation.
     X : frame, Series or array
         The series.
     y : segmentation, or mapping from annotator to segmentation, optional
@@ -50,7 +52,8 @@ def evaluate(
     cv : sktime splitter, optional
         The detector is fitted on each training window, and scored on the test window.
         A supervised detector gets the truth of the training window, so it needs a
-        ``cv``. Without one, the detector is fitted and scored on the whole series.
+        ``cv``, unless it is pretrained. Without one, the detector is fitted and scored
+        on the whole series.
     error_score : "raise" or float, default="raise"
         With a number, a score that fails is replaced by it, and you get a
         ``FitFailedWarning``.
@@ -78,7 +81,7 @@ def evaluate(
     metrics = choose_metrics(scoring, folds)
     if isinstance(detector, BaseDetector):
         # A missing cv is the caller's mistake, which error_score must not hide.
-        truth_for(detector, folds[0].train_truths)
+        truth_for(detector.clone(), folds[0].train_truths)
     if error_score == "raise":
         pairs = zip(folds, predict_or_raise(detector, folds), strict=True)
         runs = [score_run(metrics, *pair, tolerate=()) for pair in pairs]

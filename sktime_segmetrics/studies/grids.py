@@ -1,7 +1,8 @@
 """The detectors that a parameter grid stands for."""
 
 import inspect
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from copy import deepcopy
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -15,9 +16,7 @@ from sktime_segmetrics.studies.entries import Params
 Grid: TypeAlias = Mapping[str, Iterable[Any]] | Sequence[Mapping[str, Iterable[Any]]]
 
 
-def settings(
-    detector: Callable[..., Any] | BaseDetector, grid: Grid
-) -> list[tuple[Params, Detector]]:
+def settings(detector: Detector, grid: Grid) -> list[tuple[Params, Detector]]:
     """Return each combination of parameters, with the detector that has it.
 
     A parameter that the detector lacks is an error. A value that it refuses gives a
@@ -28,6 +27,8 @@ def settings(
         raise ValueError("param_grid is empty, so there is nothing to choose from.")
     if isinstance(detector, BaseDetector):
         return [(params, _configured(detector, params)) for params in combinations]
+    if not callable(detector):
+        return [(params, _copy_with(detector, params)) for params in combinations]
     for params in combinations:
         try:
             inspect.signature(detector).bind("X", **params)
@@ -36,6 +37,19 @@ def settings(
                 f"param_grid does not fit the function: {error}."
             ) from None
     return [(params, partial(detector, **params)) for params in combinations]
+
+
+def _copy_with(estimator: Any, params: Params) -> Detector:
+    """Return a copy of another library's estimator, with these parameters."""
+    if not hasattr(estimator, "set_params"):
+        raise TypeError(
+            f"{type(estimator).__name__} has no set_params, so it cannot be tuned. "
+            "Tune a function that makes it from its parameters."
+        )
+    twin = deepcopy(estimator)
+    twin.set_params(**deepcopy(params))
+    configured: Detector = twin
+    return configured
 
 
 def _configured(detector: BaseDetector, params: Params) -> Detector:
