@@ -19,6 +19,8 @@ class _AffiliationMetric(CountingMetric, BaseEventMetric):
         if len(true) and len(pred):
             sides = ((side - span[0]).astype(float) for side in (true, pred, span))
             precisions, recalls = affiliation(*sides)
+        elif len(pred):  # without an event, the series is one zone of false alarms
+            precisions = np.zeros(1)
         return {
             "precision": precisions.sum(),
             "alarmed zones": len(precisions),
@@ -49,6 +51,7 @@ class AffiliationPrecision(_AffiliationMetric):
     Here :math:`x_+` is :math:`\max(x, 0)`. The score is the mean over each zone's
     alarmed times, and then over the zones that have an alarm. It goes from 0 to 1, and
     higher is better. It is 1 if neither side has an event, and 0 if only one side has.
+    When series are pooled, one with alarms and no event is a zone that scores 0.
 
     Parameters
     ----------

@@ -58,9 +58,6 @@ class BaseSegmentationMetric(BaseDetectionMetric):
         Whether truth and prediction can swap places. False unless set.
     compares_labels : bool
         Whether, by default, renaming the labels of one side can change the score.
-    counts_quiet_series : bool
-        For an event metric, whether the means of a study include the series that have
-        no true event. False unless set.
 
     See Also
     --------
@@ -87,7 +84,6 @@ class BaseSegmentationMetric(BaseDetectionMetric):
     value_range: tuple[float, float] = (-math.inf, math.inf)
     symmetric = False
     compares_labels = False
-    counts_quiet_series = False
     # What the metric looks at, which decides how its input is read. If it is None,
     # `view_of` takes it from the tags.
     _looks_at: View | None = None

@@ -29,6 +29,8 @@ class Marginals(NamedTuple):
     def of(counts: Counts) -> "Marginals":
         """Lay out counts whose keys are a part and a label, as ``("true", "rem")``."""
         labels = [label for part, label in counts if part == "both"]
+        # Among pooled counts, a label may be one that only another annotator uses.
+        labels = [x for x in labels if counts["true", x] or counts["pred", x]]
         arrays = []
         for part in _PARTS:
             arrays.append(np.array([counts[part, label] for label in labels], float))

@@ -1,6 +1,7 @@
 """Metrics that count events: how many were found, how many alarms were false."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -67,6 +68,14 @@ class WindowedMetric(CountingMetric, BaseEventMetric):
     def get_test_params(cls, parameter_set: str = "default") -> list[dict[str, Any]]:
         """Return parameter sets for sktime's conformance checks."""
         return [{}, {"before": 1, "after": 1, "merge": 2, "split": 2}]
+
+
+def tolerances_of(metrics: Iterable[object]) -> Tolerances:
+    """Return the tolerances of the first of these metrics that has any."""
+    for metric in metrics:
+        if isinstance(metric, WindowedMetric):
+            return metric.tolerances
+    return Tolerances()
 
 
 def _recall(counts: Counts) -> float:
@@ -280,7 +289,6 @@ class FalseAlarms(WindowedMetric):
 
     _tags = {"lower_is_better": True}
     value_range = (0.0, math.inf)
-    counts_quiet_series = True
 
     def __init__(
         self,
@@ -333,7 +341,7 @@ class DetectionDelay(WindowedMetric):
 
     See Also
     --------
-    event_report : Has the delay of each event.
+    event_report : Has the delay of each found event, and lead times.
 
     References
     ----------

@@ -57,7 +57,6 @@ class _Overriding(_Wrapper):
         super().__init__(metric)
         self.clone_tags(metric, _SHARED_TAGS)
         self._looks_at = view_of(metric)
-        self.counts_quiet_series = metric.counts_quiet_series
         self.X = getattr(metric, "X", None)
 
     def _score_case(self, case: Case[Any]) -> float:

@@ -60,7 +60,6 @@ class NABScore(CountingMetric, BaseEventMetric):
 
     _tags = {"lower_is_better": False}
     value_range = (-math.inf, 100.0)
-    counts_quiet_series = True
 
     def __init__(self, profile: str = "standard", probation: bool = False) -> None:
         self.profile = profile

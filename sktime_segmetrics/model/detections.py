@@ -48,9 +48,15 @@ class Detections(NamedTuple):
     alarms: Intervals
     found: Array  # for each true event
     false: Array  # for each alarm
-    # For each true event: when it was found, or the end of its window if it was not.
+    # For each true event: the start of its first alarm, or else the end of its window.
     noticed: Array
     after: Margin | None
+
+    def offsets(self, axis: Axis, use_loc: bool) -> Array:
+        """Return how late each true event's first alarm is, or NaN if it has none."""
+        starts, per_unit = axis.ticks(self.true.starts, use_loc)
+        noticed, _ = axis.ticks(self.noticed, use_loc)
+        return np.where(self.found, (noticed - starts) / per_unit, np.nan)
 
     def delays(self, axis: Axis, use_loc: bool) -> Array:
         """Return the time from the start of each true event until it was noticed."""
@@ -58,7 +64,7 @@ class Detections(NamedTuple):
             axis.check_known()
         starts, per_unit = axis.ticks(self.true.starts, use_loc)
         noticed, _ = axis.ticks(self.noticed, use_loc)
-        delays = (noticed - starts) / per_unit
+        delays = np.maximum(noticed - starts, 0) / per_unit
         after = None if self.after is None else parse_margin(self.after)
         if use_loc and isinstance(after, pd.Timedelta):
             # A window that ends in a hole of the index does not last through the hole.
@@ -89,7 +95,7 @@ def detect(overlay: EventOverlay, tolerances: Tolerances) -> Detections:
     # The alarms from `first` up to `stop` overlap each window.
     first, stop = overlapping(*windows, *alarms)
     found, noticed = first < stop, windows.ends.copy()
-    noticed[found] = np.maximum(alarms.starts[first[found]], true.starts[found])
+    noticed[found] = alarms.starts[first[found]]
     false = ~in_any_range(first, stop, len(alarms.starts))
     return Detections(true, windows, alarms, found, false, noticed, tolerances.after)
 

@@ -17,7 +17,8 @@ def plot_leaderboard(
 ) -> tuple[Any, Axes]:
     """Draw each detector's scores per series, with their mean and its interval.
 
-    Each baseline is a vertical line at its mean.
+    Each baseline is a vertical line at its mean. If the study has pooled the metric,
+    the pooled scores stand in place of the means.
 
     Parameters
     ----------
@@ -37,6 +38,7 @@ def plot_leaderboard(
     higher = result.metrics[name].greater_is_better
     board = result.leaderboard().sort_values(name, ascending=not higher, kind="stable")
     references, board = board.loc[result.baselines], board.drop(result.baselines)
+    summary = "pooled" if result.is_pooled(name) else "mean"
     scores = per_series[board.index].to_numpy()
     if ax is None:
         _, ax = plt.subplots(
@@ -56,7 +58,7 @@ def plot_leaderboard(
         color=INK,
         edgecolors="white",
         zorder=3,
-        label="mean",
+        label=summary,
     )
 
     styles = cycle(["--", ":", "-.", (0, (7, 2, 1, 2, 1, 2))])
@@ -92,7 +94,7 @@ def _row_label(detector: object, row: "pd.Series[Any]", metric: str) -> str:
     if row["failures"]:
         notes.append(f"{row['failures']} failed")
     if not np.isfinite(row[metric]):
-        notes.append(f"mean {row[metric]}")
+        notes.append(f"score {row[metric]}")
     if row["saw_truth"]:
         notes.append("saw the truth")
     if not notes:

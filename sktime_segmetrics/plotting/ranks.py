@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from sktime_segmetrics.plotting.style import BLUE, INK, literal
-from sktime_segmetrics.studies.results import BenchmarkResult
+from sktime_segmetrics.studies.results import BenchmarkResult, check_has_ranks
 from sktime_segmetrics.studies.statistics import in_rank_order
 
 _LEVEL = 0.05
@@ -33,6 +33,9 @@ def plot_ranks(
     a run of neighbours that :meth:`BenchmarkResult.compare` cannot tell apart: every
     ``p_holm`` among them is above 0.05. A star marks a row that has seen the truth.
 
+    If the series are too few for any pair to pass the test, the diagram says so and has
+    no bars. A metric that the study has pooled has no ranks, and is refused.
+
     Parameters
     ----------
     result : BenchmarkResult
@@ -52,6 +55,7 @@ def plot_ranks(
     of Machine Learning Research 7, 2006.
     """
     name = metric or next(iter(result.metrics))
+    check_has_ranks(result, name)
     table, board = result.per_series(metric), result.leaderboard()
     in_order = in_rank_order(table, result.metrics[name].greater_is_better).columns
     ranks = board[f"{name}_rank"].loc[in_order].sort_values(kind="stable")
@@ -60,7 +64,10 @@ def plot_ranks(
         raise ValueError(
             f"A diagram of ranks needs two detectors with a score in {name}."
         )
-    bars = _runs_that_tie(list(ranks.index), result.compare(name))
+    pairs = result.compare(name)
+    # To win on all n series has the p-value 2 / 2**n, and no other result has less.
+    too_few = len(pairs) * 2.0 ** (1 - len(table)) > _LEVEL
+    bars = [] if too_few else _runs_that_tie(list(ranks.index), pairs)
     saw_truth = board["saw_truth"].loc[ranks.index]
 
     # From the top down come the axis, the bars, and the names in two columns.
@@ -72,7 +79,7 @@ def plot_ranks(
     for number, (first, last) in enumerate(bars):
         y = 0.5 + _BAR_STEP * number
         ax.plot([ranks.iloc[first], ranks.iloc[last]], [y, y], **_BAR)
-    _write_key(ax, bool(bars), bool(saw_truth.any()))
+    _write_key(ax, too_few, bool(bars), bool(saw_truth.any()))
 
     ax.set(xlim=(1, count), ylim=(height - 0.5, 0), yticks=[])
     ax.set_xticks(range(1, count + 1, 1 + count // 13))
@@ -113,10 +120,12 @@ def _draw_names(
         )
 
 
-def _write_key(ax: Axes, has_bars: bool, has_stars: bool) -> None:
+def _write_key(ax: Axes, too_few: bool, has_bars: bool, has_stars: bool) -> None:
     test = f"(Wilcoxon's test with Holm's correction, level {_LEVEL})"
     lines = [f"A bar joins detectors that do not differ significantly {test}."]
-    if not has_bars:
+    if too_few:
+        lines = [f"The series are too few to tell so many detectors apart {test}."]
+    elif not has_bars:
         lines = [f"There is no bar, as all neighbours differ significantly {test}."]
     if has_stars:
         lines.append("* This row has seen the truth.")

@@ -1,6 +1,5 @@
 """A series with its truth, and the windows to fit and to score on."""
 
-import warnings
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -133,11 +132,5 @@ def make_folds(series: Hashable, X: Any, y: object, cv: Splitter | None) -> list
         raise ValueError(
             "cv has training and test windows that overlap, so a detector would see "
             f"the truth that it is scored against: {cv!r}."
-        )
-    if all(test.size == 1 for _, test in windows):
-        warnings.warn(
-            "cv has test windows of one sample, on which every detector is perfect. "
-            "Give it a longer horizon, such as fh=range(1, 501).",
-            stacklevel=3,
         )
     return [Fold(series, X, truths, i, *pair) for i, pair in enumerate(windows)]

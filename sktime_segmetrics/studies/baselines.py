@@ -3,6 +3,7 @@
 import math
 import zlib
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -152,7 +153,6 @@ def baseline_entry(metrics: Metrics, folds: list[Fold], baseline: Baseline) -> E
         {fold: _baseline_run(metrics, fold, baseline) for fold in folds},
         is_baseline=True,
         saw_truth=baseline.truths_needed > 0,
-        predict_many=None if baseline.predicts_once else baseline.predict,
     )
 
 
@@ -170,11 +170,22 @@ def _baseline_run(metrics: Metrics, fold: Fold, baseline: Baseline) -> ScoredRun
                 errors[name] = error
     means = {name: sum(draw[name] for draw in draws) / len(draws) for name in metrics}
 
-    one_draw = None
-    if baseline.is_random:
-        # Series of one length get the same draws, so each picks its own by its name.
-        key = f"{to_json(fold.series)} {fold.number}"
-        one_draw = draws[zlib.crc32(key.encode(errors="replace")) % len(draws)]
-    reading = calls[0].pred if baseline.predicts_once else None
-    prediction = Prediction(reading, fit_time=0.0, pred_time=0.0)
-    return ScoredRun(means, prediction, errors, frozenset(excused), one_draw)
+    first = Prediction(calls[0].pred, fit_time=0.0, pred_time=0.0)
+    if baseline.predicts_once:
+        return ScoredRun(means, first, errors, frozenset(excused))
+
+    run = ScoredRun(
+        scores=means,
+        prediction=first._replace(reading=None),
+        metric_errors=errors,
+        excused=frozenset(excused),
+        predict_many=baseline.predict,
+    )
+    if not baseline.is_random:
+        return run
+    # Series of one length get the same draws, so each picks its own by its name.
+    key = f"{to_json(fold.series)} {fold.number}"
+    number = zlib.crc32(key.encode(errors="replace")) % len(draws)
+    drawn = first._replace(reading=calls[number].pred)
+    one_draw = replace(run, scores=draws[number], prediction=drawn, predict_many=None)
+    return replace(run, one_draw=one_draw)

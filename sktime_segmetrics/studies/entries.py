@@ -6,15 +6,16 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeAlias
 
 from sktime_segmetrics.inputs.arguments import Arguments
-from sktime_segmetrics.inputs.forms import View
-from sktime_segmetrics.metrics.base import BaseSegmentationMetric, view_of, worst_score
+from sktime_segmetrics.metrics.base import BaseSegmentationMetric, worst_score
+from sktime_segmetrics.metrics.pooling import Tally
 from sktime_segmetrics.runs.folds import Fold
 from sktime_segmetrics.runs.running import Prediction, message_of
 
 Params: TypeAlias = dict[str, Any]
 
 
-class ScoredRun(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class ScoredRun:
     """One run's scores by metric, which are NaN where it failed or a metric raised."""
 
     scores: dict[str, float]
@@ -23,8 +24,19 @@ class ScoredRun(NamedTuple):
     # The metrics under which it has no score through no fault of its own. A baseline
     # has no names for classes, and gaps in the truth are the user's to settle.
     excused: frozenset[str] = frozenset()
-    # For a random baseline, whose `scores` are means: the scores of one of its draws.
-    one_draw: dict[str, float] | None = None
+    # For a random baseline, whose `scores` are means: one of its draws.
+    one_draw: "ScoredRun | None" = None
+    # If its scores are means over many predictions: how to make those again.
+    predict_many: Callable[[Fold], list[Arguments]] | None = None
+    # Its counts by metric, which are kept once a summary has asked for them.
+    tallies: dict[str, Tally] = field(default_factory=dict, init=False)
+
+    def arguments(self, fold: Fold) -> list[Arguments]:
+        """Return what was scored. The run must not have failed."""
+        if self.predict_many is not None:
+            return self.predict_many(fold)
+        assert self.prediction.reading is not None
+        return [fold.arguments(self.prediction.reading)]
 
     @property
     def error(self) -> str | None:
@@ -57,8 +69,6 @@ class Entry:
     runs: Runs
     is_baseline: bool = False
     saw_truth: bool = False
-    # If its score is a mean over many predictions: how to make those again.
-    predict_many: Callable[[Fold], list[Arguments]] | None = None
     # If it was tuned: all candidates, and the parameters that each series got.
     candidates: list[Candidate] = field(default_factory=list)
     chosen: dict[Hashable, Params] = field(default_factory=dict)
@@ -72,31 +82,20 @@ class Entry:
         candidates = [Candidate(params, kept(runs)) for params, runs in self.candidates]
         return replace(self, runs=kept(self.runs), candidates=candidates)
 
-    def arguments(self, fold: Fold) -> list[Arguments]:
-        """Return what was scored on a fold, on which the run has not failed."""
-        if self.predict_many is not None:
-            return self.predict_many(fold)
-        reading = self.runs[fold].prediction.reading
-        assert reading is not None
-        return [fold.arguments(reading)]
+    @property
+    def predicts_once(self) -> bool:
+        """Whether each run has one prediction, which can be shown and saved."""
+        return all(run.predict_many is None for run in self.runs.values())
+
+
+def drawn_once(runs: Runs) -> Runs:
+    """Return runs as a real detector would have them: one draw of a random baseline."""
+    return {fold: run.one_draw or run for fold, run in runs.items()}
 
 
 def is_excused(runs: Runs, metric_name: str) -> bool:
     """Say whether runs have no mean under a metric, through no fault of theirs."""
     return any(metric_name in run.excused for run in runs.values())
-
-
-def folds_that_count(
-    folds: Collection[Fold], metric: BaseSegmentationMetric
-) -> list[Fold]:
-    """Return the folds that a metric's means are taken over.
-
-    A fold without true events says nothing about finding events, so most event metrics
-    leave it out. If no fold has an event, all count.
-    """
-    if view_of(metric) is not View.EVENTS or metric.counts_quiet_series:
-        return list(folds)
-    return [fold for fold in folds if not fold.is_quiet] or list(folds)
 
 
 def by_series(folds: Iterable[Fold]) -> dict[Hashable, list[Fold]]:
@@ -108,18 +107,16 @@ def by_series(folds: Iterable[Fold]) -> dict[Hashable, list[Fold]]:
 
 
 def series_means(
-    runs: Runs, name: str, metric: BaseSegmentationMetric, one_draw: bool = False
+    runs: Runs, name: str, metric: BaseSegmentationMetric
 ) -> dict[Hashable, float]:
     """Return the mean over each series' folds. A run without a score gets the worst."""
-    worst = math.nan if is_excused(runs, name) else worst_score(metric)
-    means = {}
-    for series, folds in by_series(folds_that_count(runs, metric)).items():
+    if is_excused(runs, name):
+        return dict.fromkeys(by_series(runs), math.nan)
+    worst, means = worst_score(metric), {}
+    for series, folds in by_series(runs).items():
         total = 0.0
         for fold in folds:
-            scores = runs[fold].scores
-            if one_draw:
-                scores = runs[fold].one_draw or scores
-            no_score = math.isnan(scores[name]) or math.isnan(worst)
-            total += worst if no_score else scores[name]
+            score = runs[fold].scores[name]
+            total += worst if math.isnan(score) else score
         means[series] = total / len(folds)
     return means

@@ -1,7 +1,8 @@
 """Counts that are summed over the series of a study, and their scores."""
 
 import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
+from typing import TypeGuard
 
 import numpy as np
 
@@ -11,23 +12,77 @@ from sktime_segmetrics.inputs.classes import check_classes
 from sktime_segmetrics.inputs.doubts import NamesOfSides, ask
 from sktime_segmetrics.inputs.forms import View
 from sktime_segmetrics.inputs.read import of_value
+from sktime_segmetrics.metrics.base import BaseSegmentationMetric, view_of
+from sktime_segmetrics.metrics.classes import Marginals
 from sktime_segmetrics.metrics.counting import CountingMetric
-from sktime_segmetrics.metrics.pooling import Tally, mean_counts, pooled_score, tally
+from sktime_segmetrics.metrics.pooling import (
+    CountTable,
+    Tally,
+    can_pool,
+    mean_counts,
+    tally,
+)
 from sktime_segmetrics.model.overlay import Overlay
 from sktime_segmetrics.model.segmentation import Segmentation
+from sktime_segmetrics.numerics.arrays import Array
+from sktime_segmetrics.numerics.intervals import sums_before
 from sktime_segmetrics.runs.folds import Fold
-from sktime_segmetrics.studies.entries import Entry
+from sktime_segmetrics.studies.entries import Entry, Runs, ScoredRun, by_series
 
 
-def pooled_entry(entry: Entry, name: str, metric: CountingMetric) -> float:
+def is_pooled(
+    metric: BaseSegmentationMetric, folds: Iterable[Fold]
+) -> TypeGuard[CountingMetric]:
+    """Say whether a study sums up a metric by pooling, and not by a mean.
+
+    If some series has no true event, no mean of an event metric is right. With that
+    series a silent detector wins, and without it its false alarms are free.
+    """
+    if view_of(metric) is not View.EVENTS or not can_pool(metric):
+        return False
+    return any(fold.is_quiet for fold in folds)
+
+
+def counts_by_series(
+    name: str, metric: CountingMetric, *detectors: Runs
+) -> tuple[CountTable, Array]:
+    """Return a table that can score counts, and those as detectors by series."""
+    folds = list(detectors[0])
+    tallies = [
+        _tally_of(runs[fold], fold, name, metric)
+        for runs in detectors
+        for fold in folds
+    ]
+    table = CountTable.of(metric, tallies)
+    by_fold = table.rows.reshape(len(detectors), len(folds), -1)
+    # The folds of a series are neighbours, and are added up.
+    lengths = np.array([len(own) for own in by_series(folds).values()])
+    return table, np.add.reduceat(by_fold, sums_before(lengths), axis=1)
+
+
+def pooled_or_nan(runs: Runs, name: str, metric: CountingMetric) -> float:
     """Return the pooled score, or NaN if any run has none: failing could raise it."""
-    if any(math.isnan(run.scores[name]) for run in entry.runs.values()):
+    if any(math.isnan(run.scores[name]) for run in runs.values()):
         return math.nan
-    tallies = []
-    for fold in entry.runs:
-        each = [tally(metric, arguments) for arguments in entry.arguments(fold)]
-        tallies.append((fold.series, _mean_tally(each)))
-    return pooled_score(metric, tallies)
+    table, [counts] = counts_by_series(name, metric, runs)
+    if view_of(metric) is View.NAMES:
+        labels = {}
+        for fold, run in runs.items():
+            own = Marginals.of(mean_counts(run.tallies[name].values())).labels
+            labels[f"the series {fold.series!r}"] = set(own) - {None}
+        ask(NamesOfSides(labels))
+    return table.score(counts.sum(axis=0))
+
+
+def _tally_of(
+    run: ScoredRun, fold: Fold, name: str, metric: CountingMetric
+) -> Tally | None:
+    if math.isnan(run.scores[name]):
+        return None
+    if name not in run.tallies:
+        each = [tally(metric, arguments) for arguments in run.arguments(fold)]
+        run.tallies[name] = each[0] if len(each) == 1 else _mean_tally(each)
+    return run.tallies[name]
 
 
 def _mean_tally(tallies: list[Tally]) -> Tally:
@@ -45,7 +100,7 @@ def pooled_confusion(entry: Entry, use_loc: bool) -> Confusion:
     for fold, run in entry.runs.items():
         failed = run.prediction.error is not None
         overlays: list[Overlay] = []
-        for arguments in [_failure(fold)] if failed else entry.arguments(fold):
+        for arguments in [_failure(fold)] if failed else run.arguments(fold):
             overlays += arguments.case(View.NAMES).without_ignored().overlays(use_loc)
         own = labels.setdefault(f"the series {fold.series!r}", set())
         for overlay in overlays:

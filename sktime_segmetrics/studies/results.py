@@ -1,37 +1,42 @@
 """From a row per run to a ranking of detectors."""
 
+import math
 import reprlib
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from typing import Any
 
 import pandas as pd
 
+from sktime_segmetrics.errors import InputError
 from sktime_segmetrics.inputs.forms import View
 from sktime_segmetrics.metrics.base import view_of
+from sktime_segmetrics.metrics.events import tolerances_of
 from sktime_segmetrics.metrics.pooling import can_pool
 from sktime_segmetrics.metrics.scoring import Metrics
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation
+from sktime_segmetrics.runs.folds import Fold
 from sktime_segmetrics.runs.saving import save_predictions
 from sktime_segmetrics.runs.storage import StoredPredictions, StoredRun
+from sktime_segmetrics.studies.comparing import compare_pairs, score_table
 from sktime_segmetrics.studies.entries import (
     Candidate,
     Entry,
+    Runs,
     by_series,
-    folds_that_count,
+    drawn_once,
     is_excused,
-    series_means,
 )
+from sktime_segmetrics.studies.event_report import study_report
 from sktime_segmetrics.studies.latex import LatexColumn, latex_table
-from sktime_segmetrics.studies.pooling import pooled_confusion, pooled_entry
+from sktime_segmetrics.studies.pooling import is_pooled, pooled_confusion, pooled_or_nan
 from sktime_segmetrics.studies.statistics import (
-    compare_pairs,
-    half_widths,
     in_rank_order,
     mean_ranks,
 )
+from sktime_segmetrics.studies.summaries import summary_of
 from sktime_segmetrics.studies.tuned import best_overall, failures_of
 
 
@@ -44,8 +49,8 @@ class BenchmarkResult:
     infinite. Baselines other than "annotators" have no labels, and so no score under
     metrics such as ``Accuracy``, which compare labels.
 
-    A series without true events is left out of the means, ranks and tests of the event
-    metrics, except for ``FalseAlarms`` and ``NABScore``, unless no series has an event.
+    If some series has no true event, the event metrics are pooled and not averaged:
+    their counts are added up over all series, and those sums are scored.
     A random baseline's score is the mean of its draws, but ranks and tests take one
     draw, as they would from a real detector.
 
@@ -115,7 +120,7 @@ class BenchmarkResult:
         >>> result.select(["mine"], ["a"]).leaderboard()["Covering"].to_dict()
         {'mine': 1.0}
         """
-        all_series = by_series(next(iter(self._entries.values())).runs)
+        all_series = by_series(self._folds)
         kept = set(_chosen(series, all_series, "series"))
         entries = {}
         for name in _chosen(detectors, self._entries, "detectors"):
@@ -125,22 +130,41 @@ class BenchmarkResult:
     def per_series(self, metric: str | None = None) -> pd.DataFrame:
         """Return one metric's scores, with a row per series and a column per detector.
 
-        It has the series that count in the means of this metric.
+        Parameters
+        ----------
+        metric : str, optional
+            The metric's name. By default the first.
+        """
+        name = self._name(metric)
+        runs = {key: entry.runs for key, entry in self._entries.items()}
+        return score_table(runs, name, self.metrics[name])
+
+    def is_pooled(self, metric: str | None = None) -> bool:
+        """Say whether a metric's summaries are pooled scores, and not means.
 
         Parameters
         ----------
         metric : str, optional
             The metric's name. By default the first.
         """
-        return self._table(self._name(metric), one_draw=False)
+        return is_pooled(self.metrics[self._name(metric)], self._folds)
 
-    def _table(self, name: str, one_draw: bool) -> pd.DataFrame:
-        columns = []
+    @property
+    def _folds(self) -> Collection[Fold]:
+        return next(iter(self._entries.values())).runs.keys()
+
+    @property
+    def _drawn_once(self) -> dict[Hashable, Runs]:
+        return {key: drawn_once(entry.runs) for key, entry in self._entries.items()}
+
+    def _summary(self, name: str) -> "tuple[pd.Series[float], pd.Series[float]]":
+        """Return each detector's score under a metric, and half of its interval."""
+        scores, halves = [], []
         for entry in self._entries.values():
-            means = series_means(entry.runs, name, self.metrics[name], one_draw)
-            columns.append(list(means.values()))
-        series = pd.Index(list(means), name="series", tupleize_cols=False)
-        return pd.DataFrame(columns, self._detectors, series).T
+            summary = summary_of(entry.runs, name, self.metrics[name])
+            scores.append(summary.score)
+            halves.append(summary.half_width)
+        return pd.Series(scores, self._detectors), pd.Series(halves, self._detectors)
 
     def leaderboard(self) -> pd.DataFrame:
         """Rank the detectors, best first by the first metric.
@@ -154,14 +178,20 @@ class BenchmarkResult:
             metric's range. It needs two series. ``failures`` counts the runs with an
             error, and ``time`` is a run's mean in seconds. ``saw_truth`` marks a row
             that has used the truth to predict, as an oracle or "even cuts" has.
+
+            A pooled metric has its pooled score, and no rank. Its interval has the
+            jackknife's standard error over the series.
         """
-        tables = {name: self.per_series(name) for name in self.metrics}
-        board = pd.DataFrame({name: table.mean() for name, table in tables.items()})
+        summaries = {name: self._summary(name) for name in self.metrics}
+        board = pd.DataFrame({name: scores for name, (scores, _) in summaries.items()})
         for name, metric in self.metrics.items():
-            ranked = self._table(name, one_draw=True)
-            board[f"{name}_rank"] = mean_ranks(ranked, metric.greater_is_better)
-            # An infinite mean is its own interval.
-            half = half_widths(tables[name]).mask(board[name].abs() == float("inf"), 0)
+            board[f"{name}_rank"] = math.nan
+            if not self.is_pooled(name):
+                table = score_table(self._drawn_once, name, metric)
+                board[f"{name}_rank"] = mean_ranks(table, metric.greater_is_better)
+            # An infinite score is its own interval.
+            scores, half = summaries[name]
+            half = half.mask(scores.abs() == math.inf, 0)
             board[f"{name}_low"] = (board[name] - half).clip(*metric.value_range)
             board[f"{name}_high"] = (board[name] + half).clip(*metric.value_range)
 
@@ -187,6 +217,10 @@ class BenchmarkResult:
         The test is Wilcoxon's signed-rank test, two-sided. Series on which the two are
         tied are dropped. If at most 25 remain, the p-value is exact.
 
+        A pooled metric gets a paired permutation test, which swaps the two detectors'
+        counts series by series. It is exact if they differ on at most 14 series, and
+        otherwise takes 9,999 seeded draws.
+
         Parameters
         ----------
         metric : str, optional
@@ -201,13 +235,13 @@ class BenchmarkResult:
             A row per pair. ``first`` has the better mean rank, and ``second`` is the
             other. ``wins``, ``ties`` and ``losses`` count the series for ``first``, and
             ``difference`` is its mean score less the other's. ``p_holm`` is the
-            ``p_value`` after Holm's correction for the number of pairs.
+            ``p_value`` after Holm's correction for the number of pairs. For a pooled
+            metric, ``first`` and ``difference`` go by the pooled scores.
         """
         name = self._name(metric)
         if control is not None and is_excused(self._entry(control).runs, name):
             raise ValueError(f"The control {control!r} has no score under {name}.")
-        higher = self.metrics[name].greater_is_better
-        return compare_pairs(self._table(name, one_draw=True), higher, control)
+        return compare_pairs(self._drawn_once, name, self.metrics[name], control)
 
     def to_latex(
         self, metrics: str | Sequence[str] | None = None, digits: int = 3
@@ -215,9 +249,9 @@ class BenchmarkResult:
         """Return the leaderboard as a LaTeX table, which needs no package.
 
         Each cell has the mean, plus or minus half the width of Student's 95% interval.
-        That may reach beyond the metric's range. The baselines stand below a rule. A
-        row that has seen the truth is marked with a star, and the best of the other
-        rows is bold.
+        That may reach beyond the metric's range. The heading of a pooled metric says
+        so. The baselines stand below a rule. A row that has seen the truth is marked
+        with a star, and the best of the other rows is bold.
 
         Parameters
         ----------
@@ -235,35 +269,29 @@ class BenchmarkResult:
 
         columns = []
         for name in names:
-            table = self.per_series(name)
-            title = name
-            if len(table) < self._series_count():
-                title += f" ({len(table)} series)"
+            title = f"{name} (pooled)" if self.is_pooled(name) else name
             higher = self.metrics[name].greater_is_better
-            halves = half_widths(table).loc[board.index]
+            halves = self._summary(name)[1].loc[board.index]
             columns.append(LatexColumn(title, higher, list(board[name]), list(halves)))
         return latex_table(board["saw_truth"], self.baselines, columns, digits)
 
     def heading(self) -> str:
-        """Return a sentence or two on how many series the means are taken over."""
-        total = self._series_count()
-        fewer = [name for name in self.metrics if self._series_count(name) < total]
-        if not fewer:
-            return f"Means over {total} series."
-        count = self._series_count(fewer[0])
-        if len(fewer) == len(self.metrics):
-            return f"Means over the {count} of {total} series that have true events."
-        return (
-            f"Means over {total} series, but over the {count} with true events for "
-            f"{', '.join(fewer)}."
-        )
+        """Return a sentence that says whether the summaries are means, and why not."""
+        count = len(by_series(self._folds))
+        pooled = [name for name in self.metrics if self.is_pooled(name)]
+        if not pooled:
+            return f"Means over {count} series."
 
-    def _series_count(self, metric: str | None = None) -> int:
-        """Return the number of all series, or of those that count under a metric."""
-        folds = list(next(iter(self._entries.values())).runs)
-        if metric is not None:
-            folds = folds_that_count(folds, self.metrics[metric])
-        return len(by_series(folds))
+        quiet = [fold for fold in self._folds if fold.is_quiet]
+        which = f"{len(quiet)} of them"
+        if quiet[0].test is not None:
+            which = f"{len(quiet)} of their folds"
+        reason = f"since {which} {'has' if len(quiet) == 1 else 'have'} no true event"
+        if len(pooled) == len(self.metrics):
+            return f"Pooled over {count} series, {reason}."
+        return (
+            f"Means over {count} series, but pooled for {', '.join(pooled)}, {reason}."
+        )
 
     @property
     def baselines(self) -> list[Hashable]:
@@ -276,7 +304,7 @@ class BenchmarkResult:
         sktime takes lower to be better, so a metric of the other direction is negated.
         Its column is then ``neg_<metric>_mean`` in place of ``<metric>_mean``. This
         only lays out the scores. sktime's tests differ from :meth:`compare`, and its
-        diagram from ``plot_ranks``.
+        diagram from ``plot_ranks``. A pooled metric is refused.
 
         Parameters
         ----------
@@ -284,8 +312,10 @@ class BenchmarkResult:
             The metric's name. By default the first.
         """
         name = self._name(metric)
+        check_has_ranks(self, name)
         higher = self.metrics[name].greater_is_better
-        table = in_rank_order(self._table(name, one_draw=True), higher)
+        table = score_table(self._drawn_once, name, self.metrics[name])
+        table = in_rank_order(table, higher)
         if higher:
             name, table = f"neg_{name}", -table
         table = table.rename_axis(index="validation_id", columns="model_id")
@@ -309,7 +339,7 @@ class BenchmarkResult:
         for name, metric in self.metrics.items():
             if can_pool(metric):
                 entries = self._entries.values()
-                columns[name] = [pooled_entry(each, name, metric) for each in entries]
+                columns[name] = [pooled_or_nan(e.runs, name, metric) for e in entries]
         if not columns:
             raise ValueError(
                 f"None of {[*self.metrics]} can be pooled. Score with a class or event "
@@ -344,6 +374,25 @@ class BenchmarkResult:
         """
         return pooled_confusion(self._entry(detector), use_loc).report()
 
+    def event_report(self, detector: Hashable, use_loc: bool = False) -> pd.DataFrame:
+        """Return a detector's :func:`event_report` over all series.
+
+        Its ``before``, ``after``, ``merge`` and ``split`` are those of the first event
+        metric that has them. The first column is ``series``, and with ``cv`` the second
+        is ``fold``. A run that has failed has missed all its events.
+
+        Parameters
+        ----------
+        detector : str
+            Its name.
+        use_loc : bool, default=False
+            Measure delays on each ``X.index``. Otherwise count samples.
+        """
+        entry = self._entry(detector)
+        if not entry.predicts_once:
+            raise ValueError(f"{detector!r} is a mean over many predictions.")
+        return study_report(entry.runs, tolerances_of(self.metrics.values()), use_loc)
+
     @property
     def _detectors(self) -> "pd.Index[Any]":
         return pd.Index(list(self._entries), name="detector", tupleize_cols=False)
@@ -376,17 +425,15 @@ class BenchmarkResult:
         Returns
         -------
         pd.DataFrame
-            A row per setting, in the order of the grid. It has the parameters, the mean
-            of each metric as the leaderboard would show it, and ``failures``.
+            A row per setting, in the order of the grid. It has the parameters, the
+            score of each metric as the leaderboard would show it, and ``failures``.
         """
         candidates = self._candidates(name)
         rows = []
         for _, runs in candidates:
             row = {}
             for title, metric in self.metrics.items():
-                row[title] = pd.Series(
-                    series_means(runs, title, metric).values()
-                ).mean()
+                row[title] = summary_of(runs, title, metric).score
             rows.append(row | {"failures": sum(run.failed for run in runs.values())})
         params = pd.DataFrame([each.params for each in candidates], dtype=object)
         # A column with a None stays as it is, or pandas would make that a NaN.
@@ -413,7 +460,7 @@ class BenchmarkResult:
         """
         detectors, as_events = {}, _only_events(self.metrics)
         for name, entry in self._entries.items():
-            if entry.predict_many is not None:
+            if not entry.predicts_once:
                 continue
             runs: dict[Hashable, list[StoredRun]] = {}
             for fold, run in entry.runs.items():
@@ -442,9 +489,29 @@ class BenchmarkResult:
         if board["saw_truth"].any():
             columns.append("saw_truth")
         table = str(board[columns].round(3))
-        if min(map(self._series_count, self.metrics)) < self._series_count():
+        if any(map(self.is_pooled, self.metrics)):
             return f"{self.heading()}\n{table}"
         return table
+
+
+def check_has_ranks(result: BenchmarkResult, name: str) -> None:
+    """Refuse to rank detectors series by series, under a metric that is pooled."""
+    if result.is_pooled(name):
+        raise ValueError(
+            f"{name} has no ranks here. It is pooled, since a silent detector would "
+            "come first on each series without a true event. Test it with compare, or "
+            "keep only the series with events by select(series=...)."
+        )
+
+
+def input_errors(
+    result: BenchmarkResult, detector: Hashable
+) -> Iterator[tuple[Hashable, InputError]]:
+    """Yield each series on which a metric could not read a prediction, and why."""
+    for fold, run in result._entries[detector].runs.items():
+        for error in run.metric_errors.values():
+            if isinstance(error, InputError):
+                yield fold.series, error
 
 
 def _only_events(metrics: Metrics) -> bool:

@@ -12,6 +12,7 @@ from sktime_segmetrics.errors import (
     in_series,
 )
 from sktime_segmetrics.inputs.arguments import Arguments
+from sktime_segmetrics.inputs.forms import View
 from sktime_segmetrics.inputs.series import axis_of
 from sktime_segmetrics.metrics.affiliation import AffiliationF1
 from sktime_segmetrics.metrics.base import (
@@ -50,6 +51,7 @@ def choose_metrics(scoring: Scoring | None, folds: list[Fold]) -> Metrics:
     left out if it is a default.
     """
     metrics = default_metrics(folds) if scoring is None else named_metrics(scoring)
+    _check_test_windows(folds, metrics)
     refusals: dict[str, Exception] = {}
     for fold in folds:
         _check_truths(fold, metrics)
@@ -65,6 +67,21 @@ def choose_metrics(scoring: Scoring | None, folds: list[Fold]) -> Metrics:
     if refusals and (scoring is not None or len(refusals) == len(metrics)):
         raise next(iter(refusals.values()))
     return {name: metric for name, metric in metrics.items() if name not in refusals}
+
+
+def _check_test_windows(folds: list[Fold], metrics: Metrics) -> None:
+    """Refuse test windows of one sample, in which there is nothing to segment."""
+    if not all(fold.test is not None and fold.test.size == 1 for fold in folds):
+        return
+    message = (
+        "cv splits each series in time, and here gives test windows of one sample. "
+        "Give it a longer horizon, such as fh=range(1, 501). To train on other series, "
+        "use scikit-learn's cross_val_predict with groups, and split_predictions."
+    )
+    # One sample can still have the right name, or be a false alarm.
+    if set(map(view_of, metrics.values())) - {View.NAMES, View.EVENTS}:
+        raise ValueError(message)
+    warnings.warn(message, stacklevel=4)
 
 
 def _check_truths(fold: Fold, metrics: Metrics) -> None:

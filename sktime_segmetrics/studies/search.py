@@ -15,15 +15,15 @@ from sktime_segmetrics.runs.backends import Backend
 from sktime_segmetrics.runs.folds import Splitter, make_folds
 from sktime_segmetrics.runs.predicting import predict_all
 from sktime_segmetrics.runs.running import truth_for
-from sktime_segmetrics.studies.entries import Candidate, series_means
+from sktime_segmetrics.studies.entries import Candidate
 from sktime_segmetrics.studies.grids import Grid, settings
-from sktime_segmetrics.studies.merits import merits_by_series, total_of
 from sktime_segmetrics.studies.scores import (
     choose_metrics,
     default_metrics,
     score_run,
     worth_running,
 )
+from sktime_segmetrics.studies.summaries import summary_of
 
 
 class DetectorGridSearch(BaseDetector):
@@ -192,15 +192,15 @@ class DetectorGridSearch(BaseDetector):
 
 
 def _tabulate(candidates: list[Candidate], metrics: Metrics) -> pd.DataFrame:
-    """Average each candidate's folds. One that has no score at all gets NaN."""
+    """Sum up each candidate's folds. One that has no score at all gets NaN."""
     results = pd.DataFrame({"params": [params for params, _ in candidates]})
     for name, metric in metrics.items():
         means, orders = [], []
         for _, runs in candidates:
-            [mean] = series_means(runs, name, metric).values()
+            summary = summary_of(runs, name, metric)
             no_score = all(math.isnan(run.scores[name]) for run in runs.values())
-            means.append(math.nan if no_score else mean)
-            orders.append(total_of(merits_by_series(runs, name, metric).values()).order)
+            means.append(math.nan if no_score else summary.score)
+            orders.append(summary.standing)
         ranks = [1 + sum(other > own for other in orders) for own in orders]
         results[f"mean_test_{name}"], results[f"rank_test_{name}"] = means, ranks
 

@@ -1,15 +1,17 @@
-"""How sure a ranking is. Each table is series by detectors."""
+"""How sure a ranking is. A table of scores is series by detectors."""
 
-from collections.abc import Hashable
-from itertools import combinations
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import pandas as pd
+from scipy.special import stdtrit
 
 from sktime_segmetrics.numerics.arrays import Array
 
 DIGITS = 12  # scores that agree this far are equal, as 0.6 - 0.4 and 0.4 - 0.2 are
 _EXACT_UP_TO = 25
+_ALL_SWAPS_UP_TO = 14  # series; beyond, there are more ways than draws
+_DRAWS = 9999
 
 
 def mean_ranks(table: pd.DataFrame, higher_is_better: bool) -> "pd.Series[float]":
@@ -23,47 +25,59 @@ def in_rank_order(table: pd.DataFrame, higher_is_better: bool) -> pd.DataFrame:
     return table.iloc[:, mean_ranks(table, higher_is_better).argsort(kind="stable")]
 
 
-def half_widths(table: pd.DataFrame) -> "pd.Series[float]":
-    """Return half of Student's 95% interval of each mean. One series has none."""
-    from scipy.stats import t  # here, as it takes a while to import
-
-    with np.errstate(invalid="ignore"):
-        return table.sem() * float(t.ppf(0.975, len(table) - 1))
+def half_width(standard_error: float, count: int) -> float:
+    """Return half of Student's 95% interval, for a score over this many series."""
+    return float(standard_error * stdtrit(count - 1, 0.975))
 
 
-def compare_pairs(
-    table: pd.DataFrame, higher_is_better: bool, control: Hashable = None
-) -> pd.DataFrame:
-    """Return a row per pair of detectors, with a signed-rank test."""
-    ranked = in_rank_order(table, higher_is_better)
-    scores = dict(zip(ranked.columns, ranked.to_numpy().T, strict=True))
-    rows = []
-    for first, second in combinations(ranked.columns, 2):
-        if control not in (None, first, second):
-            continue
-        a, b = scores[first], scores[second]
-        # Two infinite scores are a tie, and one is the largest of differences.
-        differences = np.subtract(a, b, out=np.zeros(len(a)), where=a != b)
-        gains = np.nan_to_num(differences.round(DIGITS))
-        if not higher_is_better:
-            gains = -gains
-        wins, losses = int((gains > 0).sum()), int((gains < 0).sum())
-        ties = len(gains) - wins - losses
-        with np.errstate(invalid="ignore"):
-            mean = differences.mean()
-        p_value = _wilcoxon(gains[gains != 0])
-        rows.append((first, second, wins, ties, losses, mean, p_value))
-    columns = ["first", "second", "wins", "ties", "losses", "difference", "p_value"]
-    pairs = pd.DataFrame(rows, columns=columns)
-    return pairs.assign(p_holm=_holm(pairs["p_value"].to_numpy(float)))
+def differences_of(first: Array, second: Array) -> Array:
+    """Subtract scores. Two infinite ones are a tie."""
+    return np.subtract(first, second, out=np.zeros(len(first)), where=first != second)
 
 
-def _wilcoxon(gains: Array) -> float:
+def swap_test(
+    first: Array, second: Array, score: Callable[[Array], float]
+) -> tuple[float, float]:
+    """Return the difference of two pooled scores, and its two-sided p-value.
+
+    Each detector has a row of counts per series, and ``score`` takes a sum of rows. If
+    the two were alike, each series' rows could as well be swapped. The p-value is the
+    share of the ways to swap them that give at least as large a difference.
+    """
+    differ = (first != second).any(axis=1)
+    shared, first, second = first[~differ].sum(axis=0), first[differ], second[differ]
+
+    differences = []
+    for swapped in _swaps(len(first)):
+        kept = 1 - swapped
+        sums = kept @ first + swapped @ second, swapped @ first + kept @ second
+        own, other = ([score(row) for row in shared + each] for each in sums)
+        differences.append(differences_of(np.array(own), np.array(other)))
+    sizes = np.abs(np.concatenate(differences))
+    as_large = sizes >= sizes[0] * (1 - 1e-9) - 10.0**-DIGITS
+    return float(differences[0][0]), float(as_large.mean())
+
+
+def _swaps(count: int) -> Iterator[Array]:
+    """Yield blocks of ways to swap some series, as 0s and 1s. The first swaps none."""
+    if count <= _ALL_SWAPS_UP_TO:
+        # To swap all series only turns the sign, so the last one can stay.
+        ways = np.arange(2 ** max(count - 1, 0))
+        yield ((ways[:, None] >> np.arange(count)) & 1).astype(float)
+        return
+    yield np.zeros((1, count))
+    rng, block = np.random.default_rng(0), max(2**18 // count, 1)
+    for done in range(0, _DRAWS, block):
+        shape = min(block, _DRAWS - done), count
+        yield rng.integers(0, 2, shape, dtype=bool).astype(float)
+
+
+def wilcoxon(gains: Array) -> float:
     """Return the two-sided p-value of the signed-rank test on gains other than 0."""
     if len(gains) > _EXACT_UP_TO:
-        from scipy.stats import wilcoxon
+        from scipy import stats  # here, as it takes a while to import
 
-        return float(wilcoxon(gains).pvalue)
+        return float(stats.wilcoxon(gains).pvalue)
     # scipy's exact test wants distinct sizes. So count, for each sum of ranks, the
     # choices of signs that give it. Ranks are doubled, as equal sizes share a half.
     sizes = np.abs(gains)
@@ -77,7 +91,7 @@ def _wilcoxon(gains: Array) -> float:
     return float(min(2 * ways[: smaller + 1].sum() / ways.sum(), 1))
 
 
-def _holm(p_values: Array) -> Array:
+def holm(p_values: Array) -> Array:
     """Multiply the smallest of m by m, the next by m - 1, and keep them in order."""
     order, adjusted = p_values.argsort(), np.empty(len(p_values))
     adjusted[order] = np.maximum.accumulate(

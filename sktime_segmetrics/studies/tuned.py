@@ -1,16 +1,15 @@
 """Tuning across series."""
 
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Any, Literal
-
-from sktime.detection.base import BaseDetector
+from typing import Literal
 
 from sktime_segmetrics.metrics.scoring import Metrics
+from sktime_segmetrics.runs.running import Detector
 from sktime_segmetrics.studies.entries import Candidate, Entry, Params, Runs, by_series
 from sktime_segmetrics.studies.grids import Grid
-from sktime_segmetrics.studies.merits import best_of, merits_by_series, total_of
+from sktime_segmetrics.studies.summaries import Mean, best_of, summary_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,14 +23,14 @@ class Tuned:
 
     Parameters
     ----------
-    detector : sktime detector, or function of ``X`` with keyword parameters
-        What to tune.
+    detector : detector, or function of ``X`` with keyword parameters
+        What to tune. An object gets its parameters through ``set_params``.
     param_grid : dict, or list of dict
         The values to try, by parameter name, as scikit-learn takes them.
     select : {"leave-one-out", "oracle"}, default="leave-one-out"
-        "leave-one-out" takes the candidate with the best mean on the other series,
-        which is fair. "oracle" takes the best on the series itself, which has seen
-        the truth.
+        "leave-one-out" takes the candidate that would lead the leaderboard of the other
+        series, which is fair. "oracle" takes the best on the series itself, which has
+        seen the truth.
 
     See Also
     --------
@@ -48,7 +47,7 @@ class Tuned:
     {'at': 5}
     """
 
-    detector: BaseDetector | Callable[..., Any]
+    detector: Detector
     param_grid: Grid
     select: Literal["leave-one-out", "oracle"] = "leave-one-out"
 
@@ -70,20 +69,17 @@ class GridPoint:
 def tuned_entry(tuned: Tuned, candidates: list[Candidate], metrics: Metrics) -> Entry:
     """Choose a candidate for each series, by the first metric, and take its runs."""
     name, metric = next(iter(metrics.items()))
-    merits = [merits_by_series(each.runs, name, metric) for each in candidates]
-    totals = [total_of(each.values()) for each in merits]
+    standings = []  # for each candidate, on each series
+    for _, own in candidates:
+        if tuned.select == "oracle":
+            standings.append(Mean(own, name, metric).standings_on_each())
+        else:
+            standings.append(summary_of(own, name, metric).standings_on_the_others())
 
     runs: Runs = {}
     chosen = {}
-    for series, folds in by_series(candidates[0].runs).items():
-        if series not in merits[0]:  # it has no true event, and so no say
-            deciding = totals
-        elif tuned.select == "oracle":
-            deciding = [each[series] for each in merits]
-        else:
-            pairs = zip(totals, merits, strict=True)
-            deciding = [total.plus(each[series], sign=-1) for total, each in pairs]
-        best = candidates[best_of(deciding)]
+    for number, (series, folds) in enumerate(by_series(candidates[0].runs).items()):
+        best = candidates[best_of([own[number] for own in standings])]
         chosen[series] = best.params
         for fold in folds:
             runs[fold] = best.runs[fold]
@@ -97,7 +93,7 @@ def best_overall(candidates: list[Candidate], metrics: Metrics) -> Params | None
     name, metric = next(iter(metrics.items()))
     totals, has_a_score = [], False
     for _, runs in candidates:
-        totals.append(total_of(merits_by_series(runs, name, metric).values()))
+        totals.append(summary_of(runs, name, metric).standing)
         has_a_score |= any(not math.isnan(run.scores[name]) for run in runs.values())
     return candidates[best_of(totals)].params if has_a_score else None
 

@@ -317,13 +317,27 @@ def test_the_report(rng):
             assert (events["kind"] == "found").mean() == pytest.approx(
                 expected["EventRecall"]
             )
-            assert events["delay"].mean() == pytest.approx(expected["DetectionDelay"])
+        alarms = reference.prepared(pred, 2, 4)
+        for start, end, delay in events[["start", "end", "delay"]].to_numpy():
+            inside = [a - start for a, b in alarms if a < end + 2 and b > start - 1]
+            assert delay == inside[0] if inside else np.isnan(delay)
     true = as_events([(0, 5, "?"), (10, 20, 1), (20, 30, "?")], 50, ignore=["?"])
     report = event_report(true, [2, 12, 25, 40], 50)
     assert report.drop(columns="delay").to_numpy().tolist() == [
         ["found", 10, 20],
         ["false", 40, 41],
     ]
+
+
+def test_the_report_has_lead_times_and_no_delay_for_a_miss():
+    report = event_report([(10, 20), (80, 90)], [(82, 85)], 100)
+    np.testing.assert_equal(report["delay"].tolist(), [np.nan, 2])
+    hours = pd.date_range("2024-01-01", periods=100, freq="h")
+    [row] = event_report([(50, 60)], [(42, 43)], hours, before=10).to_dict("records")
+    assert row["delay"] == -8
+    assert (row["start_time"], row["end_time"]) == (hours[50], hours[60])
+    report = event_report([(50, 60)], [(42, 43)], hours, before=10, use_loc=True)
+    assert report["delay"].item() == -8 * 3600
 
 
 @pytest.mark.parametrize(

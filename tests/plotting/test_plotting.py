@@ -148,7 +148,7 @@ def test_leaderboard():
     assert [label.get_text() for label in ax.get_yticklabels()] == [
         "near",
         "far",
-        "fails\n(2 failed, mean inf)",
+        "fails\n(2 failed, score inf)",
     ]
     assert marks(ax)["mean"][:2] == [10, 50]
     assert {line.get_label(): line.get_xdata()[0] for line in ax.lines} == {
@@ -211,13 +211,23 @@ def test_a_bar_joins_only_detectors_that_cannot_be_told_apart():
     assert key.startswith("A bar joins detectors that do not differ")
 
 
-@pytest.mark.parametrize(("count", "joined"), [(5, True), (6, False)])
-def test_the_bars_have_the_level_5_percent(count, joined):
-    # Winning on all of n series has the p-value 2 / 2**n: 0.0625 for 5, 0.031 for 6.
-    series = [LabelledSeries(i, 100, [50]) for i in range(count)]
-    stored = {"a": {i: [50] for i in range(count)}}
+@pytest.mark.parametrize(("losses", "joined"), [(1, True), (0, False)])
+def test_the_bars_have_the_level_5_percent(losses, joined):
+    # On 6 series, the p-value is 2 / 64 without a loss, and 4 / 64 with a small one.
+    series = [LabelledSeries(i, 100, [] if i < losses else [50]) for i in range(6)]
+    stored = {"a": {i: [1] if i < losses else [50] for i in range(6)}}
     _, ax = plot_ranks(benchmark(stored, series, Covering()))
     assert any(line.get_lw() > 1 for line in ax.lines) == joined
+
+
+@pytest.mark.parametrize(("count", "too_few"), [(9, True), (10, False)])
+def test_the_ranks_say_when_no_pair_could_differ(count, too_few):
+    # 7 detectors are 21 pairs, and 21 * 2 / 2**n passes 0.05 only from n = 10.
+    series = [LabelledSeries(i, 100, [50]) for i in range(count)]
+    stored = {d: {i: [50 + d] for i in range(count)} for d in range(7)}
+    _, ax = plot_ranks(benchmark(stored, series, Covering(), baseline=False))
+    assert ("too few" in ax.texts[-1].get_text()) == too_few
+    assert not any(line.get_lw() > 1 for line in ax.lines)
 
 
 def test_the_ranks_mark_a_row_that_saw_the_truth():

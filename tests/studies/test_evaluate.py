@@ -5,6 +5,7 @@ import pandas as pd
 import polars as pl
 import pytest
 import ruptures
+from sklearn.model_selection import LeaveOneOut
 from sktime.detection.compose import DetectorPipeline
 from sktime.detection.moving_window import MovingWindow
 from sktime.exceptions import FitFailedWarning
@@ -20,6 +21,7 @@ from sktime_segmetrics import (
     Accuracy,
     Covering,
     DetectorGridSearch,
+    EventRecall,
     RandIndex,
     RSquaredIndex,
     evaluate,
@@ -105,9 +107,13 @@ def test_a_detector_cannot_spoil_the_series():
     assert values.tolist() == [1, 3, 7, 9]
 
 
-def test_a_horizon_of_one_sample_is_pointed_out():
-    with pytest.warns(UserWarning, match="fh="):
-        evaluate(Fixed(), X, [30], cv=SingleWindowSplitter(fh=1))
+@pytest.mark.parametrize("cv", [SingleWindowSplitter(fh=1), LeaveOneOut()])
+def test_test_windows_of_one_sample_have_no_segments(cv):
+    with pytest.raises(ValueError, match="splits each series in time"):
+        evaluate(Fixed(), X, [30], Covering(), cv=cv)
+    with pytest.warns(UserWarning, match="splits each series in time"):
+        result = evaluate(lambda X: [True], X, X > -1e9, EventRecall(), cv=cv)
+    assert (result["test_EventRecall"] == 1).all()
 
 
 def test_error_score():

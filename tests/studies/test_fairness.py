@@ -12,11 +12,8 @@ from sktime_segmetrics import (
     Covering,
     DetectorGridSearch,
     EventF1,
-    EventRecall,
-    FalseAlarms,
     HausdorffDistance,
     LabelledSeries,
-    Tuned,
     as_events,
     benchmark,
     evaluate,
@@ -34,41 +31,18 @@ def alarms(X, on=True):
     return [12] if on and X[0] < 6 else []
 
 
-def test_series_without_events_say_nothing_about_finding_them():
-    detectors = {"silent": lambda X: [], "finds": alarms}
-    scoring = [EventF1(), EventRecall(), FalseAlarms()]
-    result = benchmark(detectors, SENSORS, scoring, baseline=False)
-    board = result.leaderboard()
-    assert board.index.tolist() == ["finds", "silent"]
-    assert board[[*result.metrics]].to_numpy().tolist() == [[1, 1, 0.4], [0, 0, 0]]
-    assert board["EventF1_rank"].tolist() == [1, 2]
-    assert result.compare().iloc[0, :5].tolist() == ["finds", "silent", 2, 0, 0]
-    assert len(result.scores) == 20
-    precision = 2 / 6 * (1 - 4 / 980)
-    pooled = result.pooled().loc["finds", "EventF1"]
-    assert pooled == pytest.approx(2 * precision / (precision + 1))
-    assert "over the 2 with true events for EventF1, EventRecall." in repr(result)
-    assert r"EventF1 (2 series) $\uparrow$ & " in result.to_latex()
-
-
 def test_all_series_count_if_none_has_an_event():
     result = benchmark({"d": alarms}, SENSORS[2:], EventF1(), baseline=False)
     assert result.per_series()["d"].tolist() == [0] * 4 + [1] * 4
 
 
-@pytest.mark.parametrize("select", ["leave-one-out", "oracle"])
-def test_tuning_leaves_them_out(select):
-    tuned = Tuned(alarms, {"on": [False, True]}, select)
-    result = benchmark({"t": tuned}, SENSORS, EventF1(), baseline=False)
-    assert result.scores["params"].tolist() == [{"on": True}] * 10
-    assert result.best_params("t") == {"on": True}
-
-
-def test_folds_without_events_are_left_out_too():
+def test_a_search_pools_its_folds_if_one_has_no_event():
     cv = SlidingWindowSplitter(fh=range(1, 11), window_length=10, step_length=10)
     search = DetectorGridSearch(Fixed(), {"points": [[], [2]]}, EventF1(), cv=cv)
     search.fit(pd.Series(np.zeros(60)), as_events([(11, 14)], 60))
-    assert (search.best_params_, search.best_score_) == ({"points": [2]}, 1)
+    precision = 1 / 5 * (1 - 4 / 47)
+    assert search.best_params_ == {"points": [2]}
+    assert search.best_score_ == pytest.approx(2 * precision / (precision + 1))
 
 
 def test_a_random_baseline_is_ranked_by_one_draw():

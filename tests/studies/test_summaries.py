@@ -18,7 +18,7 @@ from sktime_segmetrics import (
     benchmark,
     chance,
 )
-from sktime_segmetrics.studies.statistics import compare_pairs, half_widths
+from sktime_segmetrics.studies import statistics
 from tests.forms import random_points
 
 
@@ -74,7 +74,8 @@ def test_scores_in_fifths_are_tested_as_exact_fractions(rng):
 def test_distinct_differences_give_what_scipy_gives(count, rng):
     table = pd.DataFrame(rng.normal([0.4, 0], size=(count, 2)))
     expected = wilcoxon(table[0], table[1]).pvalue
-    assert compare_pairs(table, True)["p_value"][0] == pytest.approx(expected)
+    gains = (table[0] - table[1]).to_numpy()
+    assert statistics.wilcoxon(gains) == pytest.approx(expected)
 
 
 def test_a_control_is_corrected_only_for_its_own_pairs():
@@ -100,16 +101,20 @@ def test_failures_under_a_distance():
 
 @pytest.mark.parametrize("count", [6, 13, 40])
 def test_compare_rejects_a_true_null_at_most_5_times_in_100(count, rng):
-    # Scores in fifths, which have many ties. 45 pairs come from each table.
-    tables = (pd.DataFrame(rng.integers(0, 6, (count, 10)) / 5) for _ in range(50))
-    p_values = np.concatenate([compare_pairs(t, True)["p_value"] for t in tables])
+    # Scores in fifths, which have many ties.
+    gains = rng.integers(0, 6, (2000, count)) - rng.integers(0, 6, (2000, count))
+    p_values = np.array([statistics.wilcoxon(each[each != 0] / 5) for each in gains])
     assert (p_values <= 0.05).mean() < 0.06
 
 
 @pytest.mark.parametrize("count", [3, 8, 20])
 def test_the_interval_covers_the_true_mean(count, rng):
     scores = pd.DataFrame(rng.beta(5, 2, (count, 4000)))
-    low, high = (scores.mean() + sign * half_widths(scores) for sign in (-1, 1))
+    low, high = (
+        scores.mean()
+        + sign * scores.sem().map(lambda error: statistics.half_width(error, count))
+        for sign in (-1, 1)
+    )
     assert 0.92 < ((low <= 5 / 7) & (high >= 5 / 7)).mean() < 0.97
 
 
