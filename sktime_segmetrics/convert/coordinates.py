@@ -1,5 +1,6 @@
 """Positions, numbers and times as plain arrays that can be compared."""
 
+import re
 from datetime import tzinfo
 from typing import Any
 
@@ -7,14 +8,16 @@ import numpy as np
 import pandas as pd
 
 from sktime_segmetrics.convert.columns import Column
-from sktime_segmetrics.errors import InputError
+from sktime_segmetrics.errors import InputError, brief
 from sktime_segmetrics.numerics.arrays import Array
 
 # Positions stay below this, so that the sum of two still fits in 64 bits.
 MAX_POSITION = 2**62 - 1
-_TIMEDELTA = r"-?\d+ days?.*"
-_CLOCK_TIME = r"\d+(?::\d\d){1,2}(?:\.\d+)?"
-_ZONE = r":\d\d.*(?:Z|[+-]\d\d(?::?\d\d)?)$"
+_TIMEDELTA = re.compile(r"-?\d+ days?.*")
+_CLOCK_TIME = re.compile(r"\d+(?::\d\d){1,2}(?:\.\d+)?")
+_YEAR = re.compile(r"\d{4}\D")
+_DATE = re.compile(r"\d{4}-")
+_ZONE = re.compile(r":\d\d.*(?:Z|[+-]\d\d(?::?\d\d)?)$")
 
 
 def as_coordinates(column: Column, name: str) -> tuple[Array, tzinfo | None]:
@@ -35,12 +38,16 @@ def as_coordinates(column: Column, name: str) -> tuple[Array, tzinfo | None]:
     if isinstance(column, np.ndarray) and column.dtype.kind in "uf":
         return _plain_numbers(column, name), None
 
-    # From a list of objects, pandas infers whether they are numbers, times or text.
-    index = pd.Index(column.tolist() if column.dtype.kind == "O" else column)
-    if isinstance(index, pd.PeriodIndex):
-        index = index.to_timestamp()
-    if index.dtype.kind not in "iufmM":
-        index = _parse(index.astype(str).str.strip(), name)
+    index: Any = column
+    if column.dtype.kind in "OU":
+        index = column.tolist()
+    if not isinstance(index[0], str):
+        # From a list of objects, pandas infers whether they are numbers or times.
+        index = pd.Index(index)
+        if isinstance(index, pd.PeriodIndex):
+            index = index.to_timestamp()
+    if isinstance(index, list) or index.dtype.kind not in "iufmM":
+        index = _parse([str(cell).strip() for cell in index], name)
     if index.dtype.kind in "mM":
         times = time_index(index)
         return plain_times(times), getattr(times, "tz", None)
@@ -67,38 +74,47 @@ def _plain_numbers(numbers: Array, name: str) -> Array:
     return numbers.astype(np.float64)
 
 
-def _parse(text: Any, name: str) -> Any:
-    """Read back what ``to_csv`` writes. Other date formats would need a guess."""
-    numbers = pd.Index(pd.to_numeric(text, errors="coerce"))
-    if not numbers.hasnans:
-        return numbers
-    if text.str.fullmatch(_TIMEDELTA).all():
-        return pd.to_timedelta(text)
-    if text.str.fullmatch(_CLOCK_TIME).all():
-        return _clock_times(text, name)
+def _parse(text: list[str], name: str) -> Any:
+    """Read back what ``to_csv`` writes. Other date formats would need a guess.
 
-    zoned = text.str.contains(_ZONE)
-    times: pd.DatetimeIndex = pd.to_datetime(
-        text, format="ISO8601", utc=True, errors="coerce"
-    )
+    The cells are plain text, as pandas' methods for text are slow on a few of them.
+    """
+    if not _DATE.match(text[0]):
+        numbers = _as_numbers(text)
+        if not numbers.hasnans:
+            return numbers
+        if all(map(_TIMEDELTA.fullmatch, text)):
+            return pd.to_timedelta(text)
+        if all(map(_CLOCK_TIME.fullmatch, text)):
+            return _clock_times(text, name)
+
+    zoned = np.array([_ZONE.search(cell) is not None for cell in text])
     # pandas would take "now" for a time, and a number among dates for a year.
-    unread = times.isna() | (zoned != zoned[0]) | ~text.str.match(r"\d{4}\D")
+    has_year = np.array([_YEAR.match(cell) is not None for cell in text])
+    times = pd.to_datetime(text, format="ISO8601", utc=True, errors="coerce")
+    unread = times.isna() | (zoned != zoned[0]) | ~has_year
     if not unread.any():
         return times if zoned[0] else times.tz_localize(None)
+
+    numbers = _as_numbers(text)
     mostly_numbers = numbers.notna().sum() > (~unread).sum()
     row = numbers.isna().argmax() if mostly_numbers else unread.argmax()
     raise InputError(
-        f"{name} has {text[row]!r} where a position or a time should be. Write numbers "
-        "plainly, with a decimal point. Write times like 2024-03-31 12:00, and give "
-        "all or none of them a time zone.",
+        f"{name} has {brief(text[row])} where a position or a time should be. Write "
+        "numbers plainly, with a decimal point. Write times like 2024-03-31 12:00, and "
+        "give all or none of them a time zone.",
         in_python="pd.to_datetime with a format reads other times.",
     )
 
 
-def _clock_times(text: Any, name: str) -> Any:
+def _as_numbers(text: list[str]) -> "pd.Index[Any]":
+    return pd.Index(pd.to_numeric(np.array(text, object), errors="coerce"))
+
+
+def _clock_times(text: list[str], name: str) -> Any:
     """Read hours, minutes and seconds without a date as elapsed time."""
-    short = text[text.str.count(":") == 1]
-    if len(short):
+    short = [cell for cell in text if cell.count(":") == 1]
+    if short:
         raise InputError(
             f"{name} has times such as {short[0]!r}, which may be hours and minutes, "
             "or minutes and seconds. Write all three, as in 0:12:30."
@@ -161,7 +177,7 @@ def time_index(index: Any) -> Any:
 
 def plain_times(index: Any) -> Array:
     """Return a view of a time index as a numpy array, in UTC if it has a zone."""
-    return np.asarray(index.array.view("i8")).view(f"{index.dtype.kind}8[{index.unit}]")
+    return np.asarray(index.array, f"{index.dtype.kind}8[{index.unit}]")
 
 
 def as_index(coordinates: Array, tz: tzinfo | None) -> "pd.Index[Any]":

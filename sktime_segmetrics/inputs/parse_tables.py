@@ -306,5 +306,5 @@ def _blank(column: Column) -> Array:
     missing = np.asarray(pd.isna(column))
     if column.dtype.kind != "O" or isinstance(column.dtype, pd.IntervalDtype):
         return missing
-    spaces = pd.Series(column, dtype=object).astype(str).str.strip() == ""
-    return np.asarray(missing | spaces.to_numpy(bool))
+    spaces = [isinstance(cell, str) and not cell.strip() for cell in column.tolist()]
+    return np.asarray(missing | np.array(spaces, bool))

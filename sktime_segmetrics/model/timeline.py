@@ -73,6 +73,10 @@ class Timeline:
     @cached_property
     def span(self) -> tuple[Array, tzinfo | None]:
         """The coordinates of the first sample and of the end, and their time zone."""
+        if self.index.dtype.kind in "mM":  # numpy is much quicker at this than pandas
+            first, before, last = self.values[[0, self.before_last, -1]]
+            zone = getattr(self.index, "tz", None)
+            return np.array([first, last + (last - before)]), zone
         ends = self.locate(np.array([0, len(self.index)]))
         return as_coordinates(ends, "X.index")
 
