@@ -43,8 +43,8 @@ autosummary_context = {
     "shown_members": {
         "BaseSegmentationMetric": "evaluate, name, greater_is_better",
         "BenchmarkResult": "leaderboard, per_series, pooled, confusion_matrix, "
-        "class_report, compare, select, to_latex, to_analysis, best_params, tuning, "
-        "baselines, save",
+        "class_report, event_report, compare, select, to_latex, to_analysis, "
+        "best_params, tuning, heading, is_pooled, baselines, save",
         "DetectorGridSearch": "fit",
         "EventOverlay": "total, true_lengths, pred_lengths, true_covered, pred_covered",
         "Events": "to_frame, to_mask",

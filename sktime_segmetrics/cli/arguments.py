@@ -9,8 +9,8 @@ from sktime_segmetrics import __version__
 
 _DESCRIPTION = """\
 Score predicted change points, segments or alarms against the truth, and print a
-leaderboard. Each file is a table of text. Without files, rank four of sktime's
-detectors on bundled series."""
+leaderboard. Each file is a table, as text or in Parquet. Without files, rank four of
+sktime's detectors on bundled series."""
 _ON_READING = """\
 A COLUMN is a title, or a number that counts from 1. Each option applies to the files
 that it fits. Each has a twin that overrules it for the predictions, such as --pred-unit
@@ -69,7 +69,15 @@ READING_OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
     ),
 }
 _TWINS = [f"pred_{name}" for name in READING_OPTIONS]
-_ONLY_FOR_FILES = [*READING_OPTIONS, *_TWINS, "length", "span", "series", "time"]
+_ONLY_FOR_FILES = [
+    *READING_OPTIONS,
+    *_TWINS,
+    "length",
+    "span",
+    "series",
+    "time",
+    "unlisted",
+]
 _ONLY_WITHOUT_FILES = ["tcpd", "tssb", "jobs", "timeout", "cache"]
 
 
@@ -168,6 +176,12 @@ def _add_series_options(parser: argparse.ArgumentParser) -> None:
     add("--series", metavar="PATH", type=Path, help="a file or a folder with the data")
     group.add_argument(
         "--time", metavar="COLUMN", help="the column of --series that has the times"
+    )
+    group.add_argument(
+        "--unlisted",
+        choices=["quiet", "skip"],
+        help="of the series that the truth lacks: nothing happens in them (quiet), or "
+        "they were not annotated (skip)",
     )
 
 

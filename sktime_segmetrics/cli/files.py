@@ -1,54 +1,31 @@
 """From the command's files to series and stored predictions.
 
 ``read_files`` holds the steps. It opens the files, splits them into series, finds the
-``X`` of each, and reads every part onto its axis.
+``X`` of each, parses every part and reads it onto its axis.
 """
 
 import warnings
 from argparse import Namespace
-from collections.abc import Hashable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Hashable, Mapping
 from typing import Any, NamedTuple
 
 from sktime_segmetrics.cli import doubts, series
-from sktime_segmetrics.cli.options import Options, check_all_used
-from sktime_segmetrics.cli.reader import (
-    form_of,
-    has_other_order,
-    named_labels,
-    unknown_order,
-)
-from sktime_segmetrics.cli.sides import (
-    Side,
-    background_classes,
-    line_up,
-    open_sides,
-    settle_ends,
-)
-from sktime_segmetrics.cli.sources import (
-    Key,
-    Part,
-    detector_names,
-)
-from sktime_segmetrics.cli.summary import (
-    account_of,
-    line_on_files,
-    line_on_series,
-)
+from sktime_segmetrics.cli.keywords import named_labels
+from sktime_segmetrics.cli.loading import is_saved_study, load
+from sktime_segmetrics.cli.matching import background_classes, series_keys
+from sktime_segmetrics.cli.options import check_all_used
+from sktime_segmetrics.cli.sides import Key, Side, sides_of
+from sktime_segmetrics.cli.summary import account_of, line_on_files, line_on_series
+from sktime_segmetrics.cli.text import value_of
 from sktime_segmetrics.datasets.labelled import LabelledSeries
-from sktime_segmetrics.errors import (
-    GapsError,
-    InputError,
-    NotApplicableError,
-    UndefinedError,
-)
+from sktime_segmetrics.errors import InputError
 from sktime_segmetrics.inputs import doubts as reader_doubts
-from sktime_segmetrics.inputs.arguments import Arguments
-from sktime_segmetrics.inputs.forms import Form, Labels, View, labels_in
+from sktime_segmetrics.inputs.forms import Form, Labels, Points, View, labels_in
+from sktime_segmetrics.inputs.place_points import wrong_number_of_labels
 from sktime_segmetrics.inputs.read import read, read_object
 from sktime_segmetrics.inputs.reading import Reading
 from sktime_segmetrics.inputs.series import axis_of
-from sktime_segmetrics.metrics.base import apply_formula, view_of
+from sktime_segmetrics.metrics.base import view_of
 from sktime_segmetrics.metrics.scoring import Metrics
 from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.runs.saving import load_predictions
@@ -60,225 +37,197 @@ class Study(NamedTuple):
     detectors: dict[Hashable, Any]
     series: list[LabelledSeries]
     lines: list[str]
+    data_columns: list[str]
 
 
 def read_files(args: Namespace, metrics: Metrics | None) -> Study:
     """Read all files, or raise what is wrong in one. ``metrics`` are those named."""
     used: set[str] = set()
-    truth, preds, data = open_sides(args, used)
-    keys = line_up(truth, preds, data)
-    background = background_classes(truth, preds)
-    settle_ends([truth, *preds])
+    truth, *preds = sides_of(load(args, used))
+    data = preds.pop() if args.series else None
+    sides = [truth, *preds]
+    keys = series_keys(truth, preds, data)
+    background = background_classes(sides)
+
+    # The rows of the background are not scored, but they show how long a series is.
+    X: dict[Key, Any] = {}
+    for name, own_keys in keys.items():
+        if (name,) not in background:
+            with truth.options.wording():
+                values = series.X_of(own_keys, sides, data, several=len(keys) > 1)
+            classes = [key for key in own_keys if key not in background]
+            X |= dict.fromkeys(classes or [(name,)], values)
+    axes = {key: axis_of(values) for key, values in X.items()}
+
+    needs_times = data is not None and data.was_reordered
+    forms = {side: _parsed(side, axes, needs_times) for side in sides}
     for pred in preds:
         with pred.options.wording():
-            parts = list(truth.parts.values()), list(pred.parts.values())
-            doubts.ask(doubts.Folders(truth.folder, pred.folder, *parts))
-
-    labelled, axes = [], []
-    for name, own_keys in keys.items():
-        if (name,) in background:
-            continue
-        # The rows of the background are not scored, but they show how long a series is.
-        with truth.options.wording():
-            X = _series(args, own_keys, truth, preds, data, several=len(keys) > 1)
-            axes.append(axis_of(X))
-        classes = [key for key in own_keys if key not in background]
-        for key in classes or [(name,)]:
-            true = _read_series(key, axes[-1], X, truth, preds, metrics)
-            labelled.append(LabelledSeries("/".join(key), X, true))  # type: ignore[arg-type]
+            _compare(truth, forms[truth], pred, forms[pred], axes)
+    readings = {side: _read(side, forms[side], axes) for side in sides}
 
     # An option may have been meant for a side in which nothing happens to be found.
-    if all(side.has_rows for side in (truth, *preds)):
+    if all(any(len(sheet.frame) for sheet in side.sheets) for side in sides):
         check_all_used(args, used)
-    _check_named_labels(truth, preds, metrics)
-    lines = [line_on_files(side.folder.path, side.accounts) for side in (truth, *preds)]
-    detectors = _detectors(args, preds, lines)
-    return Study(detectors, labelled, [*lines, line_on_series(axes, _origin(args))])
+    _check_named_labels(forms, background, metrics)
+
+    lines = []
+    for side in sides:
+        accounts = [
+            account_of(side.parts[key], form, readings[side][key], axes[key])
+            for key, form in forms[side].items()
+        ]
+        lines.append(line_on_files(side, accounts))
+    stored = [{"/".join(k): r for k, r in readings[pred].items()} for pred in preds]
+    detectors = _detectors(args, stored, lines)
+    lines.append(line_on_series(list(axes.values()), series.origin(args)))
+
+    labelled = [LabelledSeries("/".join(k), X[k], readings[truth][k]) for k in X]  # type: ignore[arg-type]
+    columns = [title for each in X.values() for title in getattr(each, "columns", ())]
+    return Study(detectors, labelled, lines, list(dict.fromkeys(columns)))
 
 
-def _series(
-    args: Namespace,
-    keys: list[Key],
+def _parsed(side: Side, axes: dict[Key, Axis], needs_times: bool) -> dict[Key, Form]:
+    """Return the form of each part, unless a detector has failed on its series."""
+    forms, own_series = {}, side.series
+    with side.options.wording():
+        for key, axis in axes.items():
+            # In a table, a series without rows has had nothing. A folder lacks a file.
+            if key[0] in own_series or side.options.is_truth or not side.is_folder:
+                with side.part(key).sheet.explaining_order():
+                    forms[key] = side.part(key).form(axis)
+                    doubts.ask_about_form(forms[key], axis)
+
+        per_sample = [key for key, form in forms.items() if isinstance(form, Labels)]
+        for key in per_sample:
+            part = side.parts[key]
+            if needs_times and part.sheet.time is None:
+                raise InputError(
+                    f"{part.name} has a label per sample, but no times, and the rows "
+                    "of --series are not in order. Add the column that --time names."
+                )
+        if per_sample and side.is_long:
+            return _only_labels(side, forms, own_series, axes)
+    return forms
+
+
+def _only_labels(
+    side: Side,
+    forms: dict[Key, Form],
+    own_series: Mapping[str, None],
+    axes: dict[Key, Axis],
+) -> dict[Key, Form]:
+    """Check a long table of labels per sample, in which no series may go without."""
+    for key, form in forms.items():
+        is_missing = key[0] not in own_series
+        if is_missing and side.options.is_truth:
+            raise InputError(
+                f"{side.path} has a label per sample, but none for the series "
+                f"{key[0]!r}. If it was not annotated, pass --unlisted skip."
+            )
+        if isinstance(form, Points) and len(form.values):
+            raise wrong_number_of_labels(form.source.name, len(form.values), axes[key])
+    return {key: form for key, form in forms.items() if key[0] in own_series}
+
+
+def _compare(
     truth: Side,
-    preds: list[Side],
-    data: Side | None,
-    several: bool,
-) -> Any:
-    """Return the ``X`` of the series that has these keys."""
-    name = keys[0][0]
-    if data is not None:
-        part = data.parts.get((name,), data.parts.get(()))
-        if part is None:
-            raise ValueError(f"--series {args.series} has no data for {name!r}.")
-        return series.from_data(_settled(part, None), args.time)
-    X = series.from_options(args)
-    if X is not None:
-        return X
-
-    truths = [truth.parts[key] for key in {*keys, (name,)} if key in truth.parts]
-    others = [pred.parts[key] for pred in preds for key in keys if key in pred.parts]
-    with _explaining_order(truths[0]):
-        return series.from_truth([_settled(t, None) for t in truths], others, several)
-
-
-def _settled(part: Part, length: int | None) -> Part:
-    """Return a part without the row 0 of pandas, if the length shows it to be one."""
-    file = part.sheet.file
-    if part.options["header"] is not None or not file.has_pandas_numbers:
-        return part
-    if length is not None and len(part.cells) == length + 1:
-        return part._replace(cells=part.cells[1:].reset_index(drop=True))
-    doubts.ask(doubts.Unsettled(part, length))
-    return part
-
-
-@contextmanager
-def _explaining_order(part: Part) -> Iterator[None]:
-    """Show the first row, if columns that were taken by their order make no sense."""
-    try:
-        yield
-    except InputError as error:
-        if type(error) is InputError and has_other_order(part):
-            raise unknown_order(part, error.text.partition(". ")[0] + ".") from None
-        raise
-
-
-def _read_series(
-    key: Key,
-    axis: Axis,
-    X: Any,
-    truth: Side,
-    preds: list[Side],
-    metrics: Metrics | None,
-) -> Reading:
-    """Read the truth and each prediction of one series, and raise their questions."""
-    with truth.options.wording():
-        true_form, true = _read_part(truth, key, axis)
-        views = _views(true, metrics)
-        for view in views - {View.VALUES}:
-            reader_doubts.ask(reader_doubts.Sides([true], None, view), axis)
-            true.value(view)
-
-    for pred in preds:
-        # A folder without a file for this series has failed on it.
-        if pred.folder.path.is_dir() and key[0] not in pred.folder.stems:
-            continue
-        with pred.options.wording():
-            form, reading = _read_part(pred, key, axis)
-            doubts.ask(doubts.Pair(true_form, form))
-            if isinstance(true_form, Labels) and isinstance(form, Labels):
-                reader_doubts.ask(reader_doubts.RowsOfSides([true_form, form]), axis)
-            arguments = Arguments({None: true}, reading, axis, X)
-            for view in views:
-                arguments.case(view)
-        _compare_labels(arguments, metrics or {}, truth.options, pred.options)
-    return true
-
-
-def _views(true: Reading, metrics: Metrics | None) -> set[View]:
-    """Return what the metrics look at. The default ones follow the kind of truth."""
-    if metrics is not None:
-        return set(map(view_of, metrics.values()))
-    return {View.EVENTS} if true.kind == "events" else {View.BOUNDARIES, View.SEGMENTS}
-
-
-def _read_part(side: Side, key: Key, axis: Axis) -> tuple[Form, Reading]:
-    part = side.parts.get(key)
-    if part is None:  # a table has no row for it, so nothing happens in it
-        part = side.folder.empty_part(key)
-    part = _settled(part, axis.end)
-    with _explaining_order(part):
-        form = form_of(part, axis, side.replace_ends)
-        doubts.ask(doubts.Parsed(part, form, axis))
-        as_events = bool(side.options["events"])
-        reading = read(form, axis, View.EVENTS if as_events else None)
-        reading = read_object(reading, axis, part.name, as_events)
-    side.readings["/".join(key)] = reading
-    side.accounts.append(account_of(part, form, reading, axis))
-    side.labels |= set(labels_in(form)) - {None}
-    return form, reading
-
-
-def _compare_labels(
-    arguments: Arguments, metrics: Metrics, of_truth: Options, of_pred: Options
+    true_forms: dict[Key, Form],
+    pred: Side,
+    pred_forms: dict[Key, Form],
+    axes: dict[Key, Axis],
 ) -> None:
-    """Raise a question on two files' labels, which a study would call a failure."""
-    for metric in metrics.values():
-        if not (metric.compares_labels or hasattr(metric, "background")):
-            continue
-        try:
-            apply_formula(metric, arguments)
-        except (NotApplicableError, UndefinedError):
-            continue  # the study says so itself
-        except InputError as error:
-            names = f"{arguments.truths[None].name} against {arguments.pred.name}"
-            options = of_truth if isinstance(error, GapsError) else of_pred
-            with options.wording():
-                raise error.after(f"In {names}: ") from None
+    """Raise the questions that need the columns of both sides."""
+    doubts.both_sides_have_classes(
+        list(true_forms.values()),
+        truth.options,
+        list(pred_forms.values()),
+        pred.options,
+    )
+    for key, form in pred_forms.items():
+        true = true_forms[key]
+        if isinstance(true, Labels) and isinstance(form, Labels):
+            doubts.rising_columns_differ(true, form)
+            reader_doubts.ask(reader_doubts.RowsOfSides([true, form]), axes[key])
+
+
+def _read(
+    side: Side, forms: dict[Key, Form], axes: dict[Key, Axis]
+) -> dict[Key, Reading]:
+    """Put each part on its axis."""
+    as_events = bool(side.options["events"])
+    view = View.EVENTS if as_events else None
+    readings = {}
+    with side.options.wording():
+        for key, form in forms.items():
+            part, axis = side.parts[key], axes[key]
+            with part.sheet.explaining_order():
+                reading = read(form, axis, view)
+                readings[key] = read_object(reading, axis, part.name, as_events)
+    return readings
 
 
 def _check_named_labels(
-    truth: Side, preds: list[Side], metrics: Metrics | None
+    forms: dict[Side, dict[Key, Form]],
+    background_keys: set[Key],
+    metrics: Metrics | None,
 ) -> None:
     """Refuse a ``--background`` that does nothing or too much."""
+    truth = next(iter(forms))
     args = truth.options.args
-    others = [
-        name for name, m in (metrics or {}).items() if view_of(m) is not View.EVENTS
-    ]
-    if (args.background or args.pred_background) and not (
-        args.events or args.pred_events
-    ):
-        if others or metrics is None:
-            raise ValueError(
-                "--background is for events, and not all metrics are event metrics. To "
-                "give them the events, add --events."
-            )
+    has_background = args.background or args.pred_background
+    if not (has_background or args.ignore):
+        return
+    only_event_metrics = metrics and {*map(view_of, metrics.values())} == {View.EVENTS}
+    if has_background and not (args.events or args.pred_events or only_event_metrics):
+        raise ValueError(
+            "--background is for events, and not all metrics are event metrics. To "
+            "give them the events, add --events."
+        )
 
-    sides = [truth, *preds]
-    present = set().union(*(side.labels for side in sides))
-    for side in sides:
+    labels = {
+        side: {label for form in own.values() for label in labels_in(form)} - {None}
+        for side, own in forms.items()
+    }
+    present = {value_of(key[-1]) for key in background_keys}.union(*labels.values())
+    for side in forms:
         background = named_labels(side.options["background"])
         for label in background - present - {0}:  # a file may list only its 1s
             raise ValueError(f"--background {label} is a label in no file.")
-        shared = side.options.source("background") == "background"
-        if shared and 1 in background and side.labels == {0, 1} and present != {0, 1}:
+        is_shared = side.options.source("background") == "background"
+        is_only_mask = labels[side] == {0, 1} and present != {0, 1}
+        if is_shared and 1 in background and is_only_mask:
             advice = "--pred-background 0"
             if side is truth:
                 advice = "--pred-background 1 in its place"
             raise ValueError(
-                "--background 1 would also make events of the 0s in "
-                f"{side.folder.path}. If its 1s are the events, pass {advice}."
+                f"--background 1 would also make events of the 0s in {side.path}. If "
+                f"its 1s are the events, pass {advice}."
             )
     # Not every recording has an artefact, so this is no error.
-    for label in named_labels(args.ignore) - truth.labels:
+    for label in named_labels(args.ignore) - labels[truth]:
         warnings.warn(f"--ignore {label} is no label of the truth.", stacklevel=1)
 
 
 def _detectors(
-    args: Namespace, preds: list[Side], lines: list[str]
+    args: Namespace, stored: list[dict[str, Reading]], lines: list[str]
 ) -> dict[Hashable, Any]:
     """Return the stored predictions by name, and add a line for each saved study."""
+    # Each is named after its file or folder, or after its path if two are alike.
+    stems = [path.resolve().name if path.is_dir() else path.stem for path in args.pred]
     detectors: dict[Hashable, Any] = {}
-    read_sides = iter(preds)
-    for path, name in zip(args.pred, detector_names(args), strict=True):
+    from_files = iter(stored)
+    for path, stem in zip(args.pred, stems, strict=True):
         found: Mapping[Any, Any]
-        if path.suffix.lower() == ".json":
+        if is_saved_study(path):
             found = load_predictions(path)
             lines.append(f"{path}: a saved study of {', '.join(map(str, found))}")
         else:
-            found = {name: next(read_sides).readings}
-        for own_name, stored in found.items():
-            if own_name in detectors and not getattr(stored, "baseline", False):
+            found = {stem if stems.count(stem) == 1 else str(path): next(from_files)}
+        for name, own in found.items():
+            if name in detectors and not getattr(own, "baseline", False):
                 raise ValueError(
-                    f"{path} has the detector {own_name!r}, and so has another PRED."
+                    f"{path} has the detector {name!r}, and so has another PRED."
                 )
-            detectors[own_name] = stored
+            detectors[name] = own
     return detectors
-
-
-def _origin(args: Namespace) -> str:
-    if args.series:
-        return "--series"
-    if args.span:
-        return "--span truth" if series.spans_truth(args) else "--span"
-    return "--length" if args.length else "the truth"

@@ -7,7 +7,8 @@ import pandas as pd
 
 from sktime_segmetrics.datasets.labelled import LabelledSeries
 from sktime_segmetrics.inputs.reading import Reading
-from sktime_segmetrics.metrics.events import WindowedMetric
+from sktime_segmetrics.metrics.boundary import HitMetric
+from sktime_segmetrics.metrics.events import tolerances_of
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.runs.files import write_whole
 from sktime_segmetrics.studies.results import BenchmarkResult
@@ -96,12 +97,12 @@ def save_picture(
     if isinstance(y_true, Reading):
         y_true = y_true.shown(as_events=isinstance(y_pred, Events))
 
-    options: dict[str, Any] = {}
-    for metric in reversed(result.metrics.values()):  # the picture follows the first
-        if isinstance(metric, WindowedMetric):
-            options |= metric.tolerances._asdict()
-        elif hasattr(metric, "margin"):
-            options["margin"] = metric.margin
+    # The picture takes the first windows and the first margin among the metrics.
+    metrics = result.metrics.values()
+    options: dict[str, Any] = tolerances_of(metrics)._asdict()
+    margins = [metric.margin for metric in metrics if isinstance(metric, HitMetric)]
+    if margins:
+        options["margin"] = margins[0]
     figure, axes = plot_segmentation(y_true, y_pred, typical.X, **options)
     axes[0].set_title(f"{best} on {typical.name}", parse_math=False)
     figure.savefig(path, dpi=150)

@@ -6,35 +6,63 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.cli.doubts import GivesLength, ask
-from sktime_segmetrics.cli.reader import form_of
-from sktime_segmetrics.cli.sources import Part
-from sktime_segmetrics.cli.text import INDEX_TITLE
-from sktime_segmetrics.convert.columns import as_column
+from sktime_segmetrics.cli.doubts import ask_about_length
+from sktime_segmetrics.cli.sheets import INDEX_TITLE
+from sktime_segmetrics.cli.sides import Key, Part, Side
 from sktime_segmetrics.convert.coordinates import as_coordinates, as_index
-from sktime_segmetrics.errors import InputError
+from sktime_segmetrics.errors import InputError, brief
 from sktime_segmetrics.inputs.forms import Form, Labels, Points, Rows
-from sktime_segmetrics.inputs.labels import changes_in_most_rows
-from sktime_segmetrics.inputs.parse import points_or_labels, unknown_columns
+from sktime_segmetrics.inputs.parse import unknown_columns
 from sktime_segmetrics.inputs.place_rows import place_rows
 from sktime_segmetrics.inputs.without_x import axis_of_forms, span_of
-from sktime_segmetrics.model.axis import ContinuousAxis, SampleAxis
+from sktime_segmetrics.model.axis import ContinuousAxis
 
 
-def from_data(data: Part, time: str | None) -> pd.DataFrame:
-    """Return the values of ``--series``, on the column ``--time`` if that is given."""
-    title = data.sheet.find(time)
-    if time is not None and title is None:
-        raise ValueError(f"--time {time}: {data.name} has {list(data.cells)}.")
-    # The index that pandas wrote is no feature.
-    frame = data.cells.drop(columns=[title, INDEX_TITLE], errors="ignore")
-    if title is None:
-        return frame.reset_index(drop=True)
-    times, zone = as_coordinates(as_column(data.cells[title], data.name), data.name)
-    return frame.set_axis(as_index(times, zone))
+def X_of(keys: list[Key], sides: list[Side], data: Side | None, several: bool) -> Any:
+    """Return the ``X`` of the series with these keys. The first side is the truth."""
+    (truth, *preds), name = sides, keys[0][0]
+    if data is not None:
+        return _from_data(data, name, sides)
+    X = _from_options(truth.options.args)
+    if X is not None:
+        return X
+
+    truths = [truth.parts[key] for key in {*keys, (name,)} if key in truth.parts]
+    truths = truths or [truth.part((name,))]
+    others = [pred.parts[key] for pred in preds for key in keys if key in pred.parts]
+    with truths[0].sheet.explaining_order():
+        return _from_truth(truths, others, several)
 
 
-def from_options(args: Namespace) -> Any:
+def origin(args: Namespace) -> str:
+    """Say where the series come from."""
+    if args.series:
+        return "--series"
+    if args.span:
+        return "--span truth" if spans_truth(args) else "--span"
+    return "--length" if args.length else "the truth"
+
+
+def _from_data(data: Side, name: str, sides: list[Side]) -> pd.DataFrame:
+    """Return the values that ``--series`` has for one series."""
+    part = data.parts.get((name,), data.parts.get(()))
+    if part is None:
+        raise ValueError(
+            f"--series {data.path} has no data for {name!r}. It has "
+            f"{brief(list(data.series))}."
+        )
+    part.settle_first_row(None)
+    # The index that pandas wrote is no data, and nor is a truth or a prediction.
+    no_data = {INDEX_TITLE}
+    for side in sides:
+        own = side.parts.get((name,), side.parts.get(()))
+        if own is not None and side.path.samefile(data.path):
+            no_data |= {*own.sheet.roles.values(), own.sheet.values_title or ""}
+    spare = [title for title in part.cells if title in no_data]
+    return part.cells.drop(columns=spare) if spare else part.cells
+
+
+def _from_options(args: Namespace) -> Any:
     """Return the ``X`` that ``--length`` or ``--span START END`` gives, or None."""
     if args.length is not None and args.length < 1:
         raise ValueError(f"--length must be 1 or more, but is {args.length}.")
@@ -51,14 +79,14 @@ def spans_truth(args: Namespace) -> bool:
     return bool(args.span == ["truth", "truth"])
 
 
-def from_truth(truths: list[Part], preds: list[Part], several: bool) -> Any:
+def _from_truth(truths: list[Part], preds: list[Part], several: bool) -> Any:
     """Return the ``X`` that the parts of one series' truth show, or ask for it."""
-    forms = [_with_length(form_of(part, None)) for part in truths]
+    forms = [part.form(None) for part in truths]
     first = forms[0]
     if isinstance(first, Labels):
-        ask(GivesLength(first))
+        ask_about_length(first)
         return first.length
-    if spans_truth(truths[0].options.args):
+    if spans_truth(truths[0].sheet.options.args):
         return _up_to_last_end(forms)
 
     if len(forms) == 1 and _covers_a_series(first, truths[0]):
@@ -76,7 +104,11 @@ def from_truth(truths: list[Part], preds: list[Part], several: bool) -> Any:
         "--series with the data."
     )
     is_log = isinstance(first, Rows) and first.open_ended
-    if isinstance(first, Rows) and first.floats and not truths[0].options["events"]:
+    if (
+        isinstance(first, Rows)
+        and first.floats
+        and not truths[0].sheet.options["events"]
+    ):
         advice += " If it ends where the truth does, pass --span truth."
     if several:
         advice = (
@@ -89,25 +121,18 @@ def from_truth(truths: list[Part], preds: list[Part], several: bool) -> Any:
     raise InputError(f"{truths[0].name} does not say how long the series is. {advice}")
 
 
-def _with_length(form: Form) -> Form:
-    """Take labels beside other columns as one per sample, unless they are a log."""
-    if not (isinstance(form, Points) and form.origin == "label column"):
-        return form
-    if changes_in_most_rows(form.values):
-        return form
-    return points_or_labels(form, SampleAxis(0, len(form.values)))
-
-
 def _covers_a_series(form: Form, part: Part) -> bool:
     """Say whether rows start at 0 and leave no gap."""
     span = span_of(form)
     if not isinstance(form, Rows) or span is None or span.ends.dtype.kind == "M":
         return False
-    if part.options["events"] and form.labels is None:  # events need not cover anything
+    if (
+        part.sheet.options["events"] and form.labels is None
+    ):  # events need not cover anything
         return False
     if span.ends[:1].astype(float).any():
         return False
-    if part.options["end"] == "none":  # which closes all gaps
+    if part.sheet.options["end"] == "none":  # which closes all gaps
         return True
     return place_rows(form, axis_of_forms([form])).covering_ends is not None
 
@@ -148,9 +173,9 @@ def _are_one_apart(form: Form) -> bool:
 
 def _has_fractions(part: Part) -> bool:
     """Say whether the points or the rows of a prediction have fractions."""
-    with part.options.wording():
-        form = form_of(part, None)
-    if isinstance(form, Rows):
-        return form.starts.dtype.kind == "f"
-    is_floats = isinstance(form, Points) and form.values.dtype.kind == "f"
-    return is_floats and bool((form.values % 1 > 0).any())  # type: ignore[union-attr]
+    roles = part.sheet.roles
+    titles = [roles[role] for role in ("start", "end", "duration") if role in roles]
+    if part.cells.shape[1] == 1 and part.threshold is None:
+        titles = list(part.cells.columns)
+    places = part.cells.filter(titles).select_dtypes("float")
+    return bool((places % 1 > 0).any(axis=None))

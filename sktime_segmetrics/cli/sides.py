@@ -1,191 +1,194 @@
-"""The truth and each prediction, with their parts lined up by series."""
+"""The truth, one prediction or the data, split into the rows of each series."""
 
-import warnings
-from argparse import Namespace
-from collections.abc import Hashable
 from dataclasses import dataclass, field
+from typing import TypeAlias
+
+import numpy as np
+import pandas as pd
 
 from sktime_segmetrics.cli import doubts
-from sktime_segmetrics.cli.options import Options
-from sktime_segmetrics.cli.reader import (
-    has_labels,
-    lacks_ends,
-    named_labels,
-)
-from sktime_segmetrics.cli.sources import (
-    Folder,
-    Key,
-    Part,
-    settle_headers,
-)
-from sktime_segmetrics.cli.summary import (
-    Account,
-)
-from sktime_segmetrics.cli.text import TextFile, value_of
-from sktime_segmetrics.errors import (
-    InputError,
-)
-from sktime_segmetrics.inputs.reading import Reading
+from sktime_segmetrics.cli.keywords import LONE_TITLE, columns_to_read, with_options
+from sktime_segmetrics.cli.loading import Upload
+from sktime_segmetrics.cli.sheets import Sheet
+from sktime_segmetrics.datasets.long_tables import LongTable
+from sktime_segmetrics.inputs.forms import Form, Keywords, Points, Source
+from sktime_segmetrics.inputs.labels import changes_in_most_rows
+from sktime_segmetrics.inputs.parse import parse, points_or_labels
+from sktime_segmetrics.model.axis import Axis, SampleAxis
+
+# The name of a series and, if --by splits it further, the names of one class. A plain
+# file, which does not say which series it is for, has the key ().
+Key: TypeAlias = tuple[str, ...]
 
 
-@dataclass
+@dataclass(eq=False)
+class Part:
+    """The rows that a file has for one series, or for one class of it."""
+
+    name: str  # as messages show it
+    sheet: Sheet
+    cells: pd.DataFrame
+    keywords: Keywords = field(default_factory=Keywords)
+    threshold: float | None = None
+    # What the line on its file should tell, beside what it holds.
+    notes: list[str] = field(default_factory=list)
+    _parsed: Form | None = None
+
+    def for_rows(self, names: Key, cells: pd.DataFrame) -> "Part":
+        """Return some of its rows as a part of their own."""
+        name = f"{self.name} ({', '.join(names)})" if names else self.name
+        return Part(name, self.sheet, cells, self.keywords, self.threshold)
+
+    def form(self, axis: Axis | None) -> Form:
+        """Return it as the reader's form. Without an axis, it is to show the series."""
+        if self._parsed is None:
+            self.settle_first_row(None if axis is None else axis.end)
+            source = Source(self.name, self.keywords)
+            self._parsed = parse(self._with_threshold(axis), source, axis)
+
+        form = self._parsed
+        if isinstance(form, Points):
+            form = points_or_labels(form, axis or self._axis_of_labels(form))
+        return with_options(form, self.sheet.options, axis)
+
+    def _axis_of_labels(self, column: Points) -> Axis | None:
+        """Take labels beside other columns as one per sample, unless they are a log."""
+        if column.origin != "label column" or not len(column.values):
+            return None
+        is_declared = self.sheet.options["form"] in ("labels", "marks")
+        if changes_in_most_rows(column.values) and not is_declared:
+            return None
+        return SampleAxis(0, len(column.values))
+
+    def settle_first_row(self, length: int | None) -> None:
+        """Drop the row 0 of a CSV file, if the length shows it to be pandas' header."""
+        if not self.sheet.starts_with_numbering or len(self.cells) == length:
+            return
+        if length is not None and len(self.cells) == length + 1 and not self.sheet.by:
+            self.cells = self.cells[1:].reset_index(drop=True)
+            self.notes.append("the 0 in the first row is taken for pandas' header")
+        else:
+            doubts.numbers_may_be_titles(self.sheet, self.cells)
+
+    def _with_threshold(self, axis: Axis | None) -> pd.DataFrame:
+        if self.threshold is None or not len(self.cells):
+            return self.cells
+        title = self.sheet.values_title
+        if title is None or title not in self.cells:
+            title = LONE_TITLE
+        scores = self.cells[title]
+        # One column that is shorter than the series is points, and not scores.
+        per_sample = not scores.is_unique if axis is None else len(scores) == axis.end
+        if not (per_sample or "label" in self.sheet.roles):
+            return self.cells
+        self.sheet.options.use("threshold")
+        self.notes.append(f"1 where the score is at least {self.threshold:g}")
+        numbers = scores.to_numpy(float, na_value=np.nan)
+        alarms = np.where(np.isnan(numbers), np.nan, numbers >= self.threshold)
+        return self.cells.assign(**{title: alarms})
+
+
 class Side:
-    """The truth or one prediction, while it is read."""
+    """The truth, one prediction or the data, with a part for each series or class."""
 
-    folder: Folder
-    parts: dict[Key, Part]
-    replace_ends: bool = False
-    readings: dict[str, Reading] = field(default_factory=dict)
-    accounts: list[Account] = field(default_factory=list)
-    labels: set[Hashable] = field(default_factory=set)
-
-    @property
-    def options(self) -> Options:
-        """The options as they hold for this side."""
-        return self.folder.options
-
-    @property
-    def has_rows(self) -> bool:
-        """Whether any of its files has a row."""
-        return any(len(sheet.frame) for sheet in self.folder.sheets)
-
-
-def open_sides(args: Namespace, used: set[str]) -> tuple[Side, list[Side], Side | None]:
-    """Open the truth, the predictions other than saved studies, and the data."""
-    of_truth, of_preds = Options(args, True, used), Options(args, False, used)
-    folders = [Folder.open(args.truth, of_truth)]
-    for path in args.pred:
-        if path.suffix.lower() != ".json":
-            folders.append(Folder.open(path, of_preds))
-    # Among folders, the names of the files name the series, and --by splits those.
-    names_series = not all(folder.path.is_dir() for folder in folders)
-    if args.series:
-        folders.append(Folder.open(args.series, of_truth, is_data=True))
-
-    settle_headers(folders, _first_rows_in_doubt(folders))
-    sides = []
-    for folder in folders:
-        with folder.options.wording():
-            for sheet in folder.sheets:
-                doubts.ask(doubts.Table(sheet, folder.options))
-        sides.append(Side(folder, folder.parts(names_series)))
-    data = sides.pop() if args.series else None
-    return sides[0], sides[1:], data
-
-
-def _first_rows_in_doubt(folders: list[Folder]) -> set[TextFile]:
-    """Return the files whose first row is in doubt, or ask if no option answers."""
-    lone_columns = []
-    for folder in folders:
-        if not folder.is_data:
-            lone_columns += [file for file in folder.files if len(file.first_row) == 1]
-    in_doubt, settled_words = set(), set()
-    for folder in folders:
-        for file in folder.files:
-            # A title that many files share is looked for only once.
-            word = tuple(file.first_row) if len(file.first_row) == 1 else None
-            if word in settled_words:
-                continue
-            with folder.options.wording():
-                try:
-                    doubts.ask(doubts.FirstRow(file, folder.options, lone_columns))
-                    if word is not None:
-                        settled_words.add(word)
-                except InputError:
-                    if folder.options["header"] is None:
-                        raise
-                    in_doubt.add(file)
-    return in_doubt
-
-
-def line_up(truth: Side, preds: list[Side], data: Side | None) -> dict[str, list[Key]]:
-    """Return the keys of each series, and give each side its parts under those keys."""
-    if () in truth.parts:  # one plain file, which holds one series
-        truth.parts = {(truth.folder.path.stem,): truth.parts[()]}
-    names = dict.fromkeys(key[0] for key in truth.parts)
-    if data is not None and truth.folder.is_long:
-        # In one long table, a series without events may have no row.
-        names = dict.fromkeys(key[0] for key in data.parts if key) | names
-    if not names:
-        raise ValueError(f"{truth.folder.path} holds no series.")
-    for pred in preds:
-        _match_names(pred, truth, list(names))
-
-    keys: dict[str, list[Key]] = {name: [] for name in names}
-    for side in truth, *preds:
-        for key in side.parts:
-            if len(key) > 1 and key not in keys[key[0]]:
-                keys[key[0]].append(key)
-    return {name: own or [(name,)] for name, own in keys.items()}
-
-
-def background_classes(truth: Side, preds: list[Side]) -> set[Key]:
-    """Return the keys of the parts that are no events, since ``--background`` says so.
-
-    That option names labels. So it names values of the last ``--by`` only if the labels
-    went there, and no file has any left. A series or a file may have the same name.
-    """
-    sides, background = [truth, *preds], named_labels(truth.options["background"])
-    if not background:
-        return set()
-    for side in sides:
-        with side.options.wording():
-            if any(map(has_labels, side.parts.values())):
-                return set()
-
-    # A shorter key comes from a row that has only the name of its series.
-    full_length = max((len(key) for side in sides for key in side.parts), default=0)
-    found = set()
-    for side in sides:
-        ends_in_by = full_length > 1 or side.folder.is_long  # or in a file's name
-        if not (ends_in_by and side.options["events"]):
-            continue
-        for key in side.parts:
-            if len(key) == full_length and value_of(key[-1]) in background:
-                side.options.use("background")
-                side.labels |= background
-                found.add(key)
-    return found
-
-
-def _match_names(pred: Side, truth: Side, names: list[str]) -> None:
-    path = pred.folder.path
-    if () in pred.parts:
-        part = pred.parts.pop(())
-        if len(names) > 1 and len(part.cells):
-            raise ValueError(
-                f"{path} must hold several series. Give a folder, or name the column "
-                f"that tells them apart with --by. Its columns are {list(part.cells)}."
-            )
-        pred.parts = {(name,): part for name in names}
-
-    own = {key[0] for key in pred.parts}
-    extra = sorted(own - set(names))
-    if not extra:
-        return
-    message = f"{path} has series that the truth lacks, such as {extra[0]!r}."
-    advice = f"The truth has {names[0]!r}. Name the series alike."
-    if len(extra) == len(own):
-        raise ValueError(f"{message} {advice}")
-    if truth.folder.is_long:
-        raise ValueError(
-            f"{message} {advice} If nothing happens in one, give the truth a row that "
-            "has only its name."
+    def __init__(self, upload: Upload, replace_ends: bool = False) -> None:
+        self.path, self.options, self.sheets = (
+            upload.path,
+            upload.options,
+            upload.sheets,
         )
-    warnings.warn(f"{message} They are left out.", stacklevel=1)
-    pred.parts = {key: part for key, part in pred.parts.items() if key[0] not in extra}
+        self.is_folder = self.path.is_dir()
+        self.parts: dict[Key, Part] = {}
+        self.was_reordered = False  # whether --time has changed the order of its rows
+        self.notes: list[str] = []  # for the line on it
+        self._no_rows: dict[Key, Part] = {}  # for each file, with its columns
+
+        threshold = None if upload.is_data else _threshold_for(upload)
+        for sheet in self.sheets:
+            with self.options.wording():
+                whole = Part(str(sheet.path), sheet, sheet.frame)
+                if not upload.is_data:
+                    whole.cells, whole.keywords = columns_to_read(sheet, replace_ends)
+                if _holds_numbers(sheet):
+                    whole.threshold = threshold
+                self._split(whole)
+
+    @property
+    def is_long(self) -> bool:
+        """Whether it is one file, which ``--by`` splits into series."""
+        return not self.is_folder and bool(self.sheets[0].by)
+
+    @property
+    def series(self) -> dict[str, None]:
+        """The names of the series that it has rows or a file for, in their order."""
+        return dict.fromkeys(key[0] for key in self.parts if key)
+
+    def _split(self, whole: Part) -> None:
+        """Add the parts of one file."""
+        sheet = whole.sheet
+        stem: Key = (sheet.path.stem,) if self.is_folder else ()
+        # The first --by goes alone, since a row may have only the name of its series.
+        first_by, further_by = sheet.by[:1], sheet.by[1:]
+        table = LongTable(whole.cells, whole.name, first_by, sheet.time)
+        self.was_reordered |= table.was_reordered
+        no_rows = (
+            table.no_rows.drop(columns=further_by) if further_by else table.no_rows
+        )
+        self._no_rows[stem] = whole.for_rows((), no_rows)
+        if stem and not table.parts:  # the file still shows that its series is there
+            self.parts[stem] = whole.for_rows((), no_rows)
+
+        for name, rows in table.parts.items():
+            key = (str(name),) if first_by else ()
+            if not further_by or not len(rows):
+                self.parts[stem + key] = whole.for_rows(
+                    key, rows if len(rows) else no_rows
+                )
+                continue
+            for names, own in LongTable(rows, whole.name, further_by).parts.items():
+                names = names if isinstance(names, tuple) else (names,)
+                own_key = (*key, *map(str, names))
+                self.parts[stem + own_key] = whole.for_rows(own_key, own)
+
+    def part(self, key: Key) -> Part:
+        """Return the part for a series or a class, which may be one without rows."""
+        if key not in self.parts:
+            in_file = self._no_rows.get(key[:1] if self.is_folder else ())
+            like = in_file or Part(str(self.path), self.sheets[0], pd.DataFrame())
+            self.parts[key] = like.for_rows(key, like.cells)
+        return self.parts[key]
 
 
-def settle_ends(sides: list[Side]) -> None:
-    """Apply ``--end none`` to all tables, if there is no table without ends."""
-    for source in "end", "pred_end":
-        affected = []
-        for side in sides:
-            if side.options["end"] == "none" and side.options.source("end") == source:
-                affected.append(side)
-        lacking = False
-        for side in affected:
-            with side.options.wording():
-                lacking |= any(map(lacks_ends, side.parts.values()))
-        for side in affected:
-            side.replace_ends = not lacking
+def _holds_numbers(sheet: Sheet) -> bool:
+    title = sheet.values_title
+    return title is not None and sheet.frame[title].dtype.kind in "iuf"
+
+
+def _threshold_for(upload: Upload) -> float | None:
+    """Return ``--threshold`` if a side holds scores.
+
+    Fractions are scores. So are a prediction's whole numbers, such as counts, unless
+    they are all 0 or 1. Those of a truth are labels.
+    """
+    threshold: float | None = upload.options["threshold"]
+    if threshold is None:
+        return None
+    for sheet in filter(_holds_numbers, upload.sheets):
+        numbers = sheet.frame[sheet.values_title].dropna()
+        if upload.options.is_truth:
+            are_scores = bool((numbers % 1 > 0).any())
+        else:
+            are_scores = not numbers.isin([0, 1]).all()
+        if are_scores:
+            return threshold
+    return None
+
+
+def sides_of(uploads: list[Upload]) -> list[Side]:
+    """Split each upload. ``--end none`` replaces ends only if no table lacks them."""
+    lack_ends = set()  # of --end and --pred-end, those that have a table without ends
+    for upload in uploads:
+        for sheet in upload.sheets:
+            if "start" in sheet.roles and not sheet.roles.keys() & {"end", "duration"}:
+                lack_ends.add(upload.options.source("end"))
+    return [Side(each, each.options.source("end") not in lack_ends) for each in uploads]

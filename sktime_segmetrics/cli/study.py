@@ -10,17 +10,21 @@ from typing import Any
 from sktime.exceptions import FitFailedWarning
 
 from sktime_segmetrics.cli import report
-from sktime_segmetrics.cli.files import read_files
+from sktime_segmetrics.cli.files import Study, read_files
 from sktime_segmetrics.cli.options import Options
+from sktime_segmetrics.cli.summary import listed_columns
 from sktime_segmetrics.cli.terminal import say
 from sktime_segmetrics.datasets.labelled import LabelledSeries
 from sktime_segmetrics.datasets.public import load_tcpd, load_tssb
+from sktime_segmetrics.errors import InputError, NotApplicableError
 from sktime_segmetrics.inputs.arguments import annotators
-from sktime_segmetrics.metrics.base import BaseSegmentationMetric, check_params
+from sktime_segmetrics.inputs.forms import View
+from sktime_segmetrics.metrics.base import BaseSegmentationMetric, check_params, view_of
 from sktime_segmetrics.metrics.catalogue import all_metrics
 from sktime_segmetrics.metrics.scoring import Metrics, named_metrics
+from sktime_segmetrics.runs.storage import StoredPredictions
 from sktime_segmetrics.studies.benchmark import benchmark
-from sktime_segmetrics.studies.results import BenchmarkResult
+from sktime_segmetrics.studies.results import BenchmarkResult, input_errors
 
 
 def run(args: Namespace) -> None:
@@ -40,9 +44,11 @@ def run(args: Namespace) -> None:
 
     lines: list[str] = []
     if args.truth:
-        detectors, series, lines = read_files(args, metrics)
-        with Options(args, True, set()).wording():
-            result = benchmark(detectors, series, metrics)
+        study = read_files(args, metrics)
+        result, series, lines = _scored(study, args, metrics), study.series, study.lines
+        uses_data = View.VALUES in map(view_of, result.metrics.values())
+        if uses_data:
+            lines[-1] += f"; its data are {listed_columns(study.data_columns)}"
     else:
         result, series = _built_in(args, metrics)
 
@@ -54,6 +60,25 @@ def run(args: Namespace) -> None:
     say(table, sys.stdout)
     if args.plot:
         report.save_picture(result, series, args.plot)
+
+
+def _scored(study: Study, args: Namespace, metrics: Metrics | None) -> BenchmarkResult:
+    """Score the files. What a study would call a failure of theirs is an error here."""
+    of_truth, of_preds = Options(args, True, set()), Options(args, False, set())
+    try:
+        result = benchmark(study.detectors, study.series, metrics)
+    except (InputError, NotApplicableError) as error:
+        is_prediction = getattr(error, "argument", None) == "y_pred"
+        with (of_preds if is_prediction else of_truth).wording():
+            raise
+
+    for name, stored in study.detectors.items():
+        if isinstance(stored, StoredPredictions):
+            continue  # a saved study brings its failures along
+        for series, fault in input_errors(result, name):
+            with (of_truth if fault.argument == "y_true" else of_preds).wording():
+                raise fault.after(f"In {name} on the series {series!r}: ")
+    return result
 
 
 def _metric(text: str) -> BaseSegmentationMetric:

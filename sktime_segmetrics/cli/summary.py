@@ -5,13 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sktime_segmetrics.cli.reader import (
-    named_labels,
-    roles_in,
-    values_title,
-)
-from sktime_segmetrics.cli.sources import Part
-from sktime_segmetrics.cli.text import INDEX_TITLE
+from sktime_segmetrics.cli.keywords import LONE_TITLE, named_labels
+from sktime_segmetrics.cli.sheets import INDEX_TITLE
+from sktime_segmetrics.cli.sides import Part, Side
 from sktime_segmetrics.convert.coordinates import as_coordinates, as_index
 from sktime_segmetrics.inputs.forms import Form, Labels, Points, Rows, labels_in
 from sktime_segmetrics.inputs.labels import mark_lengths
@@ -55,15 +51,15 @@ def account_of(part: Part, form: Form, reading: Reading, axis: Axis) -> Account:
 
     if isinstance(form, Points | Rows):
         notes += _on_placing(form, reading, axis)
-    if part.options["threshold"] is not None and _was_scores(part, form):
-        notes.append(f"1 where the score is at least {part.options['threshold']:g}")
-    classes = labels - {0, *named_labels(part.options["background"]), *keywords.ignore}
-    if part.options["events"] and len(classes) > 1:
+    notes += part.notes
+    sheet, options = part.sheet, part.sheet.options
+    classes = labels - {0, *named_labels(options["background"]), *keywords.ignore}
+    if options["events"] and len(classes) > 1:
         notes.append("classes are not told apart")
 
     used = _used_columns(part, form)
-    unused = [t for t in part.cells.columns if t not in used and t != INDEX_TITLE]
-    if len(used) == part.cells.shape[1] == 1 and not part.sheet.has_titles:
+    unused = [title for title in sheet.content if title not in (*used, INDEX_TITLE)]
+    if len(used) == len(sheet.content) == 1 and sheet.without_header:
         used = []  # there is no other column
     return Account(noun, count, len(labels), used, unused, notes)
 
@@ -73,22 +69,14 @@ def _marks(form: Any) -> int:
 
 
 def _used_columns(part: Part, form: Form) -> list[str]:
-    if part.cells.shape[1] == 1:
-        return list(part.cells.columns)
+    sheet = part.sheet
+    if len(sheet.content) == 1:
+        return sheet.content
+    if list(part.cells) == [LONE_TITLE] and "start" in sheet.roles:
+        return [sheet.roles["start"]]  # points, picked from a wider table
     roles = form.source.used or {}
-    titles = [
-        roles[role] for role in ("start", "end", "duration", "label") if role in roles
-    ]
-    if titles == ["points"] and "start" in roles_in(part):  # picked from a wider table
-        return [roles_in(part)["start"]]
-    return list(map(str, titles))
-
-
-def _was_scores(part: Part, form: Form) -> bool:
-    title = values_title(part, roles_in(part))
-    if isinstance(form, Points) or title is None:
-        return False
-    return title in part.sheet.with_fractions
+    order = "start", "end", "duration", "label"
+    return [str(roles[role]) for role in order if role in roles]
 
 
 def _on_placing(form: Points | Rows, reading: Reading, axis: Axis) -> list[str]:
@@ -135,7 +123,7 @@ def _on_unit_and_fit(form: Points | Rows, axis: Axis) -> list[str]:
     return notes
 
 
-def line_on_files(path: object, accounts: list[Account]) -> str:
+def line_on_files(side: Side, accounts: list[Account]) -> str:
     """Return one line on a file or a folder, with ranges if it has several series."""
     by_noun: dict[str, list[Account]] = {}
     for account in accounts:
@@ -154,16 +142,17 @@ def line_on_files(path: object, accounts: list[Account]) -> str:
 
     used = _distinct(title for account in accounts for title in account.used)
     if used:
-        text += f", from the column{'s' if len(used) > 1 else ''} {_listed(used)}"
+        text += f", from {listed_columns(used)}"
     remarks = [text]
     for note in _distinct(note for account in accounts for note in account.notes):
         count = sum(note in account.notes for account in accounts)
         is_fit = note.startswith(("cut", "padded")) and len(accounts) > 1
         remarks.append(f"{count:,} {note}" if is_fit else note)
+    remarks += side.notes
     unused = _distinct(title for account in accounts for title in account.unused)
     if unused:
-        remarks.append(f"not used: {', '.join(unused)}")
-    return f"{path}: {'; '.join(remarks)}"
+        remarks.append(f"not used: {', '.join(_at_most_a_dozen(unused))}")
+    return f"{side.path}: {'; '.join(remarks)}"
 
 
 def _contents(noun: str, accounts: list[Account]) -> str:
@@ -203,5 +192,13 @@ def _distinct(words: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(words))
 
 
-def _listed(words: list[str]) -> str:
-    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else words[0]
+def listed_columns(titles: list[str]) -> str:
+    """Return words such as "the columns a, b and c"."""
+    if len(titles) == 1:
+        return f"the column {titles[0]}"
+    *first, last = _at_most_a_dozen(titles)
+    return f"the columns {', '.join(first)} and {last}"
+
+
+def _at_most_a_dozen(titles: list[str]) -> list[str]:
+    return titles if len(titles) <= 12 else [*titles[:11], f"{len(titles) - 11:,} more"]

@@ -226,7 +226,7 @@ def another_column_may_be_the_label(built: BuiltRows, axis: Axis) -> None:
     if isinstance(value, Events) and placed.covering_ends is None:
         return
     for title, column in rows.source.unused.items():
-        codes = _as_label_codes(title, column, rows.ends - rows.starts)
+        codes = as_label_codes(title, column, rows.ends - rows.starts)
         if codes is None or codes.max() < 0:
             continue
         count = len(np.unique(codes))
@@ -243,7 +243,7 @@ def another_column_may_be_the_label(built: BuiltRows, axis: Axis) -> None:
             )
 
 
-def _as_label_codes(title: Hashable, column: Column, lengths: Array) -> Array | None:
+def as_label_codes(title: Hashable, column: Column, lengths: Array) -> Array | None:
     """Return a code per row, if a column is of a kind that labels are."""
     if holds_stamps(column) or kind_of(column) == "intervals":
         return None

@@ -15,6 +15,7 @@ from sktime_segmetrics.inputs.forms import (
     ColumnOrigin,
     Declared,
     Form,
+    Keywords,
     Labels,
     Points,
     Rows,
@@ -83,6 +84,16 @@ def points_or_labels(column: Points, axis: Axis | None) -> Points | Labels:
     return Labels(
         column.source, column.origin, runs, len(column.values), column.row_index
     )
+
+
+def with_keywords(form: Form, keywords: Keywords) -> Form:
+    """Return a form with further keywords, other than those that name its columns."""
+    source = form.source._replace(keywords=keywords)
+    if isinstance(form, Rows):
+        return form._replace(source=source, closed=keywords.closed or form.closed)
+    if isinstance(form, Labels) and keywords.form == "points":
+        return Points(source, form.origin, form.runs.to_labels(), form.row_index)
+    return form._replace(source=source)
 
 
 def _is_per_sample(column: Points, axis: Axis | None) -> bool:

@@ -104,6 +104,7 @@ def look_up(
         whole = read_object(stored[series], axis, f"The prediction of {name!r}")
         _raise_table_questions(whole, axis, views)
     except TableQuestion as question:
+        question.argument = "y_pred"
         raise in_series(question, series) from None
     except (TypeError, ValueError) as error:
         return [Prediction.failed(error)] * len(folds)

@@ -4,7 +4,7 @@ import platform
 import sys
 from importlib.metadata import version
 
-from tests.benchmarks import command, events, labels, metrics, seeds, tools
+from tests.benchmarks import command, events, fleets, labels, metrics, seeds, tools
 from tests.benchmarks.timing import show
 
 GROUPS = [
@@ -26,6 +26,8 @@ GROUPS = [
     tools.summaries,
     tools.cluster,
     tools.plotting,
+    fleets.long_tables,
+    fleets.many_series,
     command.command,
 ]
 PACKAGES = [

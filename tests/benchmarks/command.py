@@ -10,10 +10,10 @@ import pandas as pd
 
 from tests.benchmarks.timing import within
 
-METRICS = [
+METRICS = " ".join(
     f"--metric={name}"
     for name in ("Covering", "BoundaryF1", "AdjustedRandIndex", "RandIndex")
-]
+)
 IMPORTS = """
 import pathlib, pandas as pd
 from sktime_segmetrics import AdjustedRandIndex, BoundaryF1, Covering, RandIndex
@@ -44,11 +44,11 @@ def command():
             lengths = np.diff(_edges(rng, 1000, n))
             labels = np.repeat(rng.choice(["sit", "walk", "run"], 1000), lengths)
             pd.DataFrame({"label": labels}).to_csv(folder / f"{side}.csv", index=False)
-        yield _row(
+        yield against_script(
             "the command, 10⁶ labels with `--series`",
             folder,
-            "true.csv pred.csv --series series.csv",
-            ONE_PAIR,
+            f"true.csv pred.csv --series series.csv {METRICS}",
+            IMPORTS + ONE_PAIR,
             1.5,
         )
 
@@ -58,11 +58,11 @@ def command():
                 edges = _edges(rng, 8, 5000)
                 table = {"start": edges[:-1], "end": edges[1:], "label": [*"abcabcab"]}
                 pd.DataFrame(table).to_csv(folder / side / f"{number}.csv", index=False)
-        yield _row(
+        yield against_script(
             "the command, 1,000 pairs of small files",
             folder,
-            "true pred",
-            MANY_PAIRS,
+            f"true pred {METRICS}",
+            IMPORTS + MANY_PAIRS,
             2,
         )
 
@@ -71,16 +71,16 @@ def _edges(rng, k, n):
     return np.r_[0, np.sort(rng.choice(np.arange(1, n), k - 1, replace=False)), n]
 
 
-def _row(work, folder, arguments, script, at_most):
+def against_script(work, folder, arguments, script, at_most):
     def run(*words):
         argv = [sys.executable, *words]
         return subprocess.check_output(argv, cwd=folder, text=True)
 
     def ours():
-        return run("-m", "sktime_segmetrics", *arguments.split(), "--quiet", *METRICS)
+        return run("-m", "sktime_segmetrics", *arguments.split(), "--quiet")
 
     def by_hand():
-        return run("-c", IMPORTS + script)
+        return run("-c", script)
 
     expected = [f"{float(score):z.3f}" for score in by_hand().split()]
     if ["pred", *expected, "0"] not in [line.split() for line in ours().splitlines()]:

@@ -1,0 +1,166 @@
+"""The command's options as the reader's keywords.
+
+Those that name columns are settled for a whole file, before it is split. Which of the
+others fit is known once a part of it has been parsed.
+"""
+
+from collections.abc import Hashable
+from typing import Any
+
+import pandas as pd
+
+from sktime_segmetrics.cli.options import Options
+from sktime_segmetrics.cli.sheets import INDEX_TITLE, Sheet
+from sktime_segmetrics.cli.text import value_of
+from sktime_segmetrics.errors import Choice, InputError, brief
+from sktime_segmetrics.inputs.forms import (
+    FROM_SKTIME,
+    Form,
+    Keywords,
+    Labels,
+    Points,
+    labels_in,
+)
+from sktime_segmetrics.inputs.keywords import checked, fitting_keywords
+from sktime_segmetrics.inputs.labels import mark_lengths
+from sktime_segmetrics.inputs.parse import with_keywords
+from sktime_segmetrics.model.axis import Axis
+
+# The reader takes a number for a title as a sign of a header that is none. So a lone
+# column goes to it under this title.
+LONE_TITLE = "values"
+
+
+def columns_to_read(sheet: Sheet, replace_ends: bool) -> tuple[pd.DataFrame, Keywords]:
+    """Return the columns that the reader is to see, and the keywords that name them.
+
+    With ``replace_ends``, ``--end none`` also applies to a table that has ends.
+    """
+    frame, roles, options = sheet.frame, sheet.roles, sheet.options
+    if len(sheet.content) == 1 and sheet.content[0].isdecimal():
+        return frame.rename(columns={sheet.content[0]: LONE_TITLE}), Keywords()
+
+    label: str | None = roles.get("label", "auto")
+    if options["label"] == "none" and ("start" in roles or "ilocs" in frame):
+        options.use("label")
+        if not _keeps_its_labels(sheet):
+            label = None
+    if "start" not in roles:
+        if "duration" in roles:
+            raise InputError(
+                f"{sheet.path} has durations, and no column start. Name the column of "
+                f"starts with {options.flag('start')}. It has {brief(sheet.content)}."
+            )
+        return frame, Keywords(label=label)
+
+    keywords = Keywords(start=roles["start"], label=label)
+    ends = [roles[role] for role in ("end", "duration") if role in roles]
+    if options["end"] == "none" and (replace_ends or not ends):
+        options.use("end")
+        if sheet.has_other_order:  # what is taken for its ends may be its labels
+            raise sheet.unknown_order()
+        return frame.drop(columns=ends), keywords._replace(end=None)
+    if not ends:
+        return _points(sheet), Keywords()
+
+    keywords = keywords._replace(end=roles.get("end", "end"))
+    if "duration" not in roles:
+        return frame, keywords
+    if options["events"]:  # an event without a duration is an instant
+        frame = _with_instants(frame, roles["start"], roles["duration"])
+    # The unit is needed as early as this, to add the durations to the starts.
+    return frame, keywords._replace(duration=roles["duration"], unit=options["unit"])
+
+
+def _keeps_its_labels(sheet: Sheet) -> bool:
+    """Say whether ``--label none`` is about other columns, and not about the labels."""
+    options, title = sheet.options, sheet.roles.get("label")
+    if title is None or sheet.frame[title].isna().all():
+        return False
+    if not options["events"]:
+        return True
+    # Among events it says that classes do not matter. But the labels may say which rows
+    # are events at all.
+    is_mask = sheet.frame[title].dropna().isin([0, 1]).all()
+    return bool(is_mask or options["background"] or options["ignore"])
+
+
+def _points(sheet: Sheet) -> pd.DataFrame:
+    """Return the starts of a table without ends, or ask whether it is a log."""
+    frame, options, start = sheet.frame, sheet.options, sheet.roles["start"]
+    others = [title for title in sheet.content if title not in (start, INDEX_TITLE)]
+    # Fractions beside the points are scores. Anything else may be their labels.
+    may_be_labels = any(frame[title].dtype.kind != "f" for title in others)
+    if len(frame) and may_be_labels and options["label"] != "none":
+        raise InputError(
+            f"{sheet.path} has the columns {brief(sheet.content)}, with starts but no "
+            f"ends. Name the ends with {options.flag('end')} or "
+            f"{options.flag('duration')}.",
+            Choice("If each row lasts until the next", "end", None),
+            Choice("If the starts are points", "label", None),
+        )
+    return frame[[*sheet.by, start]].rename(columns={start: LONE_TITLE})
+
+
+def _with_instants(frame: pd.DataFrame, start: str, duration: str) -> pd.DataFrame:
+    if frame[duration].dtype.kind not in "if":
+        return frame
+    is_instant = frame[duration].isna() & frame[start].notna()
+    return frame.assign(**{duration: frame[duration].mask(is_instant, 0)})
+
+
+def with_options(form: Form, options: Options, axis: Axis | None) -> Form:
+    """Return a form with each option that fits it as a keyword."""
+    fitting = fitting_keywords(form, axis)
+    if getattr(form, "origin", None) in FROM_SKTIME:
+        fitting -= {"unit", "closed"}  # sktime's ilocs say both themselves
+
+    added: dict[str, Any] = {}
+    for name in "unit", "closed", "join", "snap":
+        if name in fitting and options[name] is not None:
+            added[name] = options.use(name)
+    if options["form"] is not None and _takes_form(form, options["form"]):
+        added["form"] = options.use("form")
+    if added.get("form") not in ("points", "marks"):
+        added |= _keywords_on_labels(form, options)
+    if not added:
+        return form
+    return with_keywords(form, checked(form.source.keywords._replace(**added)))
+
+
+def _keywords_on_labels(form: Form, options: Options) -> dict[str, Any]:
+    if options["fill"] is None and not (options["ignore"] or options["background"]):
+        return {}
+    keywords: dict[str, Any] = {}
+    labels = set(labels_in(form)) - {None}
+    if labels and options["fill"] is not None:
+        keywords["fill"] = value_of(options.use("fill"))
+    if options["ignore"] and (labels or options["ignore"] == ["NA"]):
+        keywords["ignore"] = [value_of(text) for text in options.use("ignore")]
+    if labels and options["background"]:
+        background = named_labels(options["background"])
+        # In 0s and 1s the background is 0, whatever the other files call theirs.
+        is_mask = 0 in labels and labels <= {0, 1}
+        if not is_mask or {0, 1} & background:
+            options.use("background")
+            keywords["background"] = list(background)
+    return keywords
+
+
+def named_labels(texts: list[str] | None) -> set[Hashable]:
+    """Return the labels that an option names, other than NA."""
+    return set(map(value_of, texts or [])) - {None}
+
+
+def _takes_form(form: Form, wanted: str) -> bool:
+    """Say whether ``--form`` fits a file, so that it leaves the other files alone."""
+    if isinstance(form, Points):
+        return wanted == "points"
+    if not isinstance(form, Labels):
+        return False
+    if wanted == "points":
+        return form.runs.n_states == form.length
+    if wanted == "marks":  # long runs of other values than 0 are states
+        lengths = mark_lengths(form.runs)
+        return bool(lengths.sum() <= 2 * len(lengths))
+    return True

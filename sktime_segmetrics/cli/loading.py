@@ -1,0 +1,277 @@
+"""Open each file as a ``Sheet``. This is the only place where files become frames."""
+
+from argparse import Namespace
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sktime_segmetrics.cli import text_doubts
+from sktime_segmetrics.cli.options import Options
+from sktime_segmetrics.cli.sheets import INDEX_TITLE, Sheet, column_number
+from sktime_segmetrics.cli.text import TextFile, value_of
+from sktime_segmetrics.errors import InputError, brief
+
+
+@dataclass
+class Upload:
+    """What one path on the command line stands for: one file, or a folder of them."""
+
+    path: Path
+    options: Options
+    is_data: bool = False
+    sheets: list[Sheet] = field(default_factory=list)
+
+
+def files_in(path: Path) -> list[Path]:
+    """Return the files that a path stands for."""
+    if not path.is_dir():
+        return [path]
+    return sorted(p for p in path.iterdir() if p.is_file() and p.name[0] != ".")
+
+
+def is_saved_study(path: Path) -> bool:
+    """Say whether a prediction is a file that ``BenchmarkResult.save`` has written."""
+    return path.suffix.lower() == ".json"
+
+
+def load(args: Namespace, used: set[str]) -> list[Upload]:
+    """Open the truth, the predictions other than saved studies, and last the data."""
+    of_truth, of_preds = Options(args, True, used), Options(args, False, used)
+    uploads = [Upload(args.truth, of_truth)]
+    uploads += [Upload(p, of_preds) for p in args.pred if not is_saved_study(p)]
+    # Among folders, the names of the files name the series, and --by splits those.
+    by_names_series = not all(upload.path.is_dir() for upload in uploads)
+    if args.series:
+        uploads.append(Upload(args.series, of_truth, is_data=True))
+
+    opened = [(upload, _open(upload)) for upload in uploads]
+    texts = {
+        file: upload
+        for upload, files in opened
+        for file in files
+        if isinstance(file, TextFile)
+    }
+    headers = _headers(texts)
+    for upload, files in opened:
+        with upload.options.wording():
+            for file in files:
+                sheet = _sheet(file, headers, upload, by_names_series)
+                upload.sheets.append(sheet)
+    return uploads
+
+
+def _open(upload: Upload) -> list[TextFile | Path]:
+    """Read the files of text. Those in Parquet need no look before they are read."""
+    paths = files_in(upload.path)
+    if not paths:
+        raise ValueError(f"{upload.path} has no files.")
+    if len({path.stem for path in paths}) < len(paths):
+        raise ValueError(
+            f"{upload.path} has two files that differ only in their suffix."
+        )
+    files: list[TextFile | Path] = []
+    for path in paths:
+        if path.suffix.lower() == ".parquet":
+            files.append(path)
+        else:
+            separator = None if upload.is_data else upload.options.use("sep")
+            files.append(TextFile(path, separator))
+    return files
+
+
+def _headers(texts: dict[TextFile, Upload]) -> dict[TextFile, bool]:
+    """Return for each file whether its first row holds titles.
+
+    ``--header`` and ``--no-header`` answer for the files whose first row is unclear. If
+    there is none, they overrule the rule for all.
+    """
+    unclear = _asked_about(texts) | {f for f in texts if f.has_unclear_first_row}
+    options_that_answer = {texts[file].options.source("header") for file in unclear}
+
+    headers = {}
+    for file, upload in texts.items():
+        options = upload.options
+        is_for_all = options.source("header") not in options_that_answer
+        applies = file in unclear or (is_for_all and not upload.is_data)
+        if applies and options["header"] is not None:
+            headers[file] = options.use("header")
+        else:
+            headers[file] = file.seems_to_have_header
+    return headers
+
+
+def _asked_about(texts: dict[TextFile, Upload]) -> set[TextFile]:
+    """Return the files whose first row is in doubt, or ask if no option answers."""
+    one_column_files = []
+    for file, upload in texts.items():
+        if len(file.first_row) == 1 and not upload.is_data:
+            one_column_files.append(file)
+
+    in_doubt, known_titles = set(), set()
+    for file, upload in texts.items():
+        # A lone title that many files share is looked for only once.
+        if tuple(file.first_row) in known_titles:
+            continue
+        with upload.options.wording():
+            try:
+                text_doubts.ask_about_first_row(file, upload.options, one_column_files)
+            except InputError:
+                if upload.options["header"] is None:
+                    raise
+                in_doubt.add(file)
+        if len(file.first_row) == 1 and file not in in_doubt:
+            known_titles.add(tuple(file.first_row))
+    return in_doubt
+
+
+def _sheet(
+    file: TextFile | Path,
+    headers: dict[TextFile, bool],
+    upload: Upload,
+    by_names_series: bool,
+) -> Sheet:
+    """Return the table in a file, with its columns assigned."""
+    if isinstance(file, Path):
+        sheet = _parquet_sheet(file, upload.options)
+    else:
+        sheet = _text_sheet(file, headers[file], upload.options)
+
+    by, args = upload.options["by"] or [], upload.options.args
+    time = args.time
+    if by and by_names_series and upload.path.is_dir():
+        # The first --by is meant for a long table elsewhere in the call. Here the
+        # file's name says the same, so that column is not needed.
+        sheet.frame = sheet.frame.drop(columns=sheet.find(by[0]) or [])
+        by = by[1:]
+    if upload.is_data:  # all classes of a series share its data
+        is_long = by and not upload.path.is_dir() and sheet.find(by[0])
+        sheet.assign_by(by[:1] if is_long else [])
+        sheet.time = sheet.find(time)
+        if time is not None and sheet.time is None:
+            raise ValueError(f"--time {time}: {sheet.path} has {brief(sheet.content)}.")
+        return sheet
+
+    sheet.assign_by(by)
+    sheet.assign_roles()
+    # The number of a column means something only in the file that it is given for.
+    if time is not None and (not time.isdecimal() or upload.path.samefile(args.series)):
+        sheet.assign_time(time)
+    if isinstance(file, TextFile):
+        _settle_labels(sheet, file, headers[file])
+    return sheet
+
+
+def _parquet_sheet(path: Path, options: Options) -> Sheet:
+    try:
+        frame = pd.read_parquet(path)
+    except ValueError as error:
+        raise ValueError(f"{path} cannot be read as Parquet: {error}") from None
+    if any(frame.index.names):  # so that options can name its levels
+        frame = frame.reset_index()
+    frame = frame.rename(columns=str)
+    return Sheet(path, options, frame, list(frame.columns))
+
+
+def _text_sheet(file: TextFile, header: bool, options: Options) -> Sheet:
+    has_titles = header and not file.has_pandas_numbers
+    written = _written_titles(file) if has_titles else []
+    # Names of series such as 007 must not become numbers.
+    by_numbers = [column_number(name, written) for name in options["by"] or []]
+    as_text = [number for number in by_numbers if number is not None]
+    frame = file.read(header, as_text) if file.text else pd.DataFrame()
+
+    # Only now is it known how many columns there are.
+    written += [""] * (frame.shape[1] - len(written))
+    titles = [title or str(number + 1) for number, title in enumerate(written)]
+    frame = _without_blank_columns(frame, written)
+    frame.columns = pd.Index([titles[int(n)] for n in frame.columns], dtype=object)
+    if frame.columns.has_duplicates:
+        raise ValueError(
+            f"{file.path} starts with {brief(file.first_row)}, but each column needs a "
+            "title of its own. Remove any lines above the table, or pass --no-header."
+        )
+    frame = _without_row_numbers(frame)
+    text_doubts.check_empty_lines(file, frame)
+
+    sheet = Sheet(file.path, options, frame, titles)
+    if has_titles:
+        text_doubts.check_title_row(file, frame.shape[1] - (INDEX_TITLE in frame))
+        return sheet
+    first_row = brief(file.first_row)
+    sheet.without_header = f"{file.path} has no header, and starts with {first_row}."
+    if file.separator == " " and frame.iloc[:, -1].hasnans:
+        sheet.without_header += " If a label has spaces, put it in quotes."
+    is_unanswered = options["header"] is None
+    sheet.starts_with_numbering = (
+        is_unanswered and file.is_csv and file.has_pandas_numbers
+    )
+    return sheet
+
+
+def _written_titles(file: TextFile) -> list[str]:
+    """Return the titles in the first row. pandas and R give their index none."""
+    titles = list(file.first_row)
+    # R's write.table has no cell at all above its row names, the first of which is 1.
+    has_one_more = len(file.second_row) == len(titles) + 1
+    second_line = file.text.partition("\n")[2]
+    if has_one_more and second_line.startswith(('"1"', f"1{file.separator}")):
+        titles.insert(0, "")
+    if len(titles) > 1 and not titles[0]:
+        titles[0] = INDEX_TITLE
+    return titles
+
+
+def _without_blank_columns(frame: pd.DataFrame, titles: list[str]) -> pd.DataFrame:
+    """Drop the columns with no title and no cell, which spare separators make."""
+    if frame.shape[1] == 1:  # a lone NA is a prediction too
+        return frame
+    blank = []
+    for number, title in enumerate(titles):
+        if not title and frame[number].isna().all():
+            blank.append(number)
+    return frame.drop(columns=blank) if blank else frame
+
+
+def _without_row_numbers(frame: pd.DataFrame) -> pd.DataFrame:
+    """Drop R's row names or the index of pandas, if they only count the rows."""
+    if frame.shape[1] < 2 or frame.columns[0] != INDEX_TITLE:
+        return frame
+    numbers = frame[INDEX_TITLE].to_numpy()
+    for first in 0, 1:
+        if np.array_equal(numbers, first + np.arange(len(frame))):
+            return frame.drop(columns=INDEX_TITLE)
+    return frame
+
+
+def _settle_labels(sheet: Sheet, file: TextFile, header: bool) -> None:
+    """Make sure that labels are equal just if they are written alike."""
+    title = sheet.values_title
+    if title is None:
+        return
+    column = sheet.frame[title]
+    has_fractions = column.dtype.kind == "f" and bool((column % 1 > 0).any())
+    if column.dtype.kind == "O":
+        typed = _typed_labels(column)
+        if typed is not column:
+            sheet.frame[title] = typed
+            has_fractions = any(isinstance(x, float) and x % 1 for x in typed.unique())
+    # Fractions per sample are scores, and only rows can have them as labels.
+    if has_fractions and ("start" in sheet.roles or "ilocs" in sheet.frame):
+        text_doubts.check_spellings(file, header, sheet.titles.index(title))
+
+
+def _typed_labels(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    """Return labels with their numbers as numbers, also if some others are words.
+
+    In a column of W, 1 and 2, pandas makes text of all. But a file with only 1 and 2
+    has numbers, and the two must compare.
+    """
+    codes, names = pd.factorize(column)
+    values = [value_of(str(name).strip()) for name in names]
+    if all(isinstance(value, str) for value in values):
+        return column
+    typed = np.array([*values, None], dtype=object)[codes]
+    return pd.Series(typed, column.index, dtype=object)
