@@ -17,7 +17,7 @@ from joblib import cpu_count, effective_n_jobs
 from sktime_segmetrics.runs.copying import Supply
 from sktime_segmetrics.runs.folds import Fold
 from sktime_segmetrics.runs.processes import Pool, thread_limits
-from sktime_segmetrics.runs.running import attempt
+from sktime_segmetrics.runs.running import Prediction, attempt
 from sktime_segmetrics.runs.worker import Outcome, SharedSeries, Task
 
 # sktime's other names for the same thing.
@@ -85,12 +85,12 @@ class Backend:
         stopped = threading.Event()
         if not self.leaves_process:
             turn = threading.Lock()
-            calls = [partial(_here, *run, Path.cwd(), turn) for run in runs]
+            calls = [partial(_here, *run, Path.cwd(), turn, stopped) for run in runs]
             yield from _in_threads(calls, n_jobs, stopped)
             return
 
         series = {fold.series: SharedSeries(fold) for _, fold in runs}
-        work = [(Task(supply.get, fold), series[fold.series]) for supply, fold in runs]
+        work = [(Task(supply, fold), series[fold.series]) for supply, fold in runs]
         if self.client:
             from sktime_segmetrics.runs.cluster import run_on_cluster  # needs dask
 
@@ -126,9 +126,17 @@ def _client(scheduler: Any) -> Any:
     return scheduler
 
 
-def _here(supply: Supply, fold: Fold, folder: Path, turn: "threading.Lock") -> Outcome:
+def _here(
+    supply: Supply,
+    fold: Fold,
+    folder: Path,
+    turn: "threading.Lock",
+    stopped: threading.Event,
+) -> Outcome:
     # Two runs of `lambda X: model.fit_predict(X)` at one time would share the model.
     with turn if supply.shares_state else nullcontext():
+        if stopped.is_set():  # while this run waited for its turn
+            return Outcome(Prediction(None, error="The study was stopped."))
         prediction, _ = attempt(supply.get, fold, folder)
     return Outcome(prediction)
 

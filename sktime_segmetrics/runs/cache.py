@@ -28,7 +28,7 @@ from sktime_segmetrics import __version__
 from sktime_segmetrics.runs.files import write_whole
 from sktime_segmetrics.runs.fingerprint import Fingerprint, fingerprint
 from sktime_segmetrics.runs.folds import Fold
-from sktime_segmetrics.runs.running import Detector, Prediction, message_of
+from sktime_segmetrics.runs.running import Detector, Prediction, Variant, message_of
 from sktime_segmetrics.runs.sources import OwnFiles, file_hash, installed_packages
 from sktime_segmetrics.runs.worker import Outcome
 
@@ -49,7 +49,7 @@ class Cache:
     def __init__(
         self,
         parent: str | PathLike[str],
-        detectors: Mapping[Hashable, Detector],
+        detectors: Mapping[Hashable, Detector | Variant],
         folds: list[Fold],
     ) -> None:
         self._root = Path(parent).expanduser().resolve() / FOLDER
@@ -58,6 +58,7 @@ class Cache:
         self._file_names = _file_names(folds)
         # The batch that each detector's new runs go into.
         self._batches = {name: uuid4().hex for name in detectors}
+        self.reused = 0  # the number of runs that `reuse` has spared
         self._stored: dict[Run, _Record] = {}
         for name in self._keys:
             for fold in self._file_names:
@@ -97,6 +98,7 @@ class Cache:
         for (name, fold), record in self._stored.items():
             if name not in distrusted:
                 predictions[name, fold] = record.prediction
+                self.reused += 1
             elif (name, fold) in checks:  # it has just been made again
                 predictions[name, fold] = checks[name, fold].prediction
                 self.put((name, fold), checks[name, fold])
@@ -143,16 +145,26 @@ class Cache:
 
 
 def _detector_keys(
-    detectors: Mapping[Hashable, Detector],
+    detectors: Mapping[Hashable, Detector | Variant],
 ) -> dict[Hashable, Fingerprint]:
     software = __version__, sys.version, installed_packages()
     keys = {}
+    of_bases: dict[int, Fingerprint | None] = {}  # the variants of a grid share one
     for name, detector in detectors.items():
-        if isinstance(detector, BaseDetector):
-            detector = detector.clone()  # what it was fitted to does not matter
-        key = _key(f"Detector {name!r}", (software, name, detector))
-        if key is not None:
-            keys[name] = key
+        base, configure = (
+            detector if isinstance(detector, Variant) else (detector, None)
+        )
+        what = f"Detector {name!r}"
+        if id(base) not in of_bases:
+            # What an sktime detector was fitted to does not matter.
+            unfitted = base.clone() if isinstance(base, BaseDetector) else base
+            of_bases[id(base)] = _key(what, unfitted)
+        shared = of_bases[id(base)]
+        own = shared and _key(what, (software, name, shared.digest, configure))
+        if shared and own:
+            keys[name] = Fingerprint(
+                own.digest, shared.has_own_code or own.has_own_code
+            )
     return keys
 
 

@@ -1,7 +1,10 @@
 """Run tasks on a dask cluster. Each dask task hands its run to a child process."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from copy import copy
+from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import dask
@@ -60,23 +63,41 @@ def _submit(
     """Return each run's future. dask drops a series when its runs are done."""
     # dask advises scattering large data, but that is lost with its worker.
     with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 PB"}):
-        held_pool = client.submit(_hold, pool, pure=False, **options)
-        held_series, futures = {}, {}
+
+        @cache
+        def held(value: object) -> Any:
+            """Send what many runs share only once."""
+            return client.submit(_hold, _Opaque(value), pure=False, **options)
+
+        futures = {}
         for number, (task, series) in enumerate(work):
-            if series not in held_series:
-                held_series[series] = client.submit(
-                    _hold, series, pure=False, **options
-                )
-            arguments = held_pool, task, held_series[series]
-            futures[client.submit(_run, *arguments, pure=False, **options)] = number
+            bare = copy(task)
+            bare.supply = replace(task.supply, get_base=_nothing)
+            shared = held(pool), held(task.supply.get_base), held(series)
+            futures[client.submit(_run, bare, *shared, pure=False, **options)] = number
     return futures
 
 
-def _hold(value: object) -> object:
-    return value
+class _Opaque:
+    """Keeps dask from looking into a value, or from calling it."""
+
+    def __init__(self, value: object) -> None:
+        self.value = value
 
 
-def _run(pool: Pool, task: Task, series: SharedSeries) -> Outcome:
+def _hold(opaque: _Opaque) -> object:
+    return opaque.value
+
+
+def _nothing() -> Any:
+    """Stand in for a detector that is sent on its own."""
+
+
+def _run(
+    bare: Task, pool: Pool, get_base: Callable[[], Any], series: SharedSeries
+) -> Outcome:
+    task = copy(bare)
+    task.supply = replace(bare.supply, get_base=get_base)
     # dask cannot stop a running task. It only marks it as cancelled.
     worker = get_worker()
     own = worker.state.tasks[worker.get_current_task()]

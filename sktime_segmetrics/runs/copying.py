@@ -1,28 +1,63 @@
 """Give each run its detector, here or in another process."""
 
 import copy
+import io
 import json
 import sys
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache, partial
 from types import FunctionType, ModuleType
-from typing import Any, NamedTuple
+from typing import Any
 
 import cloudpickle
 from sktime.detection.base import BaseDetector
 
-from sktime_segmetrics.runs.running import Detector, message_of
-from sktime_segmetrics.runs.sources import own_modules
+from sktime_segmetrics.runs.running import Detector, Variant, message_of
+from sktime_segmetrics.runs.sources import is_own, own_modules
+
+_CACHED_FUNCTION = type(cache(len))
 
 
-class Supply(NamedTuple):
+@dataclass(frozen=True)
+class Supply:
     """How a run gets its detector."""
 
-    get: Callable[[], Detector]
+    get_base: Callable[[], Detector]
     # Whether runs may share an object through it, and so must not run at one time.
     shares_state: bool = False
+    # For a variant: how to get the function that sets its parameters.
+    get_configure: Callable[[], Any] | None = None
+
+    def get(self) -> Detector:
+        """Return the detector for one run."""
+        if self.get_configure is None:
+            return self.get_base()
+        configured: Detector = self.get_configure()(self.get_base())
+        return configured
+
+
+def supplies_of(
+    detectors: Mapping[Hashable, Detector | Variant], leave_process: bool
+) -> dict[Hashable, Supply]:
+    """Return each detector's supply. The variants of one detector share its copy."""
+    supply = supply_elsewhere if leave_process else supply_here
+    supplies: dict[Hashable, Supply] = {}
+    of_bases: dict[int, Supply] = {}
+    for key, detector in detectors.items():
+        name = f"Detector {key!r}"
+        if not isinstance(detector, Variant):
+            supplies[key] = supply(detector, name)
+            continue
+        if id(detector.base) not in of_bases:
+            of_bases[id(detector.base)] = supply(detector.base, name)
+        get_configure = supply(detector.configure, name).get_base
+        supplies[key] = replace(
+            of_bases[id(detector.base)], get_configure=get_configure
+        )
+    return supplies
 
 
 def supply_here(detector: Detector, name: str) -> Supply:
@@ -49,6 +84,8 @@ def supply_elsewhere(detector: Detector, name: str) -> Supply:
         if isinstance(detector, BaseDetector):
             detector = detector.clone()
         return Supply(_packed(detector, name))
+    except MemoryError:
+        raise
     except Exception as error:
         raise TypeError(
             f"{name} cannot be sent to another process: {message_of(error)}. Make that "
@@ -59,14 +96,16 @@ def supply_elsewhere(detector: Detector, name: str) -> Supply:
 def _packed(detector: Detector, name: str) -> Callable[[], Detector]:
     try:
         with _own_modules_by_value():
-            return partial(cloudpickle.loads, cloudpickle.dumps(detector))
+            return partial(cloudpickle.loads, _pickled(detector))
+    except MemoryError:
+        raise
     except Exception as error:  # a module holds a lock, say, or imports itself
         reason = message_of(error)
 
     settings = {}
     for module_name, module in own_modules(list(sys.modules)).items():
         settings[module_name] = _plain_variables(module)
-    packed = partial(_load_by_name, cloudpickle.dumps(detector), settings)
+    packed = partial(_load_by_name, _pickled(detector), settings)
     warnings.warn(
         f"{name} uses a module of yours that cannot be pickled, so workers import it. "
         "They get its numbers and texts as they are now, also in lists and dicts, but "
@@ -74,6 +113,28 @@ def _packed(detector: Detector, name: str) -> Callable[[], Detector]:
         stacklevel=2,
     )
     return packed
+
+
+def _pickled(detector: Detector) -> bytes:
+    file = io.BytesIO()
+    _Pickler(file).dump(detector)
+    return file.getvalue()
+
+
+class _Pickler(cloudpickle.Pickler):
+    """Sends a function under ``functools.cache`` as it sends a plain one.
+
+    cloudpickle would send only its name, and the worker would read it from its file.
+    """
+
+    def reducer_override(self, obj: Any) -> Any:
+        if isinstance(obj, _CACHED_FUNCTION) and is_own(obj.__module__):
+            return _cached_again, (obj.__wrapped__, obj.cache_parameters())
+        return super().reducer_override(obj)  # type: ignore[no-untyped-call]
+
+
+def _cached_again(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
+    return lru_cache(**parameters)(function)
 
 
 def _plain_variables(module: ModuleType) -> dict[str, Any]:

@@ -19,8 +19,9 @@ from sktime_segmetrics.runs.sources import is_own, names_in
 
 # What Python adds to a class as it is used, or cannot pickle.
 _BOOKKEEPING = {
-    "__annotations__", "__annotations_cache__", "__dict__", "__firstlineno__",
-    "__slotnames__", "__weakref__", "_abc_impl",
+    "__annotate_func__", "__annotations__", "__annotations_cache__",
+    "__classdictcell__", "__dict__", "__firstlineno__", "__slotnames__", "__weakref__",
+    "_abc_impl",
 }  # fmt: skip
 
 
@@ -100,7 +101,11 @@ class _Hasher(pickle.Pickler):
         if isinstance(obj, MappingProxyType):
             return "mapping", dict(obj)
         if _wraps_function(obj):
-            return type(obj).__name__, obj.__wrapped__
+            settings = {}
+            for key, value in getattr(obj, "__dict__", {}).items():
+                if not key.startswith("_") and isinstance(value, int | float | str):
+                    settings[key] = value
+            return type(obj).__name__, obj.__wrapped__, settings
         return _name_in_library(obj)
 
     def _module(self, module: ModuleType) -> Any:
@@ -119,9 +124,11 @@ class _Hasher(pickle.Pickler):
 
     def _function(self, function: FunctionType) -> Any:
         cells, scope = [], function.__globals__
-        for cell in function.__closure__ or ():
-            with suppress(ValueError):  # not assigned yet
-                cells.append(cell.cell_contents)
+        names = function.__code__.co_freevars
+        for name, cell in zip(names, function.__closure__ or (), strict=True):
+            if name != "__classdict__":  # through which annotations see their class
+                with suppress(ValueError):  # not assigned yet
+                    cells.append(cell.cell_contents)
         if not self._is_own(scope.get("__name__")):
             return scope["__name__"], function.__qualname__, cells
         named = {
@@ -138,13 +145,14 @@ class _Hasher(pickle.Pickler):
 
 
 def _wraps_function(obj: Any) -> bool:
-    """Say whether this is a wrapper that pickle would store by name, or not at all.
+    """Say whether this is a library's wrapper, which pickle may store only by name.
 
-    A function with ``functools.cache`` is one, and so is one that numba compiles.
+    A function with ``functools.cache`` is one, and so is one that numba compiles. A
+    wrapper of the user's own class is hashed with all that it holds, as any object is.
     """
     if isinstance(obj, staticmethod | classmethod):
         return True
-    if not callable(obj) or isinstance(obj, partial):
+    if not callable(obj) or isinstance(obj, partial) or is_own(type(obj).__module__):
         return False
     return isinstance(getattr(obj, "__dict__", {}).get("__wrapped__"), FunctionType)
 

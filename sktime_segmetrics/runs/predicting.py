@@ -1,5 +1,6 @@
 """The first stage of a study: from detectors and folds to predictions."""
 
+import sys
 from collections.abc import Generator, Hashable, Mapping
 from contextlib import chdir, closing
 from functools import partial
@@ -10,16 +11,16 @@ from typing import Any, TypeAlias
 from sktime_segmetrics.model.values import has_values
 from sktime_segmetrics.runs.backends import Backend
 from sktime_segmetrics.runs.cache import Cache, Run
-from sktime_segmetrics.runs.copying import Supply, supply_elsewhere, supply_here
+from sktime_segmetrics.runs.copying import Supply, supplies_of, supply_here
 from sktime_segmetrics.runs.folds import Fold
-from sktime_segmetrics.runs.running import Detector, Prediction, run
+from sktime_segmetrics.runs.running import Detector, Prediction, Variant, run
 from sktime_segmetrics.runs.worker import Outcome
 
 Predictions: TypeAlias = dict[Run, Prediction]
 
 
 def predict_all(
-    detectors: Mapping[Hashable, Detector],
+    detectors: Mapping[Hashable, Detector | Variant],
     folds: list[Fold],
     backend: Backend,
     cache_folder: str | PathLike[str] | None = None,
@@ -29,10 +30,7 @@ def predict_all(
     if not detectors:
         return {}
     _check_values(folds)
-    supply = supply_elsewhere if backend.leaves_process else supply_here
-    supplies = {}
-    for name, detector in detectors.items():
-        supplies[name] = supply(detector, f"Detector {name!r}")
+    supplies = supplies_of(detectors, backend.leaves_process)
     make = partial(_outcomes, supplies, backend, progress)
     cache = None if cache_folder is None else Cache(cache_folder, detectors, folds)
 
@@ -43,6 +41,9 @@ def predict_all(
             predictions = cache.reuse(dict(make(cache.spot_checks())))
         # By series first, so that a process keeps one series for many runs.
         runs = [(name, fold) for fold in folds for name in detectors]
+        if cache and cache.reused:
+            line = f"Reusing {cache.reused:,} of {len(runs):,} runs from the cache."
+            print(line, file=sys.stderr)
         with closing(make([run for run in runs if run not in predictions])) as outcomes:
             for each, outcome in outcomes:
                 predictions[each] = outcome.prediction

@@ -1,6 +1,7 @@
 """One run of a detector: what it may see, what it returns, and how long it takes."""
 
 import math
+import os
 from collections.abc import Callable
 from contextlib import chdir
 from pathlib import Path
@@ -39,6 +40,16 @@ class PredictsAsItFits(Protocol):
 Detector: TypeAlias = (
     BaseDetector | Callable[..., Any] | FitsAndPredicts | PredictsAsItFits
 )
+
+
+class Variant(NamedTuple):
+    """A detector with other parameters, which are set only when a run needs it.
+
+    So the many variants of a grid share one detector, however large that is.
+    """
+
+    base: Detector
+    configure: Callable[[Detector], Detector]  # it may change the copy that it gets
 
 
 class Prediction(NamedTuple):
@@ -135,12 +146,25 @@ def attempt(
     get: Callable[[], Detector], fold: Fold, folder: Path
 ) -> tuple[Prediction, BaseException | None]:
     """Get a detector and run it. An error is returned, and not raised."""
+    process, failure = os.getpid(), None
     try:
-        return run(get(), fold, folder), None
+        prediction = run(get(), fold, folder)
     except KeyboardInterrupt:
         raise
     except BaseException as error:  # sys.exit and asyncio's CancelledError too
-        return Prediction.failed(error), error
+        prediction, failure = Prediction.failed(error), error
+    finally:
+        # If the detector has forked, its child may come back here too. It must not go
+        # on with the study, or its results would be taken for those of other runs.
+        if os.getpid() != process:
+            os._exit(_exit_code(failure))
+    return prediction, failure
+
+
+def _exit_code(error: BaseException | None) -> int:
+    if isinstance(error, SystemExit) and isinstance(error.code, int | None):
+        return error.code or 0
+    return 0 if error is None else 1
 
 
 def _refuse_pyod(detector: BaseDetector) -> None:

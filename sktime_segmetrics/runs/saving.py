@@ -106,7 +106,8 @@ def _run_to_json(run: StoredRun) -> dict[str, Any]:
         record[key] = None if math.isnan(seconds) else seconds
     record["form"] = reading.kind
 
-    optional: dict[str, Any] = {}  # the fields that are left out if empty or false
+    # These fields are left out if they are empty or false.
+    optional: dict[str, Any] = {"from_rows": reading.came_as_rows}
     events, segmentation = reading.events, reading.segmentation
     if isinstance(events, Events):
         record["events"] = _listed(events.edges, axis)
@@ -194,10 +195,17 @@ def _reading(run: dict[str, Any], axis: Axis) -> Reading | Segmentation:
     _require(kind in get_args(Kind), "a form")
     if kind == "events":
         return of_events(_events(run, axis), axis, "y_pred")
-    events = InputError(run["no_events"]) if "no_events" in run else _events(run, axis)
-    if "no_edges" in run:
-        return Reading("y_pred", kind, InputError(run["no_edges"]), events)
-    return Reading("y_pred", kind, _segmentation(run, axis), events)
+    events = _refusal(run, "no_events") or _events(run, axis)
+    segmentation = _refusal(run, "no_edges") or _segmentation(run, axis)
+    came_as_rows = bool(run.get("from_rows"))
+    return Reading("y_pred", kind, segmentation, events, came_as_rows=came_as_rows)
+
+
+def _refusal(run: dict[str, Any], field: str) -> InputError | None:
+    if field not in run:
+        return None
+    _require(isinstance(run[field], str), f"the field {field}")
+    return InputError(run[field])
 
 
 def _events(run: dict[str, Any], axis: Axis) -> Events:

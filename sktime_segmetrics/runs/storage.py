@@ -101,11 +101,11 @@ def look_up(
         return [Prediction.failed(missing)] * len(folds)
     try:
         axis = axis_of(folds[0].X)
-        whole = read_object(stored[series], axis, f"The prediction of {name!r}")
+        whole = read_object(stored[series], axis, "y_pred")
         _raise_table_questions(whole, axis, views)
     except TableQuestion as question:
         question.argument = "y_pred"
-        raise in_series(question, series) from None
+        raise in_series(question.after(f"Detector {name!r}: "), series) from None
     except (TypeError, ValueError) as error:
         return [Prediction.failed(error)] * len(folds)
     predictions = []

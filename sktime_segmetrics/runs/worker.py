@@ -3,7 +3,6 @@
 import os
 import pickle
 import sys
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,6 +10,7 @@ from uuid import uuid4
 
 import cloudpickle
 
+from sktime_segmetrics.runs.copying import Supply
 from sktime_segmetrics.runs.folds import Fold
 from sktime_segmetrics.runs.running import Detector, Prediction, attempt
 from sktime_segmetrics.runs.sources import OwnFiles
@@ -45,8 +45,8 @@ class SharedSeries:
 class Task:
     """One run, without its series. A plain class, as dask would take a tuple apart."""
 
-    def __init__(self, get: Callable[[], Detector], fold: Fold) -> None:
-        self.get = get
+    def __init__(self, supply: Supply, fold: Fold) -> None:
+        self.supply = supply
         self.fold = replace(fold, X=None, truths={})
         self.folder = Path.cwd()
         self.path = [str(Path(entry).absolute()) for entry in sys.path]
@@ -67,7 +67,7 @@ def serve() -> None:
         replies.flush()
 
     def load() -> Detector:
-        detector: Detector = task.get()
+        detector: Detector = task.supply.get()
         reply(LOADED)
         return detector
 

@@ -1,8 +1,7 @@
 """The detectors that a parameter grid stands for."""
 
 import inspect
-from collections.abc import Iterable, Mapping, Sequence
-from copy import deepcopy
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -10,59 +9,66 @@ from sklearn.base import clone
 from sklearn.model_selection import ParameterGrid
 from sktime.detection.base import BaseDetector
 
-from sktime_segmetrics.runs.running import Detector, Prediction
+from sktime_segmetrics.runs.running import Detector, Prediction, Variant
 from sktime_segmetrics.studies.entries import Params
 
 Grid: TypeAlias = Mapping[str, Iterable[Any]] | Sequence[Mapping[str, Iterable[Any]]]
 
 
-def settings(detector: Detector, grid: Grid) -> list[tuple[Params, Detector]]:
+def settings(detector: Detector, grid: Grid) -> list[tuple[Params, Variant]]:
     """Return each combination of parameters, with the detector that has it.
 
     A parameter that the detector lacks is an error. A value that it refuses gives a
-    detector that fails, like one that fails only as it runs.
+    variant whose runs fail.
     """
     combinations = list(ParameterGrid(grid))
     if not combinations:
         raise ValueError("param_grid is empty, so there is nothing to choose from.")
+    return [
+        (own, Variant(detector, _configurer(detector, own))) for own in combinations
+    ]
+
+
+def _configurer(detector: Any, params: Params) -> Callable[[Any], Detector]:
+    """Check the names of parameters, and return the function that sets them."""
     if isinstance(detector, BaseDetector):
-        return [(params, _configured(detector, params)) for params in combinations]
-    if not callable(detector):
-        return [(params, _copy_with(detector, params)) for params in combinations]
-    for params in combinations:
+        return partial(_configured_detector, _by_full_name(detector, params))
+    if callable(detector):
         try:
             inspect.signature(detector).bind("X", **params)
         except TypeError as error:
             raise ValueError(
                 f"param_grid does not fit the function: {error}."
             ) from None
-    return [(params, partial(detector, **params)) for params in combinations]
-
-
-def _copy_with(estimator: Any, params: Params) -> Detector:
-    """Return a copy of another library's estimator, with these parameters."""
-    if not hasattr(estimator, "set_params"):
+        return partial(_configured_function, params)
+    if not hasattr(detector, "set_params"):
         raise TypeError(
-            f"{type(estimator).__name__} has no set_params, so it cannot be tuned. "
-            "Tune a function that makes it from its parameters."
+            f"{type(detector).__name__} has no set_params, so it cannot be tuned. Tune "
+            "a function that makes it from its parameters."
         )
-    twin = deepcopy(estimator)
-    twin.set_params(**deepcopy(params))
-    configured: Detector = twin
-    return configured
+    if hasattr(detector, "get_params"):
+        params = _by_full_name(detector, params)
+    return partial(_configured_estimator, params)
 
 
-def _configured(detector: BaseDetector, params: Params) -> Detector:
-    # The values are cloned too, so that fitting changes no object of the grid.
-    values = clone(_by_full_name(detector, params), safe=False)
+def _configured_function(params: Params, function: Callable[..., Any]) -> Detector:
+    return partial(function, **params)
+
+
+def _configured_estimator(params: Params, estimator: Any) -> Any:
+    estimator.set_params(**params)
+    return estimator
+
+
+def _configured_detector(params: Params, detector: BaseDetector) -> Any:
     try:
-        twin = detector.clone()
-        _set_params(twin, values)
+        # The values are cloned too, so that fitting changes no object of the grid.
+        _set_params(detector, clone(params, safe=False))
         # This runs each constructor with the new parameters, and keeps pretraining.
-        configured: Detector = twin.clone()
+        return detector.clone()
     except Exception as error:
-        return partial(_fail, Prediction.failed(error).error)
-    return configured
+        cause = Prediction.failed(error).error
+        raise ValueError(f"the detector refuses these parameters. {cause}") from error
 
 
 def _by_full_name(detector: BaseDetector, params: Params) -> Params:
@@ -105,7 +111,3 @@ def _set_params(estimator: Any, params: Params) -> None:
         estimator.set_params(**own)
     for part, inner_params in of_parts.items():
         _set_params(estimator.get_params()[part], inner_params)
-
-
-def _fail(message: str | None, X: object) -> None:
-    raise ValueError(f"the detector refuses these parameters. {message}")

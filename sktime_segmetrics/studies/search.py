@@ -147,9 +147,9 @@ class DetectorGridSearch(BaseDetector):
         metrics = choose_metrics(scoring, folds)
         folds = worth_running(folds, metrics)
 
-        grid, detectors = zip(*settings(self._base(), self.param_grid), strict=True)
+        grid, variants = zip(*settings(self._base(), self.param_grid), strict=True)
         backend = Backend(self.backend, self.backend_params)
-        predictions = predict_all(dict(enumerate(detectors)), folds, backend)
+        predictions = predict_all(dict(enumerate(variants)), folds, backend)
         candidates = []
         for number, params in enumerate(grid):
             runs = {f: score_run(metrics, f, predictions[number, f]) for f in folds}
@@ -165,8 +165,9 @@ class DetectorGridSearch(BaseDetector):
         self.best_score_ = float(results[f"mean_test_{first}"].iloc[best])
         self.tuned_on_truth_ = bool(metrics[first].get_tag("requires_y_true"))
         # It is fitted as it was scored: with the truth only if there were folds.
-        seen = truth_for(detectors[best], {} if self.cv is None else folds[0].truths)
-        self.best_estimator_ = detectors[best].fit(X.copy(), seen)
+        chosen = variants[best].configure(self._base().clone())
+        seen = truth_for(chosen, {} if self.cv is None else folds[0].truths)
+        self.best_estimator_ = chosen.fit(X.copy(), seen)
         return self
 
     def _predict(self, X: Any) -> Any:

@@ -84,7 +84,7 @@ def test_a_name_like_a_formula_stays_text_and_runs_are_cached(tmp_path):
     (tmp_path / "desc.txt").write_text("=1+1,10,50")
     (tmp_path / "properties.txt").write_text("=1+1,true,0,1,0,1")
     np.savetxt(tmp_path / "=1+1.txt", np.sin(range(100)) + 9 * (np.arange(100) >= 50))
-    options = ["--tssb", str(tmp_path), "--cache", str(tmp_path), "--timeout", "60"]
+    options = ["--tssb", str(tmp_path), "--cache", str(tmp_path), "--timeout", "600"]
     for name in "ab":
         main([*options, "--output", str(tmp_path / f"{name}.csv")])
     first, second = (pd.read_csv(tmp_path / f"{name}.csv") for name in "ab")

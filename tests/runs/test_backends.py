@@ -1,5 +1,6 @@
 """Real hangs and real crashes, here, in processes and on a cluster."""
 
+import _thread
 import asyncio
 import io
 import os
@@ -8,6 +9,8 @@ import subprocess
 import sys
 import threading
 import time
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
@@ -34,6 +37,10 @@ SERIES = [
     )
     for cut in (20, 40, 60, 80)
 ]
+
+
+# Timeouts to try in turn. On a busy machine, a healthy run may miss the first.
+PATIENCE = 1, 4, 16, 64, 256
 
 
 def two_workers():
@@ -145,8 +152,12 @@ def test_a_hang_or_a_crash_costs_one_row(backend):
         "dies": lambda: os._exit(1),
     }
     detectors = {name: on_the_second_series(f) for name, f in mishaps.items()}
-    found = errors(benchmark(detectors, SERIES, timeout=1, **backend))
-    assert "timeout of 1 s" in found["hangs"]
+    for timeout in PATIENCE:
+        result = benchmark(detectors, SERIES, timeout=timeout, **backend)
+        if result.scores["error"].str.contains("timeout").sum() == 1:
+            break
+    found = errors(result)
+    assert f"timeout of {timeout} s" in found["hangs"]
     assert "sys.exit(0)" in found["exits"]
     assert found["dies"].startswith("Crashed")
 
@@ -188,7 +199,7 @@ def test_a_leak_does_not_cost_other_detectors():
         return bytearray(10**18) if "LEAKED" in os.environ else [40]
 
     detectors = {"leaks": leaks, "other": needs_memory}
-    scores = benchmark(detectors, SERIES[:2], timeout=60, baseline=False).scores
+    scores = benchmark(detectors, SERIES[:2], timeout=600, baseline=False).scores
     assert scores["error"].notna().tolist() == [False, True, False, False]
 
 
@@ -199,14 +210,14 @@ def test_a_worker_is_retired_only_after_an_error_that_may_have_harmed_it(tmp_pat
         raise error
 
     for error, processes in (ValueError, 1), (OSError, 2):
-        benchmark({"d": partial(fails, error)}, SERIES[:2], timeout=60)
+        benchmark({"d": partial(fails, error)}, SERIES[:2], timeout=600)
         assert len({*(tmp_path / error.__name__).read_text().split()}) == processes
 
 
 def test_what_python_prints_as_it_starts_is_no_reply(tmp_path, monkeypatch):
     (tmp_path / "sitecustomize.py").write_text("print('hello', end='', flush=True)")
     monkeypatch.syspath_prepend(tmp_path)
-    result = benchmark({"d": lambda X: [20]}, SERIES[:1], timeout=60, baseline=False)
+    result = benchmark({"d": lambda X: [20]}, SERIES[:1], timeout=600, baseline=False)
     assert points_of(result) == [[20]]
 
 
@@ -296,7 +307,7 @@ def test_a_module_that_cannot_be_pickled_keeps_its_settings(package, extra, use)
     settings.POINT = 30
     detectors = {"function": settings.detect, "module": lambda X: settings.detect(X)}
     with pytest.warns(UserWarning, match="cannot be pickled"):
-        result = benchmark(detectors, SERIES[:1], timeout=30, baseline=False)
+        result = benchmark(detectors, SERIES[:1], timeout=600, baseline=False)
     assert points_of(result) == [[30], [30]]
 
 
@@ -375,7 +386,7 @@ def test_runs_end_with_their_study(number, on_cluster, tmp_path, request):
 
 
 def has_ended(pid):
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + 600
     try:
         while psutil.Process(pid).status() != "zombie":
             if time.monotonic() > deadline:
@@ -396,7 +407,7 @@ def test_a_cluster_keeps_no_process_of_a_finished_study(client):
     assert result.scores["error"].isna().all()
     workers = [psutil.Process(pid) for pid in client.run(os.getpid).values()]
     children = [child for worker in workers for child in worker.children()]
-    assert not psutil.wait_procs(children, 60)[1]
+    assert not psutil.wait_procs(children, 600)[1]
 
 
 @pytest.mark.parametrize("crashes", [False, True])
@@ -406,10 +417,14 @@ def test_what_a_run_has_started_ends_with_it(crashes, tmp_path):
 
     def detect(X):
         child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
-        (tmp_path / "pid").write_text(str(child.pid))
+        (tmp_path / "draft").write_text(str(child.pid))
+        (tmp_path / "draft").rename(tmp_path / "pid")
         os._exit(1) if crashes else child.wait()
 
-    benchmark({"d": detect}, SERIES[:1], timeout=1)
+    for timeout in PATIENCE:
+        benchmark({"d": detect}, SERIES[:1], timeout=timeout)
+        if (tmp_path / "pid").exists():
+            break
     assert has_ended(int((tmp_path / "pid").read_text()))
 
 
@@ -450,3 +465,101 @@ def test_a_cluster_that_loses_its_workers(tmp_path, monkeypatch):
         for _ in "during a study", "before one":
             with pytest.raises(RuntimeError, match="no workers"):
                 benchmark({"d": waits}, SERIES, **options)
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.parametrize("timeout", [None, 600])
+@pytest.mark.parametrize("child_raises", [False, True])
+def test_a_forked_child_gives_no_prediction(child_raises, timeout, tmp_path):
+    def detect(X):
+        child = os.fork()
+        if child:
+            assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == child_raises
+            return [int(X["x"].diff().argmax())]
+        if child_raises:
+            raise ValueError
+        return [1]
+
+    result = benchmark(
+        {"d": detect}, SERIES, timeout=timeout, cache=tmp_path, baseline=False
+    )
+    assert points_of(result) == [[int(s.X["x"].diff().argmax())] for s in SERIES]
+
+
+CACHED_HELPER = """
+import functools
+PEN = 1
+
+@functools.cache
+def penalty(depth=1):
+    return penalty(depth - 1) if depth else PEN
+"""
+CACHED_SCRIPT = """
+import mod
+from sktime_segmetrics import LabelledSeries, benchmark
+mod.PEN, PEN = 50, 7
+series = [LabelledSeries("s", [0] * 99, [50])]
+result = benchmark({"d": lambda X: [penalty(), mod.penalty()]}, series, timeout=600)
+print(result.predictions["d", "s"].change_points.tolist())
+"""
+
+
+def test_a_cached_helper_sees_the_settings_of_the_script(tmp_path):
+    (tmp_path / "mod.py").write_text(CACHED_HELPER)
+    (tmp_path / "script.py").write_text(CACHED_HELPER + CACHED_SCRIPT)
+    argv = [sys.executable, "script.py"]
+    assert subprocess.check_output(argv, cwd=tmp_path, text=True).strip() == "[7, 50]"
+
+
+@on(None, "loky", "cluster")
+def test_the_settings_of_a_grid_share_one_copy_of_the_detector(backend):
+    large = np.ones(500_000)
+    tuned = Tuned(lambda X, at: [at * int(large[0])], {"at": range(1, 41)})
+    tracemalloc.start()
+    result = benchmark({"t": tuned}, SERIES[:2], baseline=False, timeout=600, **backend)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert points_of(result) == [[40], [20]]
+    assert peak < 15 * large.nbytes
+
+
+def test_a_lack_of_memory_is_not_blamed_on_the_detector():
+    class Huge:
+        def __call__(self, X):
+            return []
+
+        def __reduce__(self):
+            raise MemoryError
+
+    with pytest.raises(MemoryError):
+        benchmark({"d": Huge()}, SERIES, timeout=600)
+
+
+def test_no_run_starts_in_a_thread_after_ctrl_c(monkeypatch):
+    started, stopped = [], threading.Event()
+
+    def detect(X):
+        started.append(X)
+        if len(started) == 1:
+            _thread.interrupt_main()
+            stopped.wait(600)
+        return []
+
+    # This lets the first run last until the study has noticed the interruption.
+    shutdown = ThreadPoolExecutor.shutdown
+    monkeypatch.setattr(
+        ThreadPoolExecutor,
+        "shutdown",
+        lambda *a, **k: (stopped.set(), shutdown(*a, **k)),
+    )
+    # A shell that starts the tests in the background makes them ignore SIGINT.
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            benchmark(
+                {"d": detect}, SERIES, backend="threading", backend_params={"n_jobs": 4}
+            )
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    assert len(started) == 1

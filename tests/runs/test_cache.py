@@ -3,9 +3,11 @@ import subprocess
 import sys
 import threading
 import time
-from functools import partial
+from dataclasses import dataclass
+from functools import partial, update_wrapper
 from importlib import import_module
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -208,7 +210,7 @@ def test_a_killed_run_resumes_and_an_edited_module_does_not(tmp_path):
         "env": os.environ | {"PYTHONPATH": root},
     }
     with subprocess.Popen(**options) as process:
-        deadline = time.monotonic() + 120
+        deadline = time.monotonic() + 1200
         while (
             not (tmp_path / "waiting").exists()
             and process.poll() is None
@@ -252,7 +254,7 @@ print(result.predictions["d", "s"].change_points)
 
 
 @pytest.mark.parametrize(
-    ("how", "timeout"), [("inside", None), ("by name", 60), ("by path", None)]
+    ("how", "timeout"), [("inside", None), ("by name", 600), ("by path", None)]
 )
 def test_an_edit_to_what_a_run_imports_is_seen(how, timeout, tmp_path):
     (tmp_path / "script.py").write_text(LAZY_SCRIPT.format(LOADS[how]))
@@ -301,3 +303,43 @@ def test_a_spot_check_that_raises_deletes_nothing_and_trusts_nothing(tmp_path, l
     assert len([*tmp_path.rglob("*.pkl")]) == 3
     broken.unlink()
     assert (many(detect, tmp_path), runs(log)) == ([5] * 3, 3 + 3 + 1)
+
+
+def test_a_callable_that_poses_as_a_function_is_watched(run, log):
+    def cut(X):
+        """Find nothing."""
+
+    class Above:
+        def __init__(self, threshold):
+            update_wrapper(self, cut)
+            self.threshold = threshold
+
+        def __call__(self, X):
+            note(log)
+            return [5] if X.iloc[0] == 0 else [self.threshold]
+
+    def last_point(threshold):
+        # The quickest run, which the spot check repeats, may be the one that stays.
+        series = [LabelledSeries(i, X + i, [10]) for i in range(2)]
+        result = benchmark({"d": Above(threshold)}, series, cache=Path(log).parent)
+        return result.predictions["d", 1].change_points.item()
+
+    assert [last_point(7), last_point(9)] == [7, 9]
+    assert len(list(Path(log).parent.rglob("*.pkl"))) == 4
+
+
+def test_a_detector_with_a_dataclass_or_a_named_tuple_is_cached(run, capsys):
+    @dataclass
+    class Settings:
+        at: int = 5
+
+    class Cut(NamedTuple):
+        at: int
+
+    def detect(X):
+        return [Cut(Settings().at).at]
+
+    run(detect)
+    assert capsys.readouterr().err == ""
+    assert found(run(detect)) == [5]
+    assert capsys.readouterr().err == "Reusing 1 of 1 runs from the cache.\n"

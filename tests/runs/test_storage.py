@@ -1,3 +1,4 @@
+import json
 import os
 from datetime import date
 from pathlib import Path
@@ -237,3 +238,14 @@ def test_two_halves_of_a_study_are_joined(tmp_path):
     board = benchmark(joined, series, Covering(), baseline=False).leaderboard()
     assert board.loc["d", ["Covering", "saw_truth"]].tolist() == [1, True]
     assert board["failures"].tolist() == [0, 0]
+
+
+@pytest.mark.parametrize("field", ["no_events", "no_edges"])
+def test_a_reason_that_is_no_text_is_damage(field, tmp_path):
+    path = tmp_path / "study.json"
+    benchmark({"d": {"s": [4]}}, [LabelledSeries("s", 10, [5])]).save(path)
+    file = json.loads(path.read_text())
+    file["detectors"][0]["runs"][0][field] = 5
+    path.write_text(json.dumps(file))
+    with pytest.raises(ValueError, match="damaged"):
+        load_predictions(path)
