@@ -74,6 +74,8 @@ class SeriesNeeded(InputError):
 class ColumnsNeeded(InputError):
     """Nothing says what the columns of a frame are."""
 
+    may_be_log = True  # false if some column looks like the ends
+
 
 class ScoresError(InputError):
     """The input has a score for each sample, where a label should be."""
@@ -84,7 +86,7 @@ class LabelsError(InputError):
 
 
 class GapsError(LabelsError):
-    """The truth has gaps, and nothing says whether they are a class or unscored."""
+    """One side has gaps, and nothing says whether they are a class."""
 
 
 class NotApplicableError(ValueError):

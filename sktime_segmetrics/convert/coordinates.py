@@ -97,7 +97,7 @@ def _parse(text: list[str], name: str) -> Any:
         return times if zoned[0] else times.tz_localize(None)
 
     numbers = _as_numbers(text)
-    mostly_numbers = numbers.notna().sum() > (~unread).sum()
+    mostly_numbers = np.count_nonzero(numbers.notna()) > np.count_nonzero(~unread)
     row = numbers.isna().argmax() if mostly_numbers else unread.argmax()
     raise InputError(
         f"{name} has {brief(text[row])} where a position or a time should be. Write "
@@ -123,7 +123,8 @@ def _clock_times(text: list[str], name: str) -> Any:
     if not times.is_monotonic_increasing:
         raise InputError(
             f"{name} has clock times without a date, and they run backwards. If they "
-            "pass midnight, add the dates. Otherwise sort the rows."
+            "pass midnight, add the dates. If they are several series, split them. "
+            "Otherwise sort the rows."
         )
     return times
 
@@ -218,7 +219,7 @@ def check_same_kind(
         return
     advice = ""
     if values.dtype.kind == others.dtype.kind:
-        advice = "tz_localize adds or removes a time zone."
+        advice = "Give the one without a zone its true zone, with tz_localize."
     raise InputError(
         f"{name} holds {first}, but {other_name} holds {second}. Give both in one "
         "form.",

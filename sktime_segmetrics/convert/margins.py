@@ -13,6 +13,9 @@ import pandas as pd
 Margin: TypeAlias = float | str | timedelta | np.timedelta64
 
 
+_CALENDAR_UNIT = re.compile(r"[\d.\s]*([MQYA][SE]?|y|(?i:months?|quarters?|years?))\s*")
+
+
 def parse_margin(margin: Any, name: str = "margin") -> float | Fraction | pd.Timedelta:
     """Return a number of units, a share of the axis or a duration."""
     if isinstance(margin, str):
@@ -27,6 +30,12 @@ def parse_margin(margin: Any, name: str = "margin") -> float | Fraction | pd.Tim
     elif isinstance(margin, Real) and not isinstance(margin, bool):
         if float(margin) >= 0:
             return float(margin)
+    if isinstance(margin, str) and _CALENDAR_UNIT.fullmatch(margin):
+        raise ValueError(
+            f"{name} is {margin!r}, but a duration must have a fixed length, which "
+            "months, quarters and years do not. Give days, such as '90D', or a number "
+            "of samples."
+        )
     raise ValueError(
         f"{name} must be a number of samples, a share such as '1%' or a duration such "
         f"as '5min', and it must not be negative. It is {margin!r}."

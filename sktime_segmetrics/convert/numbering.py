@@ -35,6 +35,11 @@ class NumberedLabels:
         """Which rows have no label."""
         return self.codes < 0
 
+    def label_of(self, row: int) -> Hashable:
+        """Return the label of one row, or None if it is missing."""
+        labels: list[Hashable] = [*self.names.tolist(), None]
+        return labels[int(self.codes[row])]
+
     def among(self, wanted: Collection[Hashable]) -> Array:
         """Return which rows have one of these labels. None stands for a missing one."""
         is_wanted = [name in wanted for name in [*self.names.tolist(), None]]

@@ -100,7 +100,7 @@ def _confusion(y_true: object, y_pred: object, X: object, use_loc: bool) -> "Con
     case = read_arguments(y_true, y_pred, X, View.NAMES).case(View.NAMES)
     overlays = case.without_ignored().overlays(use_loc)
     for overlay in overlays:
-        check_classes(overlay.true, overlay.pred)
+        check_classes(overlay)
     return Confusion.of([(overlay, 1 / len(overlays)) for overlay in overlays])
 
 

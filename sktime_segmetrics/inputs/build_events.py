@@ -8,7 +8,7 @@ import numpy as np
 from sktime_segmetrics.convert.numbering import NumberedLabels, factorized
 from sktime_segmetrics.errors import Choice, InputError, LabelsError
 from sktime_segmetrics.inputs.build_segments import ruler_of
-from sktime_segmetrics.inputs.forms import Rows, Source
+from sktime_segmetrics.inputs.forms import Labels, Rows, Source
 from sktime_segmetrics.inputs.labels import tidy_label
 from sktime_segmetrics.inputs.place_rows import PlacedRows
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis
@@ -120,11 +120,10 @@ def _candidates(placed: PlacedRows, ends: Array) -> tuple[_Candidates, Array]:
     is_before = starts_early & (ends == placed.axis.start)
     is_after = ends_late & (placed.start_coordinates >= series_end)
 
-    # A row that falls between two samples goes to the one that holds its start.
+    # An event takes each period that it touches, so also the one that holds its start.
     held = ruler.holding(placed.start_coordinates)
-    starts = np.where(has_no_length, held, starts)
-    ends = np.where(has_no_length, held, ends)
-    return _Candidates(starts, ends, is_instant), ~(is_before | is_after)
+    ends = np.where(is_instant, held, ends)
+    return _Candidates(held, ends, is_instant), ~(is_before | is_after)
 
 
 def _runs(rows: _Candidates, labels: NumberedLabels) -> _Candidates:
@@ -172,6 +171,21 @@ def _background_needed(
         *choices,
         Choice("If all are events", "background", []),
     )
+
+
+def check_no_transform(form: Labels) -> None:
+    """Refuse what an anomaly detector's ``transform`` returns.
+
+    It has -1 for normal samples, but only 0s if nothing is found. So no one label is
+    its background.
+    """
+    is_unanswered = form.source.keywords.background is None
+    if form.origin == "transform" and is_unanswered and -1 in form.runs.label_set:
+        raise InputError(
+            f"{form.source.name} looks like the output of a detector's transform, "
+            "whose labels do not say reliably what is normal. Score the output of its "
+            "predict. If it comes from elsewhere, give its column another title."
+        )
 
 
 def check_no_labels_named(source: Source) -> None:

@@ -1,11 +1,14 @@
 """Make a ``Segmentation`` of the whole axis, from each of the forms."""
 
+from datetime import tzinfo
+
 import numpy as np
 
 from sktime_segmetrics.convert.coordinates import show_span
-from sktime_segmetrics.errors import Choice, InputError
+from sktime_segmetrics.errors import Choice, InputError, brief
 from sktime_segmetrics.inputs.forms import Labels, Rows, Source
 from sktime_segmetrics.inputs.labels import check_no_scores
+from sktime_segmetrics.inputs.parse_tables import UNTIL_THE_NEXT, ends_meet_next_starts
 from sktime_segmetrics.inputs.place_points import wrong_number_of_labels
 from sktime_segmetrics.inputs.place_rows import PlacedRows
 from sktime_segmetrics.inputs.rulers import Ruler
@@ -13,7 +16,6 @@ from sktime_segmetrics.model.axis import Axis, ContinuousAxis, SampleAxis
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import (
     Segmentation,
-    check_no_overlap,
     cut_at,
     lay_out,
 )
@@ -43,7 +45,9 @@ def marked_places(form: Labels, axis: Axis) -> Array:
 
 def _check_length(form: Labels, axis: Axis) -> None:
     if not isinstance(axis, SampleAxis) or form.length != axis.end:
-        raise wrong_number_of_labels(form.source.name, form.length, axis)
+        raise wrong_number_of_labels(
+            form.source.name, form.length, axis, form.row_index
+        )
 
 
 def of_no_rows(rows: Rows, axis: Axis) -> Segmentation:
@@ -54,15 +58,11 @@ def of_no_rows(rows: Rows, axis: Axis) -> Segmentation:
 def of_rows(placed: PlacedRows) -> Segmentation:
     """Make each row a segment, with gaps where there is no row."""
     rows, axis, ends = placed.rows, placed.axis, placed.segment_ends
-    try:
-        check_no_overlap(rows.starts, rows.ends, rows.tz, rows.source.name)
-        if rows.closed == "both":
-            check_no_overlap(placed.starts, ends, axis.tz, rows.source.name)
-    except InputError as error:
-        choices = [Choice("If the rows are events", "events", True)]
-        if rows.may_be_inclusive:
-            choices.insert(0, Choice("If each lasts until the next", "end", None))
-        raise InputError(error.text, *choices) from None
+    _check_overlaps(rows, rows.starts, rows.ends, rows.tz)
+    if rows.closed == "both":
+        _check_overlaps(rows, placed.starts, ends, axis.tz)
+    if rows.labels is not None:
+        ends = _touching(placed.starts, ends)
 
     join = rows.source.keywords.join
     if join is None:
@@ -71,6 +71,53 @@ def of_rows(placed: PlacedRows) -> Segmentation:
         join = rows.origin != "table"
     span = axis.start, axis.end
     return lay_out(placed.starts, ends, rows.labels, span, axis.tz, join)
+
+
+def _check_overlaps(rows: Rows, starts: Array, ends: Array, tz: tzinfo | None) -> None:
+    """Refuse sorted rows that overlap, unless they have the same label."""
+    if not np.count_nonzero(starts[1:] < ends[:-1]):
+        return
+    filled = (starts < ends).nonzero()[0]
+    reached = np.maximum.accumulate(ends[filled])
+    clashes = starts[filled][1:] < reached[:-1]
+    if rows.labels is not None:
+        codes = rows.labels.codes[filled]
+        clashes &= codes[1:] != codes[:-1]
+    if not clashes.any():
+        return
+
+    second = filled[clashes.argmax() + 1]
+    first = ends[:second].argmax()
+    shown = []
+    for row in first, second:
+        shown.append(show_span(starts[row], ends[row], tz))
+        if rows.labels is not None:
+            shown[-1] += f" with the label {brief(rows.labels.label_of(int(row)))}"
+    error = InputError(
+        f"{rows.source.name} has overlapping segments: {shown[0]} and {shown[1]}."
+    )
+    has_ends = "end" in (rows.source.used or {}) and rows.closed is None
+    if has_ends and ends_meet_next_starts(starts, ends):
+        error.choices += (UNTIL_THE_NEXT,)
+    else:
+        error.text += " A sample can be in only one. Keep one kind of row."
+    # Labelled rows that leave no gap are layers of states, and hardly alarms.
+    if rows.labels is None or (starts[filled][1:] > reached[:-1]).any():
+        error.choices += (Choice("If the rows are events", "events", True),)
+    raise error
+
+
+def _touching(starts: Array, ends: Array) -> Array:
+    """Return ends with which rows touch where they overlap.
+
+    So the rows 0-4 and 1-2, which have one label, become 0-1 and 1-4.
+    """
+    if not np.count_nonzero(starts[1:] < ends[:-1]):
+        return ends
+    filled, ends = (starts < ends).nonzero()[0], ends.copy()
+    reached = np.maximum.accumulate(ends[filled])
+    ends[filled] = np.append(np.minimum(reached[:-1], starts[filled][1:]), reached[-1:])
+    return ends
 
 
 def of_declared(value: Segmentation, axis: Axis, name: str) -> Segmentation:

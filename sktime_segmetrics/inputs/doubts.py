@@ -35,6 +35,7 @@ from sktime_segmetrics.inputs.labels import (
     is_binary,
     label_codes,
     mark_lengths,
+    with_digits_as_numbers,
 )
 from sktime_segmetrics.inputs.place_rows import PlacedRows, bare_period, covers
 from sktime_segmetrics.inputs.reading import Reading
@@ -169,6 +170,8 @@ def _ask_for_unit(
 
 # 2. Are the ends inclusive?
 
+DURATION_TITLE = re.compile("dur|len|width|size|samples|frames|days")
+
 
 def rows_one_step_apart(built: BuiltRows, axis: Axis) -> None:
     """Ask about a table whose rows are one sample apart, such as 10-19 and 20-29."""
@@ -194,6 +197,28 @@ def rows_one_step_apart(built: BuiltRows, axis: Axis) -> None:
     if placed.starts[0] > 0:
         text += f" {COUNT_FROM_ONE}"
     raise TableQuestion(text, as_gaps)
+
+
+def durations_count_the_ends(built: BuiltRows, axis: Axis) -> None:
+    """Ask about a table whose durations are each one more than end less start."""
+    rows = built.placed.rows
+    if not rows.may_be_inclusive or built.placed.covering_ends is not None:
+        return
+    lengths = rows.ends - rows.starts
+    if lengths.dtype.kind == "m":
+        lengths = lengths / np.timedelta64(1, "D")
+    for title, column in rows.source.unused.items():
+        if column.dtype.kind not in "iuf" or pd.isna(column).any():
+            continue
+        # One number beside rows of one length could also be a label, or a channel.
+        is_telling = DURATION_TITLE.search(title_key(title)) or np.ptp(lengths) > 0
+        if is_telling and np.array_equal(np.asarray(column), lengths + 1):
+            raise TableQuestion(
+                f"In {rows.source.name}, each {title!r} is one more than the end less "
+                "the start.",
+                Choice("If each end is the last sample of its row", "closed", "both"),
+                Choice("If it is not", "closed", "left"),
+            )
 
 
 def rows_end_at_midnight(built: BuiltRows, axis: Axis) -> None:
@@ -382,24 +407,6 @@ def log_without_labels_as_events(built: BuiltRows, axis: Axis) -> None:
         )
 
 
-# 6. One series or many?
-
-_SERIES_TITLES = ("file", "filename", "series", "recording", "subject", "chrom")
-
-
-def column_names_several_series(rows: Rows, axis: Axis) -> None:
-    """Ask about a column that may tell several series apart."""
-    if rows.origin != "table":
-        return
-    for title, column in rows.source.unused.items():
-        if title_key(title) in _SERIES_TITLES and pd.Series(column).nunique() > 1:
-            raise TableQuestion(
-                f"{rows.source.name} has several values in its column {title!r}, and a "
-                "score is for one series. If it is one series, drop that column.",
-                Choice("To split it into series", "by", title),
-            )
-
-
 # 7. Points, labels or marks?
 
 
@@ -411,6 +418,7 @@ def zeros_with_isolated_marks(sides: Sides, axis: Axis) -> None:
         side = reading.segmentation
         if not (reading.per_sample and isinstance(side, Segmentation)):
             continue
+        side = with_digits_as_numbers(side)
         if _is_taken_as_labels(reading, side, sides) or not _looks_like_marks(side):
             continue
         marks = "1s" if is_binary(side) else "steps up and down"
@@ -436,8 +444,9 @@ def _is_taken_as_labels(reading: Reading, side: Segmentation, sides: Sides) -> b
     # A truth of 0s and 1s, or one with gaps, shows that the 1s are alarms.
     for true in sides.all[:-1]:
         truth = true.segmentation
-        if isinstance(truth, Segmentation) and (is_binary(truth) or truth.has_gaps):
-            return True
+        if isinstance(truth, Segmentation):
+            if truth.has_gaps or is_binary(with_digits_as_numbers(truth)):
+                return True
     return False
 
 
@@ -655,7 +664,7 @@ def _ask_to_align(
         raise InputError(
             f"{name} and {other_name} differ in their index: row {row} is at "
             f"{index[row]} in the one, and at {other[row]} in the other. Align them.",
-            in_python="To match the labels by position instead, drop their index.",
+            in_python="Drop their index only if you know that the rows match.",
         )
 
 
@@ -686,11 +695,12 @@ DOUBTS: dict[type, list[Callable[[Any, Any], None]]] = {
         index_differs_from_the_series,
         sample_numbers_out_of_order,
     ],
-    Rows: [column_names_several_series, labels_almost_equal, keyword_misspells_a_label],
+    Rows: [labels_almost_equal, keyword_misspells_a_label],
     Declared: [keyword_misspells_a_label],
     BuiltRows: [
         rows_fit_two_units,
         rows_one_step_apart,
+        durations_count_the_ends,
         rows_end_at_midnight,
         row_without_length,
         log_without_labels_as_events,

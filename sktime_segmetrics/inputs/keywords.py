@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
+import pandas as pd
+
 from sktime_segmetrics.inputs.forms import Declared, Form, Keywords, Labels, Points
 from sktime_segmetrics.inputs.labels import tidy_label
 from sktime_segmetrics.inputs.rulers import TIME_UNITS
@@ -38,7 +40,7 @@ def checked(keywords: Keywords) -> Keywords:
     if keywords.fill is not None and None in ignore:
         raise ValueError("The gaps can be filled or ignored, but not both.")
     if background is not None:
-        if not isinstance(background, list | tuple | set):
+        if not pd.api.types.is_list_like(background):
             background = [background]
         background = tuple(map(tidy_label, background))
     fill = tidy_label(keywords.fill)

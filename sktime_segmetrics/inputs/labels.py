@@ -16,6 +16,7 @@ from sktime_segmetrics.numerics.arrays import Array, run_starts
 
 _LISTED = re.compile(r"""\[(['"])([^'"]*)\1\]""")  # what to_csv makes of ["walk"]
 _NUMBER_OR_TIME = re.compile(r"\s*[-+]?\d[\d\s:/.,TZ+-]*(days?.*)?")
+_INTEGER = re.compile(r"-?\d{1,18}")
 _STAMP = re.compile(r"\s*(\d{4}-\d\d|\d+:\d\d|-?\d+ days|\d+[./]\d+[./]\d+)")
 
 
@@ -135,6 +136,20 @@ def is_binary(side: Segmentation) -> bool:
     return side.has_labels and side.n_states <= 3 and side.label_set <= {0, 1}
 
 
+def with_digits_as_numbers(side: Segmentation) -> Segmentation:
+    """Return labels such as "0" and "1" as numbers, if all labels are like that."""
+    if side.names is None or side.names.dtype != object:
+        return side
+    names = side.names.tolist()
+    for name in names:
+        if name is not None and not (
+            isinstance(name, str) and _INTEGER.fullmatch(name)
+        ):
+            return side
+    numbers = np.array([name and int(name) for name in names], object)
+    return side.relabelled(numbers[side.segment_states], join=True)
+
+
 def could_be_points(values: Column) -> bool:
     """Say whether values are numbers or times, none of which repeats."""
     if not len(values):
@@ -151,7 +166,7 @@ def could_be_points(values: Column) -> bool:
 
 def mark_lengths(side: Segmentation) -> Array:
     """Return the length of each run of a label other than 0."""
-    return np.asarray(np.diff(side.edges)[~side.labelled([0, None])])
+    return np.asarray(np.diff(side.edges)[~side.labelled([0, "0", None])])
 
 
 def changes_in_most_rows(labels: Column) -> bool:

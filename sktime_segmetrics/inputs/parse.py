@@ -1,15 +1,16 @@
 """Bring an object to its form, by its type, its columns and its length."""
 
 import re
-from collections.abc import Mapping, Set
+from collections.abc import Hashable, Iterable, Mapping, Set
+from itertools import islice
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.convert.columns import as_column, as_pandas
+from sktime_segmetrics.convert.columns import Column, as_column, as_pandas
 from sktime_segmetrics.convert.coordinates import as_coordinates
-from sktime_segmetrics.errors import ColumnsNeeded, InputError, SeriesNeeded
+from sktime_segmetrics.errors import ColumnsNeeded, InputError, SeriesNeeded, brief
 from sktime_segmetrics.inputs.forms import (
     WRITTEN_INDEX,
     ColumnOrigin,
@@ -20,6 +21,7 @@ from sktime_segmetrics.inputs.forms import (
     Points,
     Rows,
     Source,
+    title_key,
 )
 from sktime_segmetrics.inputs.labels import (
     could_be_points,
@@ -35,10 +37,17 @@ from sktime_segmetrics.inputs.parse_tables import (
     table_rows,
 )
 from sktime_segmetrics.inputs.series import counts_from_zero
+from sktime_segmetrics.inputs.several_series import (
+    starts_begin_anew,
+    title_names_several_series,
+)
 from sktime_segmetrics.model.axis import Axis, SampleAxis
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation
+from sktime_segmetrics.numerics.arrays import Array
 
+START_TITLE = re.compile(r"^(start|onset|begin)")
+END_TITLE = re.compile(r"^(end|stop|offset|dur)")
 _CONTAINERS = list, tuple, np.ndarray, pd.Series, pd.DataFrame, Segmentation, Events
 # A title such as "30" or "start;end" shows that a file was not read as it is meant.
 _NO_TITLE = re.compile(
@@ -104,7 +113,7 @@ def _is_per_sample(column: Points, axis: Axis | None) -> bool:
         return False
     if axis is None:
         return origin in ("plain", "transform") and not could_be_points(column.values)
-    if len(column.values) != axis.end or not isinstance(axis, SampleAxis):
+    if not isinstance(axis, SampleAxis) or len(column.values) != axis.end:
         return False
     # Positions in ilocs, and values of an index, may well name every sample.
     return origin not in ("ilocs", "index") or not could_be_points(column.values)
@@ -118,9 +127,20 @@ def _sequence(
     index: "pd.Index[Any] | None" = None,
 ) -> Form:
     values = as_column(y, source.name)
+    _check_no_segment_objects(values, source.name)
     if holds_intervals(values, may_be_labels=True):
         return interval_rows(Table({}, source), values, "intervals")
     return points_or_labels(Points(source, origin, values, index), axis)
+
+
+def _check_no_segment_objects(values: Column, name: str) -> None:
+    """Refuse other libraries' objects for segments, which would be taken for labels."""
+    first = values[0] if values.dtype == object and len(values) else None
+    if hasattr(first, "start") and hasattr(first, "end"):
+        raise InputError(
+            f"{name} holds objects of the type {type(first).__name__}. Pass their "
+            "starts and ends as pairs, as in [(each.start, each.end) for each in y]."
+        )
 
 
 def _series(series: "pd.Series[Any]", source: Source, axis: Axis | None) -> Form:
@@ -237,6 +257,9 @@ def _one_column(table: Table, index: "pd.Index[Any]", axis: Axis | None) -> Form
         index = pd.Index(table.take("index", WRITTEN_INDEX))
     values = table.take_labels()
     if values is not None and (table.unused or table.keywords.label != "auto"):
+        title_names_several_series(table.name, table.unused)
+        if table.keywords.form == "points":
+            starts_begin_anew(table.name, values, table.unused)
         times = [title for title, each in table.unused.items() if holds_stamps(each)]
         if len(times) == 1 and counts_from_zero(index):
             index = pd.Index(table.unused[times[0]])
@@ -251,17 +274,48 @@ def _one_column(table: Table, index: "pd.Index[Any]", axis: Axis | None) -> Form
     title = table.used.get("label")
     misread = isinstance(title, str) and title != "0" and _NO_TITLE.search(title)
     if values is None or misread:
-        raise unknown_columns(table.name, table.titles)
+        raise unknown_columns(table.name, table.titles, table.unused.values())
     origin: ColumnOrigin = "transform" if table.titles == ["labels"] else "plain"
     return points_or_labels(Points(table.source(), origin, values, index), axis)
 
 
-def unknown_columns(name: str, titles: list[Any]) -> InputError:
+def unknown_columns(
+    name: str, titles: list[Hashable], columns: Iterable[Column] = ()
+) -> InputError:
     """Return the refusal of a frame that is no table and no column of labels."""
-    return ColumnsNeeded(
-        f"{name} has the columns {titles[:8]}, and so neither start and end, nor one "
-        "label per sample.",
-        in_python="Name them to as_segmentation as start=, end=, duration= or label=. "
-        "With end=None, each row lasts until the next. If read_csv has misread a file, "
-        "check its separator, header=None and skiprows.",
+    advice = "Name them to as_segmentation as start=, end=, duration= or label=. "
+    has_title_of_ends = any(END_TITLE.search(title_key(title)) for title in titles)
+    may_be_log = not has_title_of_ends and column_of_ends(columns) is None
+    if may_be_log:
+        advice += "With end=None, each row lasts until the next. "
+    advice += (
+        "If read_csv has misread a file, check its separator, header=None and skiprows."
     )
+    error = ColumnsNeeded(
+        f"{name} has the columns {brief(titles[:8])}, and so neither start and end, "
+        "nor one label per sample.",
+        in_python=advice,
+    )
+    error.may_be_log = may_be_log
+    return error
+
+
+def column_of_ends(columns: Iterable[Column]) -> int | None:
+    """Return the number of a column that could be the ends for an earlier one's starts.
+
+    Only the first rows and columns are looked at, since this only shapes advice.
+    """
+    earlier: list[Array] = []
+    for number, column in enumerate(islice(columns, 20)):
+        try:
+            places, _ = as_coordinates(column[:100], "y")
+        except (InputError, TypeError):
+            continue
+        for starts in earlier:
+            kinds = {starts.dtype.kind, places.dtype.kind}
+            is_comparable = len(kinds) == 1 or kinds == {"i", "f"}
+            if is_comparable and (places > starts).all():
+                return number
+        if len(places):
+            earlier.append(places)
+    return None

@@ -10,7 +10,7 @@ import pandas as pd
 
 from sktime_segmetrics.convert.columns import Column, as_column, holds_floats
 from sktime_segmetrics.convert.coordinates import as_coordinates, as_index, segment_ends
-from sktime_segmetrics.errors import Choice, InputError, TableQuestion
+from sktime_segmetrics.errors import Choice, InputError, TableQuestion, brief
 from sktime_segmetrics.inputs.forms import (
     WRITTEN_INDEX,
     Rows,
@@ -18,11 +18,16 @@ from sktime_segmetrics.inputs.forms import (
     Source,
     title_key,
 )
-from sktime_segmetrics.inputs.labels import tidied, unwrapped
+from sktime_segmetrics.inputs.labels import tidied, tidy_label, unwrapped
 from sktime_segmetrics.inputs.rulers import TIME_UNITS, as_timedeltas
+from sktime_segmetrics.inputs.several_series import (
+    starts_begin_anew,
+    title_names_several_series,
+)
 from sktime_segmetrics.numerics.arrays import Array
 
 LABEL_TITLES = ("label", "labels", "cluster")
+_MONTH = re.compile(r"\s*\d{4}-\d\d\s*")
 _INTERVAL = re.compile(r"^\s*([\[(])([^,]+),([^,]+)([\])])\s*$")
 
 
@@ -89,7 +94,8 @@ class Table:
         found = title if title in self.unused else self._find(title_key(title))
         if found is None:
             raise InputError(
-                f"{self.name} has no column {title!r}. Its columns are {self.titles}."
+                f"{self.name} has no column {title!r}. Its columns are "
+                f"{brief(self.titles)}."
             )
         return found
 
@@ -110,30 +116,30 @@ def table_rows(table: Table, origin: RowsOrigin) -> Rows:
     keywords = table.keywords
     starts = table.take_places("start", keywords.start)
     labels = table.take_labels()
-    if keywords.duration is None and keywords.end is None:
+    given = None
+    if keywords.duration is not None:
+        given = table.take("duration", keywords.duration)
+    elif keywords.end is not None:
+        given = table.take("end", keywords.end)
+    title_names_several_series(table.name, table.unused)
+    starts_begin_anew(table.name, starts, table.unused)
+    if given is None:
         return rows_until_next(table, starts, labels, origin)
 
     # A row without an end gets its start as one, until it is placed on the axis.
     if keywords.duration is None:
-        given = ends = table.take("end", keywords.end)
-        missing, closed = _blank(given), keywords.closed
+        ends, missing, closed = given, _blank(given), keywords.closed
         if missing.any():
             as_objects = pd.Series(starts, dtype=object), pd.Series(given, dtype=object)
             ends = np.where(missing, *as_objects)
     else:
-        given = table.take("duration", keywords.duration)
         missing, closed = _blank(given), "left"
         ends = _ends_after(starts, given, missing, table)
     first, last, tz = segment_ends(starts, ends, table.name)
 
     open_ended = bool(missing.any())
     if open_ended and (missing.sum() > 1 or first[missing][0] < first.max()):
-        raise InputError(
-            f"{table.name} has a missing end, in row {missing.argmax()}, and only the "
-            "last row may lack one.",
-            Choice("If each row lasts until the next", "end", None),
-        )
-    first_end = ends[0] if len(ends) else None
+        raise _missing_ends(table, first, last, missing, [starts, given, labels])
     return Rows(
         table.source(),
         origin,
@@ -145,9 +151,53 @@ def table_rows(table: Table, origin: RowsOrigin) -> Rows:
         floats=holds_floats(starts) or (holds_floats(given) and not open_ended),
         closed=closed,
         open_ended=open_ended,
-        period=_period(first_end),
-        has_clock=_has_clock(first_end, origin),
+        period=_period(ends),
+        has_clock=_has_clock(ends, origin),
     )
+
+
+def _missing_ends(
+    table: Table, starts: Array, ends: Array, missing: Array, taken: list[Column | None]
+) -> InputError:
+    """Return the refusal of rows without an end, other than the last."""
+    title = table.used.get("end", table.used.get("duration"))
+    if missing.all():  # so its cells have probably slipped into other columns
+        columns = [each for each in taken if each is not None] + [
+            *table.unused.values()
+        ]
+        first_row = [tidy_label(each[:1].tolist()[0]) for each in columns]
+        return InputError(
+            f"The column {title!r} of {table.name} is empty. The first row is read as "
+            f"{brief(first_row)}. Check the separators, or drop that column."
+        )
+    error = InputError(
+        f"{table.name} has a missing end, in row {missing.argmax()}, and only the last "
+        "row may lack one. Fill it in."
+    )
+    order = starts.argsort(kind="stable")
+    if ends_meet_next_starts(starts[order], ends[order], known=~missing[order]):
+        error.choices = (UNTIL_THE_NEXT,)
+    return error
+
+
+UNTIL_THE_NEXT = Choice(
+    "If each row lasts until the next, and the last to the end", "end", None
+)
+
+
+def ends_meet_next_starts(
+    starts: Array, ends: Array, known: Array | None = None
+) -> bool:
+    """Say whether sorted rows differ from those of a log by no more than rounding.
+
+    Each end must lie within 1% of a typical row's length of the next start.
+    """
+    known = np.ones(len(starts), bool) if known is None else known
+    if not known[:-1].any():
+        return True
+    lengths = np.sort((ends - starts)[known])
+    misses = np.abs(ends[:-1] - starts[1:])[known[:-1]]
+    return bool((misses <= lengths[len(lengths) // 2] / 100).all())
 
 
 def rows_until_next(
@@ -287,18 +337,34 @@ def _days_later(starts: Any, days: Array) -> Column:
     return ends.array
 
 
-def _period(end: object) -> str | None:
-    """Return the frequency of an end that names a whole period, such as "2024-03"."""
-    if isinstance(end, str) and re.fullmatch(r"\s*\d{4}-\d\d\s*", end):
-        return "M"
-    return end.freqstr if isinstance(end, pd.Period) else None
+def _period(ends: Column) -> str | None:
+    """Return the frequency of ends that all name a whole period, such as "2024-03"."""
+    if isinstance(ends.dtype, pd.PeriodDtype):
+        return str(ends.freqstr)
+    if ends.dtype.kind not in "OU":
+        return None
+    frequencies = set()
+    for end in ends.tolist():
+        if isinstance(end, pd.Period):
+            frequencies.add(end.freqstr)
+        elif isinstance(end, str) and _MONTH.fullmatch(end):
+            frequencies.add("M")
+        else:
+            return None
+    return frequencies.pop() if len(frequencies) == 1 else None
 
 
-def _has_clock(end: object, origin: str) -> bool:
-    # In a table, parse_dates makes midnights of bare dates, so only text can tell.
-    if isinstance(end, str):
-        return ":" in end
-    return origin == "pairs" and isinstance(end, datetime)
+def _has_clock(ends: Column, origin: str) -> bool:
+    """Say whether any end is written with a time of day."""
+    if ends.dtype.kind not in "OU":
+        return False
+    for end in ends.tolist():
+        # In a table, parse_dates makes midnights of bare dates, so only text can tell.
+        if isinstance(end, datetime) and origin == "pairs":
+            return True
+        if isinstance(end, str) and ":" in end:
+            return True
+    return False
 
 
 def _blank(column: Column) -> Array:

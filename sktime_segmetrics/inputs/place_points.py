@@ -1,6 +1,7 @@
 """Put change points, or alarms of one sample, on the axis."""
 
 from datetime import tzinfo
+from typing import Any
 
 import pandas as pd
 
@@ -11,7 +12,7 @@ from sktime_segmetrics.inputs.forms import Points
 from sktime_segmetrics.inputs.labels import changes_in_most_rows, could_be_points
 from sktime_segmetrics.inputs.parse import unknown_columns
 from sktime_segmetrics.inputs.rulers import Ruler, positions
-from sktime_segmetrics.inputs.series import has_numeric_index
+from sktime_segmetrics.inputs.series import counts_from_zero, has_numeric_index
 from sktime_segmetrics.inputs.units import usual_unit, with_other_units
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis, IndexedAxis, SampleAxis
 from sktime_segmetrics.numerics.arrays import Array, distinct, is_increasing
@@ -81,9 +82,11 @@ def _wrong_length(form: Points, axis: Axis) -> InputError:
     source, values = form.source, form.values
     if form.origin == "label column" and source.unused and changes_in_most_rows(values):
         used = (source.used or {}).values()
-        return unknown_columns(source.name, [*source.unused, *used])
+        return unknown_columns(
+            source.name, [*source.unused, *used], source.unused.values()
+        )
 
-    error = wrong_number_of_labels(source.name, len(values), axis)
+    error = wrong_number_of_labels(source.name, len(values), axis, form.row_index)
     mostly_distinct = 2 * len(pd.unique(values)) > len(values)
     if pd.isna(values).any():
         error.text += " Some are missing, so they are not points either."
@@ -98,14 +101,29 @@ def _wrong_length(form: Points, axis: Axis) -> InputError:
     return error
 
 
-def wrong_number_of_labels(name: str, count: int, axis: Axis) -> InputError:
+def wrong_number_of_labels(
+    name: str, count: int, axis: Axis, index: "pd.Index[Any] | None" = None
+) -> InputError:
     """Return the refusal of labels that are not one for each sample."""
     if not isinstance(axis, SampleAxis):
         return SeriesNeeded(
             f"{name} has {count} labels, but there are no samples.",
             in_python="Pass X: the series, its index or its length.",
         )
-    return InputError(
-        f"{name} has {count} labels, but the series has {axis.end} samples. Cut or pad "
-        "the labels, so that they match."
+    error = InputError(
+        f"{name} has {count} labels, but the series has {axis.end} samples."
     )
+    return with_advice_on_length(error, index if count < axis.end else None)
+
+
+def with_advice_on_length(
+    error: InputError, shorter: "pd.Index[Any] | None"
+) -> InputError:
+    """Say how to mend labels of the wrong length, given the index of too few labels.
+
+    To cut or pad them at their end would shift all that follow a missing row.
+    """
+    error.text += " Find out which samples the labels are for, and give each one."
+    if shorter is not None and not counts_from_zero(shorter):
+        error.in_python = "Their index shows that, so use reindex with the full index."
+    return error

@@ -127,7 +127,7 @@ def as_events(
     closed: Literal["left", "both"] | None = None,
     unit: str | None = None,
     snap: Literal["next", "nearest"] = "next",
-    background: Hashable | list[Hashable] = None,
+    background: Hashable | Iterable[Hashable] = None,
     ignore: Iterable[Hashable] = (),
 ) -> Events:
     """Read alarms or anomalies as the event metrics do.

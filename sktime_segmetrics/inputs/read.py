@@ -79,6 +79,8 @@ def _events(form: Form, axis: Axis) -> Events:
         return build_events.of_points(build_segments.marked_places(form, axis), axis)
     if isinstance(form, Declared) and isinstance(form.value, Events):
         return build_events.of_declared(form.value, axis, source)
+    if isinstance(form, Labels):
+        build_events.check_no_transform(form)
     if not isinstance(form, Rows):
         return build_events.of_segmentation(_segmentation(form, axis), axis, source)
     if not len(form.starts):

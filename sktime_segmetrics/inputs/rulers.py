@@ -127,8 +127,9 @@ class Ruler(NamedTuple):
         first, last = as_index(values[[0, -1]], tz)
         return InputError(
             f"{self.name} reaches from {first} to {last}, where the series has no "
-            f"sample: it spans {show_span(span[0], span[1], zone)}.",
-            in_python="If nothing happens in the series, pass [].",
+            f"sample: it spans {show_span(span[0], span[1], zone)}. Check that it is "
+            "for this series.",
+            in_python="If it is, and nothing happens in the series, pass [].",
         )
 
     def span(self) -> tuple[Array, tzinfo | None]:

@@ -1,9 +1,10 @@
 """Find the one axis of arguments that come without ``X``."""
 
 from datetime import tzinfo
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from sktime_segmetrics.convert.coordinates import (
     MAX_POSITION,
@@ -16,6 +17,7 @@ from sktime_segmetrics.convert.coordinates import (
 from sktime_segmetrics.errors import InputError, SeriesNeeded
 from sktime_segmetrics.inputs.forms import Declared, Form, Labels, Points, Rows
 from sktime_segmetrics.inputs.labels import could_be_points
+from sktime_segmetrics.inputs.place_points import with_advice_on_length
 from sktime_segmetrics.inputs.place_rows import bare_period
 from sktime_segmetrics.inputs.rulers import TIME_UNITS, Ruler, following_periods
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis, OpenAxis, SampleAxis
@@ -35,6 +37,7 @@ class Span(NamedTuple):
     ends: Array
     tz: tzinfo | None = None
     counts_samples: bool = False  # as labels do, whose length is exact
+    row_index: "pd.Index[Any] | None" = None  # that of the labels
 
 
 def is_label_pair(forms: list[Form]) -> bool:
@@ -77,7 +80,12 @@ def span_of(form: Form) -> Span | None:
     if isinstance(form, Points):
         return None
     if isinstance(form, Labels):
-        return Span(name, np.array([0, form.length]), counts_samples=True)
+        return Span(
+            name,
+            np.array([0, form.length]),
+            counts_samples=True,
+            row_index=form.row_index,
+        )
     if isinstance(form, Rows):
         if form.open_ended or not len(form.starts):
             return None
@@ -138,10 +146,12 @@ def _common_axis(spans: list[Span]) -> Axis:
 
 def _different_spans(first: Span, other: Span) -> InputError:
     if first.counts_samples and other.counts_samples:
-        return InputError(
+        error = InputError(
             f"{first.name} has {first.ends[1]} labels and {other.name} has "
-            f"{other.ends[1]}. Cut or pad one, so that they match."
+            f"{other.ends[1]}."
         )
+        shorter = first if first.ends[1] < other.ends[1] else other
+        return with_advice_on_length(error, shorter.row_index)
     return SeriesNeeded(
         f"{first.name} spans {show_span(first.ends[0], first.ends[1], first.tz)}, but "
         f"{other.name} spans {show_span(other.ends[0], other.ends[1], other.tz)}.",

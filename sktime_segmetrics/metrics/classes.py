@@ -55,7 +55,7 @@ class _ClassMetric(CountingMetric):
     _looks_at: View | None = View.NAMES
 
     def _count(self, overlay: Overlay) -> Counts:
-        check_classes(overlay.true, overlay.pred)
+        check_classes(overlay)
         labels, true_class, pred_class = shared_states(overlay.true, overlay.pred)
         table, count = overlay.table, len(labels)
         # For each true state, the predicted state with the same label, or -1.

@@ -202,8 +202,8 @@ class IndexedAxis(SampleAxis):
             return edges, 1
         if self.fault:
             raise NotApplicableError(
-                f"X.index {self.fault}, so it gives no lengths. With the metric's "
-                "use_loc=False, every sample has the length 1."
+                f"X.index {self.fault}, so it gives no lengths. If the rows are in "
+                "their right order, count samples with the metric's use_loc=False."
             )
         return self.timeline.ticks(edges), self.timeline.per_unit
 

@@ -24,7 +24,10 @@ def fault_of(index: Any) -> str | None:
     if index.dtype.kind not in "iuf" and not holds_times(index):
         return f"holds neither numbers nor times (its dtype is {index.dtype})"
     if not index.is_monotonic_increasing or pd.isna(index[0]):
-        return "has missing values" if index.hasnans else "is not sorted"
+        if index.hasnans:
+            return "has missing values"
+        row = 1 + int(np.argmax(index[1:] < index[:-1]))
+        return f"is not sorted (row {row} has {index[row]}, after {index[row - 1]})"
     if index.dtype.kind == "f" and not np.isfinite([index[0], index[-1]]).all():
         return "has infinite values"
     return "spans no time" if index[0] == index[-1] else None

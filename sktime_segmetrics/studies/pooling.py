@@ -105,7 +105,7 @@ def pooled_confusion(entry: Entry, use_loc: bool) -> Confusion:
         own = labels.setdefault(f"the series {fold.series!r}", set())
         for overlay in overlays:
             if not failed:
-                check_classes(overlay.true, overlay.pred)
+                check_classes(overlay)
                 own |= overlay.pred.label_set
             own |= overlay.true.label_set
             weighted.append((overlay, 1 / len(overlays)))

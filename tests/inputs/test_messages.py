@@ -110,7 +110,7 @@ QUESTIONS = [
      {}, [[5, 10], [4.999, 5, 9.999, 10]]),
     *((form([(0, 2.004), (2.003, 4.001)]), pd.Interval(0, 4.001),
        {}, [[2.003], [(0, 4.001)]]) for form in (list, start_end)),
-    (start_end([(0, None), (30, None)]), 90, {}, [[30]]),
+    (start_end([(0, 30), (30, None), (60, None)]), 90, {}, [[30, 60]]),
     # Is that the label, and are touching rows one segment?
     (start_end(THIRDS, state=list("aba")), 90, {}, [[30, 60], [30, 60]]),
     (start_end(THIRDS, state=[1, 1, 2]), 90, {}, [[[60], [30, 60]], [30, 60]]),

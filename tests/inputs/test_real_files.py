@@ -137,7 +137,7 @@ TEXT = "start;end;label\n0;30;a\n30;60;b\n60;90;a\n"
 @pytest.mark.parametrize(
     ("y", "X", "message"),
     [
-        (BIDS, TEN_HERTZ, "'onset'.*duration=.*end=None"),
+        (BIDS, TEN_HERTZ, "'onset'.*duration="),
         (
             pd.DataFrame({"time": TEN_HERTZ[::30], "label": list("aba")}),
             TEN_HERTZ,
