@@ -171,7 +171,7 @@ def _add_series_options(parser: argparse.ArgumentParser) -> None:
         nargs=2,
         metavar=("START", "END"),
         help="the stretch to score, if there are no samples. '--span truth' scores "
-        "each series from 0 to the last end of its truth",
+        "each series from the first start to the last end of its truth",
     )
     add("--series", metavar="PATH", type=Path, help="a file or a folder with the data")
     group.add_argument(

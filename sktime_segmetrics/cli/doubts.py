@@ -4,6 +4,7 @@ As there, each either raises its question or does nothing.
 """
 
 from collections.abc import Hashable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -11,13 +12,13 @@ import pandas as pd
 
 from sktime_segmetrics.cli.keywords import named_labels
 from sktime_segmetrics.cli.options import Options
-from sktime_segmetrics.cli.sheets import Sheet
+from sktime_segmetrics.cli.sheets import INDEX_TITLE, Sheet
 from sktime_segmetrics.cli.text import value_of
 from sktime_segmetrics.cli.text_doubts import TITLES_OR_VALUES
-from sktime_segmetrics.convert.columns import as_column
+from sktime_segmetrics.convert.columns import Column, as_column
 from sktime_segmetrics.convert.coordinates import as_coordinates
 from sktime_segmetrics.errors import Choice, InputError, brief
-from sktime_segmetrics.inputs.doubts import as_label_codes
+from sktime_segmetrics.inputs.doubts import DURATION_TITLE, as_label_codes
 from sktime_segmetrics.inputs.forms import (
     Form,
     Labels,
@@ -27,7 +28,17 @@ from sktime_segmetrics.inputs.forms import (
     title_key,
 )
 from sktime_segmetrics.inputs.labels import holds_stamps
+from sktime_segmetrics.inputs.parse import (
+    END_TITLE,
+    START_TITLE,
+    column_of_ends,
+    unknown_columns,
+)
 from sktime_segmetrics.inputs.series import differences, has_numeric_index
+from sktime_segmetrics.inputs.several_series import (
+    starts_begin_anew,
+    title_names_several_series,
+)
 from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.numerics.arrays import is_increasing
 
@@ -59,6 +70,56 @@ def numbers_may_be_titles(sheet: Sheet, cells: pd.DataFrame) -> None:
         "columns without names.",
         *TITLES_OR_VALUES,
     )
+
+
+def starts_may_be_no_points(name: str, sheet: Sheet, cells: pd.DataFrame) -> None:
+    """Ask about the other columns of a table that has starts and no ends."""
+    start, options = sheet.roles["start"], sheet.options
+    starts = as_column(cells[start], name)
+    others: dict[Hashable, Column] = {}
+    for title, cell_column in cells.items():
+        if title not in (start, INDEX_TITLE):
+            others[title] = as_column(cell_column, name)
+    title_names_several_series(name, others)
+    starts_begin_anew(name, starts, others)
+    if not len(cells) or options["label"] == "none":
+        return
+
+    choices = []
+    for title, column in others.items():
+        if column.dtype.kind in "if" and DURATION_TITLE.search(title_key(title)):
+            choices.append(
+                Choice(f"If {title!r} is how long they last", "duration", title)
+            )
+        elif column_of_ends([starts, column]) is not None:
+            choices.append(Choice(f"If {title!r} holds their ends", "end", title))
+    # Other fractions beside the points are scores. Anything else may be their labels.
+    may_be_labels = any(column.dtype.kind != "f" for column in others.values())
+    if not (choices or may_be_labels):
+        return
+    raise InputError(
+        f"{name} has the columns {brief(sheet.content)}, with starts but no ends. Name "
+        f"the ends with {options.flag('end')} or {options.flag('duration')}.",
+        *(choices[:2] or [Choice("If each row lasts until the next", "end", None)]),
+        Choice("If the starts are points", "label", None),
+    )
+
+
+def labels_may_be_those_of_rows(labels: Points) -> None:
+    """Keep labels beside columns such as start_time and stop_time from being samples.
+
+    Only rows that follow each other in even steps, as epochs do, may count as samples.
+    """
+    spare = labels.source.unused
+    starts = [title for title in spare if START_TITLE.search(title_key(title))]
+    if not (starts and any(END_TITLE.search(title_key(title)) for title in spare)):
+        return
+    with suppress(InputError):
+        steps = np.diff(as_coordinates(spare[starts[0]], "y")[0]).astype(float)
+        if len(steps) > 1 and steps.min() > 0 and np.ptp(steps) <= steps.min() / 100:
+            return
+    titles = [*spare, *(labels.source.used or {}).values()]
+    raise unknown_columns(labels.source.name, titles, spare.values())
 
 
 def _note_at_start_or_end(form: Labels) -> None:
@@ -143,7 +204,8 @@ def _labels_out_of_order(form: Labels) -> None:
         return
     if (places[1:] < places[:-1]).any():
         raise InputError(
-            f"{form.source.name} has a label per sample, out of order. Sort it."
+            f"{form.source.name} has a label per sample, out of order. If it has "
+            "several series, name their column with --by. If not, sort it."
         )
 
 

@@ -13,14 +13,15 @@ from sktime_segmetrics.cli import doubts, series
 from sktime_segmetrics.cli.keywords import named_labels
 from sktime_segmetrics.cli.loading import is_saved_study, load
 from sktime_segmetrics.cli.matching import background_classes, series_keys
-from sktime_segmetrics.cli.options import check_all_used
+from sktime_segmetrics.cli.options import Options, check_all_used
 from sktime_segmetrics.cli.sides import Key, Side, sides_of
 from sktime_segmetrics.cli.summary import account_of, line_on_files, line_on_series
 from sktime_segmetrics.cli.text import value_of
 from sktime_segmetrics.datasets.labelled import LabelledSeries
 from sktime_segmetrics.errors import InputError
 from sktime_segmetrics.inputs import doubts as reader_doubts
-from sktime_segmetrics.inputs.forms import Form, Labels, Points, View, labels_in
+from sktime_segmetrics.inputs.forms import Form, Labels, Points, Rows, View, labels_in
+from sktime_segmetrics.inputs.parse_tables import ends_meet_next_starts
 from sktime_segmetrics.inputs.place_points import wrong_number_of_labels
 from sktime_segmetrics.inputs.read import read, read_object
 from sktime_segmetrics.inputs.reading import Reading
@@ -38,6 +39,9 @@ class Study(NamedTuple):
     series: list[LabelledSeries]
     lines: list[str]
     data_columns: list[str]
+    # For wording what the study refuses.
+    of_truth: Options
+    of_preds: Options
 
 
 def read_files(args: Namespace, metrics: Metrics | None) -> Study:
@@ -61,6 +65,7 @@ def read_files(args: Namespace, metrics: Metrics | None) -> Study:
 
     needs_times = data is not None and data.was_reordered
     forms = {side: _parsed(side, axes, needs_times) for side in sides}
+    _limit_advice_on_ends(forms)
     for pred in preds:
         with pred.options.wording():
             _compare(truth, forms[truth], pred, forms[pred], axes)
@@ -78,13 +83,27 @@ def read_files(args: Namespace, metrics: Metrics | None) -> Study:
             for key, form in forms[side].items()
         ]
         lines.append(line_on_files(side, accounts))
+    for key, form in forms[truth].items():
+        kept = series.samples_to_score(form, axes[key], truth.options)
+        if kept is not None:
+            X[key], axes[key] = kept.size, axis_of(kept.size)
+            for own in readings.values():
+                if key in own:
+                    own[key] = own[key].within(kept)
     stored = [{"/".join(k): r for k, r in readings[pred].items()} for pred in preds]
     detectors = _detectors(args, stored, lines)
     lines.append(line_on_series(list(axes.values()), series.origin(args)))
 
     labelled = [LabelledSeries("/".join(k), X[k], readings[truth][k]) for k in X]  # type: ignore[arg-type]
     columns = [title for each in X.values() for title in getattr(each, "columns", ())]
-    return Study(detectors, labelled, lines, list(dict.fromkeys(columns)))
+    return Study(
+        detectors,
+        labelled,
+        lines,
+        list(dict.fromkeys(columns)),
+        truth.options,
+        sides[-1].options,
+    )
 
 
 def _parsed(side: Side, axes: dict[Key, Axis], needs_times: bool) -> dict[Key, Form]:
@@ -128,6 +147,16 @@ def _only_labels(
         if isinstance(form, Points) and len(form.values):
             raise wrong_number_of_labels(form.source.name, len(form.values), axes[key])
     return {key: form for key, form in forms.items() if key[0] in own_series}
+
+
+def _limit_advice_on_ends(forms: dict[Side, dict[Key, Form]]) -> None:
+    """Do not offer ``--end none`` for one table, if it would close gaps in another."""
+    truth = next(iter(forms))
+    for side, own in forms.items():
+        tables = (f.in_order() for f in own.values() if isinstance(f, Rows))
+        if not all(ends_meet_next_starts(rows.starts, rows.ends) for rows in tables):
+            # The truth's option also holds for the predictions.
+            side.options.may_replace_ends = truth.options.may_replace_ends = False
 
 
 def _compare(

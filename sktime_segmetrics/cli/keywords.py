@@ -10,15 +10,16 @@ from typing import Any
 import pandas as pd
 
 from sktime_segmetrics.cli.options import Options
-from sktime_segmetrics.cli.sheets import INDEX_TITLE, Sheet
+from sktime_segmetrics.cli.sheets import Sheet
 from sktime_segmetrics.cli.text import value_of
-from sktime_segmetrics.errors import Choice, InputError, brief
+from sktime_segmetrics.errors import InputError, brief
 from sktime_segmetrics.inputs.forms import (
     FROM_SKTIME,
     Form,
     Keywords,
     Labels,
     Points,
+    Rows,
     labels_in,
 )
 from sktime_segmetrics.inputs.keywords import checked, fitting_keywords
@@ -59,9 +60,9 @@ def columns_to_read(sheet: Sheet, replace_ends: bool) -> tuple[pd.DataFrame, Key
         options.use("end")
         if sheet.has_other_order:  # what is taken for its ends may be its labels
             raise sheet.unknown_order()
-        return frame.drop(columns=ends), keywords._replace(end=None)
+        return _without_ends(sheet), keywords._replace(end=None)
     if not ends:
-        return _points(sheet), Keywords()
+        return frame, Keywords()
 
     keywords = keywords._replace(end=roles.get("end", "end"))
     if "duration" not in roles:
@@ -85,21 +86,20 @@ def _keeps_its_labels(sheet: Sheet) -> bool:
     return bool(is_mask or options["background"] or options["ignore"])
 
 
-def _points(sheet: Sheet) -> pd.DataFrame:
-    """Return the starts of a table without ends, or ask whether it is a log."""
-    frame, options, start = sheet.frame, sheet.options, sheet.roles["start"]
-    others = [title for title in sheet.content if title not in (start, INDEX_TITLE)]
-    # Fractions beside the points are scores. Anything else may be their labels.
-    may_be_labels = any(frame[title].dtype.kind != "f" for title in others)
-    if len(frame) and may_be_labels and options["label"] != "none":
-        raise InputError(
-            f"{sheet.path} has the columns {brief(sheet.content)}, with starts but no "
-            f"ends. Name the ends with {options.flag('end')} or "
-            f"{options.flag('duration')}.",
-            Choice("If each row lasts until the next", "end", None),
-            Choice("If the starts are points", "label", None),
-        )
-    return frame[[*sheet.by, start]].rename(columns={start: LONE_TITLE})
+def _without_ends(sheet: Sheet) -> pd.DataFrame:
+    """Return a table whose ends are to be replaced by the next starts.
+
+    The reader passes over a column ``end``. It stays there for ``--span truth``.
+    """
+    frame, roles = sheet.frame, sheet.roles
+    if "end" in roles:
+        return frame.rename(columns={roles["end"]: "end"})
+    if "duration" not in roles:
+        return frame
+    starts, durations = frame[roles["start"]], frame[roles["duration"]]
+    frame = frame.drop(columns=roles["duration"])
+    are_numbers = starts.dtype.kind in "if" and durations.dtype.kind in "if"
+    return frame.assign(end=starts + durations) if are_numbers else frame
 
 
 def _with_instants(frame: pd.DataFrame, start: str, duration: str) -> pd.DataFrame:
@@ -133,7 +133,8 @@ def _keywords_on_labels(form: Form, options: Options) -> dict[str, Any]:
         return {}
     keywords: dict[str, Any] = {}
     labels = set(labels_in(form)) - {None}
-    if labels and options["fill"] is not None:
+    has_labels = labels or (isinstance(form, Rows) and form.labels is not None)
+    if has_labels and options["fill"] is not None:
         keywords["fill"] = value_of(options.use("fill"))
     if options["ignore"] and (labels or options["ignore"] == ["NA"]):
         keywords["ignore"] = [value_of(text) for text in options.use("ignore")]

@@ -196,7 +196,7 @@ def _text_sheet(file: TextFile, header: bool, options: Options) -> Sheet:
     frame = _without_row_numbers(frame)
     text_doubts.check_empty_lines(file, frame)
 
-    sheet = Sheet(file.path, options, frame, titles)
+    sheet = Sheet(file.path, options, frame, titles, comments=file.comments)
     if has_titles:
         text_doubts.check_title_row(file, frame.shape[1] - (INDEX_TITLE in frame))
         return sheet

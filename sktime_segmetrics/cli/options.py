@@ -26,6 +26,8 @@ class Options:
 
     def __init__(self, args: Namespace, is_truth: bool, used: set[str]) -> None:
         self.args, self.is_truth, self._used = args, is_truth, used
+        # Whether --end none would keep the rows of all tables that it applies to.
+        self.may_replace_ends = True
 
     def __getitem__(self, name: str) -> Any:
         # The twin of --end also overrules --duration, and the other way round.
@@ -53,14 +55,16 @@ class Options:
         """Return an option as a message advises it for this side."""
         return f"--{name}" if self.is_truth else f"--pred-{name}"
 
-    def columns_advice(self) -> str:
+    def columns_advice(self, may_be_log: bool) -> str:
         """Return the advice for a file whose columns are not understood."""
         start, end, duration, label = map(
             self.flag, ("start", "end", "duration", "label")
         )
         advice = f"Name the columns by title or number: {start}, {end} or {duration}"
         if not self["events"]:
-            advice += f", and {label}. If each row lasts to the next, pass {end} none"
+            advice += f", and {label}"
+        if may_be_log and not self["events"]:
+            advice += f". If each row lasts to the next, pass {end} none"
         advice += (
             f". Give only {start} for points, or only {label} for a label per sample."
         )
@@ -77,11 +81,16 @@ class Options:
         except InputError as error:
             sentences = [error.text]
             for when, name, value in error.choices:
-                sentences.append(f"{when}, pass {self._answer(name, value)}.")
+                if (name, value) != ("end", None) or self.may_replace_ends:
+                    sentences.append(f"{when}, pass {self._answer(name, value)}.")
+            for name in "closed", "unit":
+                is_offered = any(choice.keyword == name for choice in error.choices)
+                if is_offered and self.is_truth:
+                    sentences.append(f"If the predictions differ, add --pred-{name}.")
             if isinstance(error, SeriesNeeded):
                 sentences.append(_SERIES_ADVICE)
             if isinstance(error, ColumnsNeeded):
-                sentences.append(self.columns_advice())
+                sentences.append(self.columns_advice(error.may_be_log))
             if isinstance(error, ScoresError):
                 sentences.append(
                     f"To make them 0s and 1s, pass {self.flag('threshold')} T."

@@ -1,10 +1,13 @@
 """The command's table, its file of scores and its picture."""
 
+import io
+from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from sktime_segmetrics.cli.loading import files_in
 from sktime_segmetrics.datasets.labelled import LabelledSeries
 from sktime_segmetrics.inputs.reading import Reading
 from sktime_segmetrics.metrics.boundary import HitMetric
@@ -71,6 +74,28 @@ def _as_text(cell: object) -> object:
     return f"'{cell}" if risky else cell
 
 
+def check_outputs(args: Namespace) -> None:
+    """Refuse to write to a file that the command reads, under whatever name."""
+    inputs = []
+    for path in args.truth, *args.pred, args.series:
+        if path is not None:
+            inputs += files_in(path)
+    for folder in args.tcpd, args.tssb:
+        if folder is not None:
+            files = Path(folder).expanduser().rglob("*")
+            inputs += [file for file in files if file.suffix in (".json", ".txt")]
+
+    for flag, output in ("--output", args.output), ("--plot", args.plot):
+        if output is None or not output.is_file():
+            continue
+        for path in inputs:
+            if path.is_file() and output.samefile(path):
+                raise ValueError(
+                    f"{flag} {output} would overwrite the input {path}. Choose another "
+                    "file, outside the folders of input."
+                )
+
+
 def check_picture(path: Path) -> None:
     """Refuse a picture that cannot be saved, before the study and not after it."""
     from sktime_segmetrics.plotting.style import FORMATS
@@ -105,4 +130,6 @@ def save_picture(
         options["margin"] = margins[0]
     figure, axes = plot_segmentation(y_true, y_pred, typical.X, **options)
     axes[0].set_title(f"{best} on {typical.name}", parse_math=False)
-    figure.savefig(path, dpi=150)
+    picture = io.BytesIO()
+    figure.savefig(picture, dpi=150, format=path.suffix[1:].lower())
+    write_whole(path, picture.getvalue())

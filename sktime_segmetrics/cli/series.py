@@ -7,15 +7,18 @@ import numpy as np
 import pandas as pd
 
 from sktime_segmetrics.cli.doubts import ask_about_length
+from sktime_segmetrics.cli.options import Options
 from sktime_segmetrics.cli.sheets import INDEX_TITLE
 from sktime_segmetrics.cli.sides import Key, Part, Side
+from sktime_segmetrics.convert.columns import as_column
 from sktime_segmetrics.convert.coordinates import as_coordinates, as_index
 from sktime_segmetrics.errors import InputError, brief
 from sktime_segmetrics.inputs.forms import Form, Labels, Points, Rows
 from sktime_segmetrics.inputs.parse import unknown_columns
 from sktime_segmetrics.inputs.place_rows import place_rows
 from sktime_segmetrics.inputs.without_x import axis_of_forms, span_of
-from sktime_segmetrics.model.axis import ContinuousAxis
+from sktime_segmetrics.model.axis import Axis, ContinuousAxis, SampleAxis
+from sktime_segmetrics.model.stretches import Stretches
 
 
 def X_of(keys: list[Key], sides: list[Side], data: Side | None, several: bool) -> Any:
@@ -87,7 +90,7 @@ def _from_truth(truths: list[Part], preds: list[Part], several: bool) -> Any:
         ask_about_length(first)
         return first.length
     if spans_truth(truths[0].sheet.options.args):
-        return _up_to_last_end(forms)
+        return _span_of_truth(truths, forms)
 
     if len(forms) == 1 and _covers_a_series(first, truths[0]):
         axis = axis_of_forms(forms)
@@ -110,7 +113,8 @@ def _from_truth(truths: list[Part], preds: list[Part], several: bool) -> Any:
         and not truths[0].sheet.options["events"]
     ):
         advice += " If it ends where the truth does, pass --span truth."
-    if several:
+    # To end at the last true event would hide all false alarms after it.
+    if several and not truths[0].sheet.options["events"]:
         advice = (
             "Pass --span truth to score each series up to its truth's last end, or "
             "--series with the data. --length N and --span START END are for series of "
@@ -137,30 +141,63 @@ def _covers_a_series(form: Form, part: Part) -> bool:
     return place_rows(form, axis_of_forms([form])).covering_ends is not None
 
 
-def _up_to_last_end(forms: list[Form]) -> Any:
-    ends = []
-    for form in forms:
+def _span_of_truth(parts: list[Part], forms: list[Form]) -> Any:
+    """Return the stretch up to the last end, or the number of samples up to there."""
+    are_events = parts[0].sheet.options["events"]
+    spans = []
+    for part, form in zip(parts, forms, strict=True):
         if isinstance(form, Points) and form.origin == "label column":
-            raise unknown_columns(form.source.name, list(form.source.unused))
-        if isinstance(form, Rows):  # the last end of a log is its last start
-            form = form._replace(open_ended=False)
-        span = span_of(form)
-        if span is not None and span.ends.dtype.kind != "M":
-            ends.append(span.ends[1])
-    if not ends:
+            spare = form.source.unused
+            raise unknown_columns(form.source.name, list(spare), spare.values())
+        span = span_of(_with_last_end(part, form))
+        if span is not None and not (are_events and span.ends.dtype.kind == "M"):
+            spans.append(span)
+    if not spans:
+        what = "events that count from 0" if are_events else "segments"
         raise InputError(
-            "--span truth needs segments that count from 0, and "
-            f"{forms[0].source.name} has none. Pass --span START END, --length N or "
-            "--series."
+            f"--span truth needs {what}, and {forms[0].source.name} has none. Pass "
+            "--span START END, --length N or --series."
         )
-    last, keywords = max(ends), forms[0].source.keywords
+
+    ends = np.concatenate([span.ends for span in spans])
+    first, last, keywords = ends.min(), ends.max(), forms[0].source.keywords
     if last.dtype.kind == "i" and any(map(_are_one_apart, forms)):
         # Only among samples can the reader settle whether such ends are inclusive.
         return 1 + max(int(f.ends.max(initial=0)) for f in forms if isinstance(f, Rows))
     counts_samples = keywords.closed == "both" or keywords.unit == "position"
     if counts_samples and last.dtype.kind == "i":
         return int(last)
-    return pd.Interval(*as_index(np.array([last - last, last]), None))
+    if are_events:  # an alarm before the first event is false, and must be seen
+        first = last - last
+    return pd.Interval(*as_index(np.array([first, last]), spans[0].tz))
+
+
+def _with_last_end(part: Part, form: Form) -> Form:
+    """Return rows whose last one has an end. That of a log is its last start."""
+    if not (isinstance(form, Rows) and form.open_ended):
+        return form
+    form = form._replace(open_ended=False)
+    were_replaced = form.source.keywords.end is None and "end" in part.cells
+    if not were_replaced:
+        return form
+    given = as_column(part.cells["end"].dropna(), part.name)
+    last = np.append(as_coordinates(given, part.name)[0], form.starts[-1:]).max()
+    return form._replace(
+        starts=form.starts.astype(np.result_type(last, form.starts)),
+        ends=np.append(form.ends[:-1], last),
+    )
+
+
+def samples_to_score(truth: Form, axis: Axis, options: Options) -> Stretches | None:
+    """Return the samples of ``--span truth``, if they do not start at 0."""
+    if not spans_truth(options.args) or options["events"]:
+        return None
+    if not (isinstance(truth, Rows) and isinstance(axis, SampleAxis)):
+        return None
+    first = truth.starts.min(initial=axis.end)
+    if first in (0, axis.end):
+        return None
+    return Stretches(np.array([first]), np.array([axis.end]))
 
 
 def _are_one_apart(form: Form) -> bool:

@@ -8,8 +8,10 @@ from pathlib import Path
 import pandas as pd
 
 from sktime_segmetrics.cli.options import Options
+from sktime_segmetrics.convert.columns import as_column
 from sktime_segmetrics.errors import InputError, brief
 from sktime_segmetrics.inputs.forms import WRITTEN_INDEX, title_key
+from sktime_segmetrics.inputs.parse import column_of_ends
 from sktime_segmetrics.inputs.parse_tables import LABEL_TITLES
 
 INDEX_TITLE = WRITTEN_INDEX.capitalize()
@@ -56,6 +58,15 @@ class Sheet:
         return titles[0] if len(titles) == 1 else self.roles.get("label")
 
     @property
+    def holds_points(self) -> bool:
+        """Whether it has a column of starts, and nothing gives those an end."""
+        lacks_ends = "start" in self.roles and not self.roles.keys() & {
+            "end",
+            "duration",
+        }
+        return lacks_ends and self.options["end"] != "none"
+
+    @property
     def is_positional(self) -> bool:
         """Whether its columns are taken for start, end and label by their order."""
         named_by_number = any(str(self.options[role]).isdecimal() for role in _ROLES)
@@ -73,8 +84,9 @@ class Sheet:
 
     def unknown_order(self, fault: str = "") -> ValueError:
         """Return the refusal of untitled columns that are not start, end and label."""
-        text = f"{fault} {self.without_header} {self.options.columns_advice()}"
-        return ValueError(text.strip())
+        ends = column_of_ends(as_column(self.frame[t], t) for t in self.content)
+        advice = self.options.columns_advice(may_be_log=ends is None)
+        return ValueError(f"{fault} {self.without_header} {advice}".strip())
 
     @contextmanager
     def explaining_order(self) -> Iterator[None]:

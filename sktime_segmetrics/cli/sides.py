@@ -44,7 +44,7 @@ class Part:
         if self._parsed is None:
             self.settle_first_row(None if axis is None else axis.end)
             source = Source(self.name, self.keywords)
-            self._parsed = parse(self._with_threshold(axis), source, axis)
+            self._parsed = parse(self._cells_to_read(axis), source, axis)
 
         form = self._parsed
         if isinstance(form, Points):
@@ -56,6 +56,8 @@ class Part:
         if column.origin != "label column" or not len(column.values):
             return None
         is_declared = self.sheet.options["form"] in ("labels", "marks")
+        if not is_declared and self.sheet.find(self.sheet.options["label"]) is None:
+            doubts.labels_may_be_those_of_rows(column)
         if changes_in_most_rows(column.values) and not is_declared:
             return None
         return SampleAxis(0, len(column.values))
@@ -69,6 +71,12 @@ class Part:
             self.notes.append("the 0 in the first row is taken for pandas' header")
         else:
             doubts.numbers_may_be_titles(self.sheet, self.cells)
+
+    def _cells_to_read(self, axis: Axis | None) -> pd.DataFrame:
+        if not self.sheet.holds_points:
+            return self._with_threshold(axis)
+        doubts.starts_may_be_no_points(self.name, self.sheet, self.cells)
+        return self.cells[self.sheet.roles["start"]].to_frame(LONE_TITLE)
 
     def _with_threshold(self, axis: Axis | None) -> pd.DataFrame:
         if self.threshold is None or not len(self.cells):

@@ -11,7 +11,6 @@ from sktime.exceptions import FitFailedWarning
 
 from sktime_segmetrics.cli import report
 from sktime_segmetrics.cli.files import Study, read_files
-from sktime_segmetrics.cli.options import Options
 from sktime_segmetrics.cli.summary import listed_columns
 from sktime_segmetrics.cli.terminal import say
 from sktime_segmetrics.datasets.labelled import LabelledSeries
@@ -34,6 +33,7 @@ def run(args: Namespace) -> None:
             summary = (inspect.getdoc(cls) or "").splitlines()[0].replace("``", "")
             say(f"{cls.__qualname__:22}{summary}", sys.stdout)
         return
+    report.check_outputs(args)
     if args.plot:
         report.check_picture(args.plot)
     metrics = None
@@ -45,7 +45,7 @@ def run(args: Namespace) -> None:
     lines: list[str] = []
     if args.truth:
         study = read_files(args, metrics)
-        result, series, lines = _scored(study, args, metrics), study.series, study.lines
+        result, series, lines = _scored(study, metrics), study.series, study.lines
         uses_data = View.VALUES in map(view_of, result.metrics.values())
         if uses_data:
             lines[-1] += f"; its data are {listed_columns(study.data_columns)}"
@@ -62,9 +62,9 @@ def run(args: Namespace) -> None:
         report.save_picture(result, series, args.plot)
 
 
-def _scored(study: Study, args: Namespace, metrics: Metrics | None) -> BenchmarkResult:
+def _scored(study: Study, metrics: Metrics | None) -> BenchmarkResult:
     """Score the files. What a study would call a failure of theirs is an error here."""
-    of_truth, of_preds = Options(args, True, set()), Options(args, False, set())
+    of_truth, of_preds = study.of_truth, study.of_preds
     try:
         result = benchmark(study.detectors, study.series, metrics)
     except (InputError, NotApplicableError) as error:

@@ -1,11 +1,12 @@
 """The lines that say how the files were read."""
 
 from collections.abc import Iterable
+from datetime import tzinfo
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from sktime_segmetrics.cli.keywords import LONE_TITLE, named_labels
+from sktime_segmetrics.cli.keywords import named_labels
 from sktime_segmetrics.cli.sheets import INDEX_TITLE
 from sktime_segmetrics.cli.sides import Part, Side
 from sktime_segmetrics.convert.coordinates import as_coordinates, as_index
@@ -72,8 +73,8 @@ def _used_columns(part: Part, form: Form) -> list[str]:
     sheet = part.sheet
     if len(sheet.content) == 1:
         return sheet.content
-    if list(part.cells) == [LONE_TITLE] and "start" in sheet.roles:
-        return [sheet.roles["start"]]  # points, picked from a wider table
+    if sheet.holds_points:
+        return [sheet.roles["start"]]
     roles = form.source.used or {}
     order = "start", "end", "duration", "label"
     return [str(roles[role]) for role in order if role in roles]
@@ -149,6 +150,9 @@ def line_on_files(side: Side, accounts: list[Account]) -> str:
         is_fit = note.startswith(("cut", "padded")) and len(accounts) > 1
         remarks.append(f"{count:,} {note}" if is_fit else note)
     remarks += side.notes
+    comments = sum(sheet.comments for sheet in side.sheets)
+    if comments:
+        remarks.append(f"{_amount([comments], 'comment')} left out")
     unused = _distinct(title for account in accounts for title in account.unused)
     if unused:
         remarks.append(f"not used: {', '.join(_at_most_a_dozen(unused))}")
@@ -170,12 +174,15 @@ def line_on_series(axes: list[Axis], origin: str) -> str:
     stretches = [axis for axis in axes if isinstance(axis, ContinuousAxis)]
     parts = [_amount(sizes, "sample")] if sizes else []
     if stretches:
-        ends = [axis.end for axis in stretches]
-        places = np.array([stretches[0].start, min(ends), max(ends)])
-        start, low, high = map(_shown, as_index(places, stretches[0].tz))
-        end = low if low == high else f"between {low} and {high}"
+        start = _range([axis.start for axis in stretches], stretches[0].tz)
+        end = _range([axis.end for axis in stretches], stretches[0].tz)
         parts.append(f"the stretch from {start} to {end}, without samples")
     return f"series: {', or '.join(parts)}, from {origin}"
+
+
+def _range(places: list[Any], tz: tzinfo | None) -> str:
+    low, high = map(_shown, as_index(np.array([min(places), max(places)]), tz))
+    return low if low == high else f"between {low} and {high}"
 
 
 def _shown(place: Any) -> str:

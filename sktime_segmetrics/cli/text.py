@@ -14,13 +14,15 @@ import pandas as pd
 
 _MISSING = ["", "NA", "na", "Na", "n/a", "N/A", "#N/A", "NaN", "nan", "NAN", "Nan"]
 _BOOLEANS = {"true": True, "false": False}
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+_NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?")
 _TIME = re.compile(r"[-+\[(]?\d[\d\s:/.,TZ+-]*[\])]?|\d+ days?.*")
 _ONE_TIME_WITH_SPACES = re.compile(
     r"\d{4}-\d\d-\d\d [\d:.]+ ?(Z|[+-][\d:]+)?|\d+ days?.*"
 )
-# A spreadsheet's errors, such as #N/A and #DIV/0!, are cells and not comments.
-_COMMENT = re.compile(r"\n#(?!N/A\b|[A-Z/0]+[!?]).*")
+# Above the table, a line that starts with # is a comment, except a spreadsheet's error
+# such as #N/A. Further down it may be a name such as #1, so a comment needs a space.
+_COMMENTS_ABOVE = re.compile(r"(?:[ \t]*\n|#(?!N/A\b|[A-Z/0]+[!?]).*\n)*")
+_COMMENT_BELOW = re.compile(r"\n#(?:[ \t].*)?(?=\n)")
 _EMPTY_LINE = re.compile(r"\n[ \t,;\xa0]*(?=\n)")
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
 
@@ -28,7 +30,8 @@ _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
 def value_of(cell: str) -> Any:
     """Return what one cell, or one option, stands for: a number, None or text."""
     if _NUMBER.fullmatch(cell):
-        return int(cell) if cell.lstrip("+-").isdecimal() else float(cell)
+        is_integer = cell.lstrip("+-").isdecimal() and len(cell) < 100
+        return int(cell) if is_integer else float(cell)
     if cell in _MISSING:
         return None
     return _BOOLEANS.get(cell.lower(), cell)
@@ -51,8 +54,9 @@ class TextFile:
             raise ValueError(
                 f"{path} is not UTF-8 text. Save it as CSV in UTF-8."
             ) from None
+        self.comments = 0
         if "#" in text:
-            text = _COMMENT.sub("", f"\n{text}")
+            text, self.comments = _without_comments(text)
         text = f"\n{text.strip(chr(10))}\n"
         full_lines = _EMPTY_LINE.sub("", text)
         self.text = full_lines.strip("\n")
@@ -148,6 +152,15 @@ class TextFile:
                 if exact[number].dtype.kind == "i":
                     frame[number] = exact[number]
         return frame
+
+
+def _without_comments(text: str) -> tuple[str, int]:
+    """Return the lines that are no comments, and the number of those that are."""
+    text += "\n"
+    above = _COMMENTS_ABOVE.match(text)
+    assert above is not None  # it also matches nothing
+    below, count = _COMMENT_BELOW.subn("", text[above.end() :])
+    return below, count + f"\n{above[0]}".count("\n#")
 
 
 def _may_be_integers(column: "pd.Series[Any]") -> bool:

@@ -16,7 +16,7 @@ TITLES_OR_VALUES = (
     Choice("If it holds values", "header", False),
 )
 # Such a first line may be a title, or a value that is mistyped or missing.
-_ALMOST_VALUE = re.compile(r"(?i)\b\d+\b|^(#.*[!?]|null|none|-?inf(inity)?)$")
+_ALMOST_VALUE = re.compile(r"(?i)^\d|\b\d+\b|^(#.*[!?]|null|none|-?inf(inity)?)$")
 
 
 def ask_about_first_row(
