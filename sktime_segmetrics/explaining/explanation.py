@@ -18,10 +18,10 @@ from sktime_segmetrics.explaining.losses import (
     match_boundaries,
 )
 from sktime_segmetrics.inputs.arguments import read_arguments
+from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike, View
 from sktime_segmetrics.inputs.series import SeriesLike
 from sktime_segmetrics.model.axis import Axis
-from sktime_segmetrics.model.case import Case
 from sktime_segmetrics.model.segmentation import Segmentation, show_label
 from sktime_segmetrics.model.timeline import holds_times
 

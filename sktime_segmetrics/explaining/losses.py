@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from sktime_segmetrics.convert.margins import Margin
+from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.model.axis import ContinuousAxis
-from sktime_segmetrics.model.case import Case
 from sktime_segmetrics.model.margin import Length, measure
 from sktime_segmetrics.model.overlay import Overlay
 from sktime_segmetrics.model.segmentation import Segmentation

@@ -10,11 +10,11 @@ import pandas as pd
 from sktime_segmetrics.convert.coordinates import as_index
 from sktime_segmetrics.convert.margins import Margin
 from sktime_segmetrics.inputs.arguments import read_arguments
+from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike, View
 from sktime_segmetrics.inputs.series import SeriesLike
 from sktime_segmetrics.metrics.base import check_params
 from sktime_segmetrics.metrics.events import DetectionDelay
-from sktime_segmetrics.model.case import Case
 from sktime_segmetrics.model.detections import Detections, Intervals, Tolerances, detect
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.timeline import holds_times

@@ -9,6 +9,7 @@ import numpy as np
 from sktime_segmetrics.convert.columns import as_pandas
 from sktime_segmetrics.convert.coordinates import merge_rounding
 from sktime_segmetrics.errors import InputError
+from sktime_segmetrics.inputs.case import Case, kept_stretches
 from sktime_segmetrics.inputs.doubts import RowsOfSides, Sides, ask
 from sktime_segmetrics.inputs.forms import Form, Keywords, Labels, Points, Source, View
 from sktime_segmetrics.inputs.panels import as_rows
@@ -18,7 +19,6 @@ from sktime_segmetrics.inputs.reading import Reading
 from sktime_segmetrics.inputs.series import axis_of, is_panel
 from sktime_segmetrics.inputs.without_x import axis_of_forms, is_label_pair
 from sktime_segmetrics.model.axis import Axis
-from sktime_segmetrics.model.case import Case, kept_stretches
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.model.stretches import Stretches

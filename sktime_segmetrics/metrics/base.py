@@ -17,6 +17,7 @@ from sktime_segmetrics.errors import (
     UnknownLengthError,
 )
 from sktime_segmetrics.inputs.arguments import Arguments, read_arguments
+from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.inputs.folds import (
     has_form_of_fold,
     may_be_direct_call,
@@ -26,7 +27,6 @@ from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike, View
 from sktime_segmetrics.inputs.labels import estimator_labels
 from sktime_segmetrics.inputs.series import SeriesLike
 from sktime_segmetrics.metrics.frames import FrameKind, sktime_frames
-from sktime_segmetrics.model.case import Case
 
 # A score that leaves its range by no more than this is off by rounding.
 _ROUNDING = 1e-9

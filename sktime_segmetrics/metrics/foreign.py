@@ -8,6 +8,7 @@ from sktime.base import BaseObject
 from sktime.performance_metrics.detection import TimeSeriesAUPRC
 
 from sktime_segmetrics.errors import NotApplicableError
+from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.metrics.base import (
     BaseSegmentationMetric,
     check_params,
@@ -16,7 +17,6 @@ from sktime_segmetrics.metrics.base import (
     view_of,
 )
 from sktime_segmetrics.metrics.frames import FrameKind
-from sktime_segmetrics.model.case import Case
 
 _SHARED_TAGS = ["requires_y_true", "lower_is_better", "scitype:y"]
 

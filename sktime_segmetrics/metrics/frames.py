@@ -9,11 +9,11 @@ import pandas as pd
 
 from sktime_segmetrics.errors import NotApplicableError
 from sktime_segmetrics.inputs.arguments import Arguments
+from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.inputs.forms import View
 from sktime_segmetrics.inputs.labels import is_binary
 from sktime_segmetrics.inputs.reading import Reading
 from sktime_segmetrics.model.axis import SampleAxis
-from sktime_segmetrics.model.case import Case
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.model.stretches import Stretches

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from sktime_segmetrics.errors import TooLargeError, UndefinedError
+from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.metrics.base import BaseUnsupervisedMetric
-from sktime_segmetrics.model.case import Case
 from sktime_segmetrics.model.fit import Fit
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.numerics.arrays import run_starts

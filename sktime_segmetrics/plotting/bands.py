@@ -12,7 +12,7 @@ from matplotlib.patches import Patch
 
 from sktime_segmetrics.convert.margins import Margin
 from sktime_segmetrics.explaining.losses import Losses
-from sktime_segmetrics.model.case import Case
+from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.model.segmentation import Segmentation, show_label
 from sktime_segmetrics.numerics.arrays import Array, run_starts
 from sktime_segmetrics.plotting.colours import GAP, UNMATCHED, state_colours

@@ -10,7 +10,7 @@ from matplotlib.collections import PolyCollection
 from matplotlib.patches import Patch
 
 from sktime_segmetrics.explaining.report import detections_of, in_place
-from sktime_segmetrics.model.case import Case
+from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.model.detections import Intervals, Tolerances
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.plotting.series import Horizontal

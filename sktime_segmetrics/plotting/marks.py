@@ -9,7 +9,7 @@ from matplotlib.lines import Line2D
 
 from sktime_segmetrics.convert.margins import Margin
 from sktime_segmetrics.explaining.losses import margins_around, match_boundaries
-from sktime_segmetrics.model.case import Case
+from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.numerics.arrays import Array, run_starts
 from sktime_segmetrics.plotting.series import BINS, Horizontal

@@ -10,11 +10,11 @@ import pandas as pd
 
 from sktime_segmetrics.convert.columns import as_pandas
 from sktime_segmetrics.inputs.arguments import Arguments, annotators
+from sktime_segmetrics.inputs.case import kept_stretches
 from sktime_segmetrics.inputs.read import read_object
 from sktime_segmetrics.inputs.reading import Reading
 from sktime_segmetrics.inputs.series import axis_of
 from sktime_segmetrics.model.axis import Axis
-from sktime_segmetrics.model.case import kept_stretches
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.stretches import Stretches
 from sktime_segmetrics.model.values import has_values
