@@ -4,6 +4,7 @@ import ast
 import subprocess
 import sys
 from graphlib import TopologicalSorter
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -15,13 +16,21 @@ LAYERS = [
 ]  # fmt: skip
 
 
-def imports(folder, pattern="*.py"):
-    for file in (PACKAGE / folder).glob(pattern):
-        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
-            if isinstance(node, ast.ImportFrom):
-                yield from (f"{node.module}.{alias.name}" for alias in node.names)
-            elif isinstance(node, ast.Import):
-                yield from (alias.name for alias in node.names)
+def imports(file):
+    for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+        if isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+
+
+def modules(folder):
+    """Return the files of a folder and of its subfolders, by their dotted names."""
+    found = {}
+    for file in (PACKAGE / folder).rglob("*.py"):
+        parts = file.relative_to(PACKAGE.parent).with_suffix("").parts
+        found[".".join(parts).removesuffix(".__init__")] = file
+    return found
 
 
 def test_every_folder_has_a_place():
@@ -30,7 +39,7 @@ def test_every_folder_has_a_place():
 
 @pytest.mark.parametrize("folder", LAYERS)
 def test_a_folder_imports_only_those_above_it(folder):
-    for name in imports(folder):
+    for name in chain.from_iterable(map(imports, modules(folder).values())):
         package, *parts = name.split(".")
         if package == "sktime_segmetrics" and parts[0] not in ("__version__", "errors"):
             assert parts[0] in LAYERS[: LAYERS.index(folder) + 1], name
@@ -40,10 +49,11 @@ def test_a_folder_imports_only_those_above_it(folder):
 
 @pytest.mark.parametrize("folder", LAYERS)
 def test_the_files_of_a_folder_form_no_circle(folder):
-    needs = {}
-    for file in (PACKAGE / folder).glob("[!_]*.py"):
-        names = [name.split(".") for name in imports(folder, file.name)]
-        needs[file.stem] = [n[2] for n in names if n[:2] == [PACKAGE.name, folder]]
+    files, needs = modules(folder), {}
+    for module, file in files.items():
+        # What is imported is a module, or a name in one.
+        names = [n if n in files else n.rpartition(".")[0] for n in imports(file)]
+        needs[module] = set(names) & set(files)
     assert set(TopologicalSorter(needs).static_order()) == set(needs)
 
 

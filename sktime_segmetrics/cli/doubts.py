@@ -18,7 +18,12 @@ from sktime_segmetrics.cli.text_doubts import TITLES_OR_VALUES
 from sktime_segmetrics.convert.columns import Column, as_column
 from sktime_segmetrics.convert.coordinates import as_coordinates
 from sktime_segmetrics.errors import Choice, InputError, brief
-from sktime_segmetrics.inputs.doubts import DURATION_TITLE, as_label_codes
+from sktime_segmetrics.inputs.doubts.inclusive_ends import DURATION_TITLE
+from sktime_segmetrics.inputs.doubts.label_column import as_label_codes
+from sktime_segmetrics.inputs.doubts.several_series import (
+    starts_begin_anew,
+    title_names_several_series,
+)
 from sktime_segmetrics.inputs.forms import (
     Form,
     Labels,
@@ -35,10 +40,6 @@ from sktime_segmetrics.inputs.parse import (
     unknown_columns,
 )
 from sktime_segmetrics.inputs.series import differences, has_numeric_index
-from sktime_segmetrics.inputs.several_series import (
-    starts_begin_anew,
-    title_names_several_series,
-)
 from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.numerics.arrays import is_increasing
 

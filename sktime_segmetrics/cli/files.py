@@ -19,7 +19,7 @@ from sktime_segmetrics.cli.summary import account_of, line_on_files, line_on_ser
 from sktime_segmetrics.cli.text import value_of
 from sktime_segmetrics.datasets.labelled import LabelledSeries
 from sktime_segmetrics.errors import InputError
-from sktime_segmetrics.inputs import doubts as reader_doubts
+from sktime_segmetrics.inputs.doubts.alignment import indexes_differ_between_sides
 from sktime_segmetrics.inputs.forms import Form, Labels, Points, Rows, View, labels_in
 from sktime_segmetrics.inputs.parse_tables import ends_meet_next_starts
 from sktime_segmetrics.inputs.place_points import wrong_number_of_labels
@@ -177,7 +177,7 @@ def _compare(
         true = true_forms[key]
         if isinstance(true, Labels) and isinstance(form, Labels):
             doubts.rising_columns_differ(true, form)
-            reader_doubts.ask(reader_doubts.RowsOfSides([true, form]), axes[key])
+            indexes_differ_between_sides([true, form])
 
 
 def _read(

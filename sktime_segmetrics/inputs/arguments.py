@@ -9,8 +9,9 @@ import numpy as np
 from sktime_segmetrics.convert.columns import as_pandas
 from sktime_segmetrics.convert.coordinates import merge_rounding
 from sktime_segmetrics.errors import InputError
+from sktime_segmetrics.inputs import doubts
 from sktime_segmetrics.inputs.case import Case, kept_stretches
-from sktime_segmetrics.inputs.doubts import RowsOfSides, Sides, ask
+from sktime_segmetrics.inputs.doubts.alignment import indexes_differ_between_sides
 from sktime_segmetrics.inputs.forms import Form, Keywords, Labels, Points, Source, View
 from sktime_segmetrics.inputs.panels import as_rows
 from sktime_segmetrics.inputs.parse import parse, points_or_labels
@@ -50,7 +51,7 @@ def read_arguments(
 
     labels = [form for form in forms if isinstance(form, Labels)]
     if len(labels) > 1:
-        ask(RowsOfSides(labels), axis)
+        indexes_differ_between_sides(labels)
     truths = {}
     for number, annotator in enumerate(named):
         truths[annotator] = read(forms[number], axis, view)
@@ -92,8 +93,9 @@ class Arguments:
 
     def _new_case(self, view: View) -> Case[Any]:
         truths = self.truths if view.supervised else {}
-        readings = [*truths.values(), self.pred]
-        ask(Sides(readings, self.pred, view, self.label_pair), self.axis)
+        doubts.about_call(
+            [*truths.values()], self.pred, view, self.axis, self.label_pair
+        )
         true_values = {}
         for annotator, reading in truths.items():
             true_values[annotator] = reading.value(view)

@@ -11,6 +11,10 @@ import pandas as pd
 from sktime_segmetrics.convert.columns import Column, as_column, as_pandas
 from sktime_segmetrics.convert.coordinates import as_coordinates
 from sktime_segmetrics.errors import ColumnsNeeded, InputError, SeriesNeeded, brief
+from sktime_segmetrics.inputs.doubts.several_series import (
+    starts_begin_anew,
+    title_names_several_series,
+)
 from sktime_segmetrics.inputs.forms import (
     WRITTEN_INDEX,
     ColumnOrigin,
@@ -37,10 +41,6 @@ from sktime_segmetrics.inputs.parse_tables import (
     table_rows,
 )
 from sktime_segmetrics.inputs.series import counts_from_zero
-from sktime_segmetrics.inputs.several_series import (
-    starts_begin_anew,
-    title_names_several_series,
-)
 from sktime_segmetrics.model.axis import Axis, SampleAxis
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation

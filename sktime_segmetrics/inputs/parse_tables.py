@@ -11,6 +11,10 @@ import pandas as pd
 from sktime_segmetrics.convert.columns import Column, as_column, holds_floats
 from sktime_segmetrics.convert.coordinates import as_coordinates, as_index, segment_ends
 from sktime_segmetrics.errors import Choice, InputError, TableQuestion, brief
+from sktime_segmetrics.inputs.doubts.several_series import (
+    starts_begin_anew,
+    title_names_several_series,
+)
 from sktime_segmetrics.inputs.forms import (
     WRITTEN_INDEX,
     Rows,
@@ -20,10 +24,6 @@ from sktime_segmetrics.inputs.forms import (
 )
 from sktime_segmetrics.inputs.labels import tidied, tidy_label, unwrapped
 from sktime_segmetrics.inputs.rulers import TIME_UNITS, as_timedeltas
-from sktime_segmetrics.inputs.several_series import (
-    starts_begin_anew,
-    title_names_several_series,
-)
 from sktime_segmetrics.numerics.arrays import Array
 
 LABEL_TITLES = ("label", "labels", "cluster")

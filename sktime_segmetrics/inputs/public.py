@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from sktime_segmetrics.convert.columns import as_pandas
 from sktime_segmetrics.errors import InputError
-from sktime_segmetrics.inputs.doubts import Sides, ask
+from sktime_segmetrics.inputs import doubts
 from sktime_segmetrics.inputs.forms import (
     Declared,
     Form,
@@ -180,7 +180,7 @@ def as_events(
 def _value(form: Form, axis: Axis, view: View) -> Any:
     check_fitting(form, axis)
     reading = read(form, axis, view)
-    ask(Sides([reading], None, view), axis)
+    doubts.about_call([reading], None, view, axis)
     return reading.value(view)
 
 

@@ -1,8 +1,7 @@
 """The steps that take one form to its values: doubt, place, build, and doubt again."""
 
 from sktime_segmetrics.errors import InputError
-from sktime_segmetrics.inputs import build_events, build_segments
-from sktime_segmetrics.inputs.doubts import BuiltRows, ask
+from sktime_segmetrics.inputs import build_events, build_segments, doubts
 from sktime_segmetrics.inputs.forms import (
     Declared,
     Form,
@@ -27,7 +26,7 @@ def read(form: Form, axis: Axis, view: View | None = None) -> Reading:
     A doubt about the form itself is raised at once. An error in building either value
     is kept in its place, and ``Reading.value`` raises it.
     """
-    ask(form, axis)
+    doubts.about_form(form, axis)
     name, kind = form.source.name, _kind(form)
     if kind == "events":
         return of_events(_events(form, axis), axis, name)
@@ -65,7 +64,7 @@ def _segmentation(form: Form, axis: Axis) -> Segmentation:
         return build_segments.of_no_rows(form, axis)
     placed = place_rows(form, axis)
     segmentation = build_segments.of_rows(placed)
-    ask(BuiltRows(placed, segmentation), axis)
+    doubts.about_segments(placed, segmentation)
     return segmentation
 
 
@@ -87,7 +86,7 @@ def _events(form: Form, axis: Axis) -> Events:
         return build_events.of_points(axis.no_places(), axis)
     placed = place_rows(form, axis)
     events = build_events.of_rows(placed)
-    ask(BuiltRows(placed, events), axis)
+    doubts.about_events(placed, events)
     return events
 
 

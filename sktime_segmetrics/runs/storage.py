@@ -8,7 +8,7 @@ import numpy as np
 
 from sktime_segmetrics.convert.coordinates import show_span
 from sktime_segmetrics.errors import InputError, TableQuestion, in_series
-from sktime_segmetrics.inputs.doubts import Sides, ask
+from sktime_segmetrics.inputs import doubts
 from sktime_segmetrics.inputs.forms import View
 from sktime_segmetrics.inputs.read import read_object
 from sktime_segmetrics.inputs.reading import Reading
@@ -121,7 +121,7 @@ def _raise_table_questions(
     for view in views:
         try:
             reading.value(view)
-            ask(Sides([reading], reading, view), axis)
+            doubts.about_call([], reading, view, axis)
         except TableQuestion:
             raise
         except InputError:

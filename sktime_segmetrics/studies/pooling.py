@@ -9,7 +9,7 @@ import numpy as np
 from sktime_segmetrics.explaining.tables import FAILED, Confusion
 from sktime_segmetrics.inputs.arguments import Arguments
 from sktime_segmetrics.inputs.classes import check_classes
-from sktime_segmetrics.inputs.doubts import NamesOfSides, ask
+from sktime_segmetrics.inputs.doubts.spelling import sides_spell_differently
 from sktime_segmetrics.inputs.forms import View
 from sktime_segmetrics.inputs.read import of_value
 from sktime_segmetrics.metrics.base import BaseSegmentationMetric, view_of
@@ -70,7 +70,7 @@ def pooled_or_nan(runs: Runs, name: str, metric: CountingMetric) -> float:
         for fold, run in runs.items():
             own = Marginals.of(mean_counts(run.tallies[name].values())).labels
             labels[f"the series {fold.series!r}"] = set(own) - {None}
-        ask(NamesOfSides(labels))
+        sides_spell_differently(labels)
     return table.score(counts.sum(axis=0))
 
 
@@ -109,7 +109,7 @@ def pooled_confusion(entry: Entry, use_loc: bool) -> Confusion:
                 own |= overlay.pred.label_set
             own |= overlay.true.label_set
             weighted.append((overlay, 1 / len(overlays)))
-    ask(NamesOfSides(labels))
+    sides_spell_differently(labels)
     return Confusion.of(weighted)
 
 

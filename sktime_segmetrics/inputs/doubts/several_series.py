@@ -1,4 +1,4 @@
-"""The question whether a table is one series, or many.
+"""The doubts of question 6, "One series or many?".
 
 It is asked while a frame is parsed, since only then are its rows still in their order.
 """
