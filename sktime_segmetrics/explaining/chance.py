@@ -10,7 +10,7 @@ import numpy as np
 from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike
 from sktime_segmetrics.inputs.read import of_value
 from sktime_segmetrics.inputs.series import SeriesLike
-from sktime_segmetrics.metrics.base import arguments_of, score_one, view_of
+from sktime_segmetrics.metrics.base import read_call, score_one, view_of
 from sktime_segmetrics.metrics.foreign import as_metric
 from sktime_segmetrics.metrics.scoring import MetricLike
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis
@@ -84,21 +84,22 @@ def chance(
     if isinstance(draws, bool) or not (isinstance(draws, Integral) and draws > 0):
         raise ValueError(f"draws must be an int from 1, but is {draws!r}.")
     ours = as_metric(metric)
-    arguments = arguments_of(ours, y_true, y_pred, X)
-    axis, rng = arguments.axis, np.random.default_rng(seed)
+    case = read_call(ours, y_true, y_pred, X)
+    axis, rng = case.axis, np.random.default_rng(seed)
     axis.check_known()
-    own = score_one(ours, arguments)
+    own = score_one(ours, case)
     if math.isnan(own):
         return Chance(own, own, own)
-    pred = arguments.case(view_of(ours)).pred
-    if arguments.pred.kind == "events":
-        pred = arguments.pred.events
+    view = view_of(ours)
+    pred = case.checked(view).pred.value(view)
+    if case.pred.kind == "events":
+        pred = case.pred.as_events()
     if isinstance(pred, Events):
         placements = random_alarms(pred, axis, draws, rng)
     else:
         placements = random_edges(axis, pred.n_segments - 1, draws, rng)
     moved = (of_value(pred.moved(edges), axis) for edges in placements)
-    scores = np.array([score_one(ours, arguments.with_prediction(p)) for p in moved])
+    scores = np.array([score_one(ours, case.with_prediction(p)) for p in moved])
     scores = scores[~np.isnan(scores)]
     better = scores > own if ours.greater_is_better else scores < own
     # Equal scores may differ by rounding, as those of mirrored placements do.

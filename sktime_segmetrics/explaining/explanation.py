@@ -22,7 +22,7 @@ from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike, View
 from sktime_segmetrics.inputs.series import SeriesLike
 from sktime_segmetrics.model.axis import Axis
-from sktime_segmetrics.model.segmentation import Segmentation, show_label
+from sktime_segmetrics.model.segmentation import show_label
 from sktime_segmetrics.model.timeline import holds_times
 
 KINDS = ("exact", "early", "late", "missed", "spurious")
@@ -141,11 +141,11 @@ def explain(
     """
     if y_true is None:
         raise TypeError("explain compares with the truth, but y_true is None.")
-    case = read_arguments(y_true, y_pred, X, View.SEGMENTS).case(View.SEGMENTS)
+    case = read_arguments(y_true, y_pred, X, View.SEGMENTS).checked(View.SEGMENTS)
     losses = losses_of(case, use_loc)
     pieces, confusion = {}, {}
     for name, each in losses.items():
-        pieces[name] = _pieces(case, case.truths[name], each)
+        pieces[name] = _pieces(case.axis, each)
         pieces[name]["rand_loss"] /= len(losses)
         confusion[name] = _confusion(pieces[name], each)
     against = {name: [name] for name in case.truths}
@@ -157,7 +157,7 @@ def explain(
         name: _boundaries(match_boundaries(case, annotators, margin), case.axis)
         for name, annotators in against.items()
     }
-    notes = (*_swaps(case, confusion), *_measure(case, next(iter(losses.values()))))
+    notes = (*_swaps(losses, confusion), *_measure(case, next(iter(losses.values()))))
     return Explanation(
         stack_annotators(pieces),
         stack_annotators(boundaries),
@@ -166,11 +166,9 @@ def explain(
     )
 
 
-def _pieces(
-    case: Case[Segmentation], true: Segmentation, losses: Losses
-) -> pd.DataFrame:
-    edges, locs = as_index(losses.edges, case.axis.tz), case.axis.locate(losses.edges)
-    ticks, per_unit = case.axis.ticks(losses.edges, losses.overlay.use_loc)
+def _pieces(axis: Axis, losses: Losses) -> pd.DataFrame:
+    edges, locs = as_index(losses.edges, axis.tz), axis.locate(losses.edges)
+    ticks, per_unit = axis.ticks(losses.edges, losses.overlay.use_loc)
     lengths = np.diff(ticks) / per_unit
     pieces = pd.DataFrame(
         {
@@ -179,8 +177,8 @@ def _pieces(
             "start_loc": locs[:-1],
             "end_loc": locs[1:],
             "length": lengths,
-            "true_label": true.label_of(losses.true_state),
-            "pred_label": case.pred.label_of(losses.pred_state),
+            "true_label": losses.true.label_of(losses.true_state),
+            "pred_label": losses.pred.label_of(losses.pred_state),
             "correct": losses.correct,
             "rand_loss": lengths * losses.rate / losses.overlay.total,
         }
@@ -198,11 +196,11 @@ def _confusion(pieces: pd.DataFrame, losses: Losses) -> pd.DataFrame:
 
 
 def _swaps(
-    case: Case[Segmentation], confusion: dict[Hashable, pd.DataFrame]
+    losses: dict[Hashable, Losses], confusion: dict[Hashable, pd.DataFrame]
 ) -> Iterator[str]:
     """Say so if the best map pairs different names, one of which both sides use."""
     for name, table in confusion.items():
-        if not (case.truths[name].has_labels and case.pred.has_labels):
+        if not (losses[name].true.has_labels and losses[name].pred.has_labels):
             continue
         true = table["true_label"].map(show_label)
         pred = table["pred_label"].map(show_label)
@@ -221,7 +219,7 @@ def _swaps(
             return
 
 
-def _measure(case: Case[Segmentation], losses: Losses) -> Iterator[str]:
+def _measure(case: Case, losses: Losses) -> Iterator[str]:
     """Say what shares are of, where that is not plainly the samples."""
     if losses.ignored.any():
         yield "Ignored stretches are left out."

@@ -21,12 +21,11 @@ from sktime_segmetrics.numerics.matching import closest_pairs
 class Losses:
     """The pieces between all edges of one truth and the prediction, and their loss."""
 
-    def __init__(
-        self, case: Case[Segmentation], true: Segmentation, overlay: Overlay
-    ) -> None:
+    def __init__(self, case: Case, true: Segmentation, overlay: Overlay) -> None:
         kept = case.without_ignored().kept
-        self.overlay = overlay
-        self.edges = union((true.edges, case.pred.edges, *(kept or ())))
+        pred = case.pred.as_segmentation()
+        self.true, self.pred, self.overlay = true, pred, overlay
+        self.edges = union((true.edges, pred.edges, *(kept or ())))
         scored = self.edges if kept is None else kept.closed_up(self.edges)
         self.ignored = scored[1:] == scored[:-1]
         # Each piece's number in the overlay. An ignored one takes a neighbour's.
@@ -34,7 +33,7 @@ class Losses:
         piece = np.minimum(piece, len(overlay.lengths) - 1)
         self.cell = overlay.piece_cell[piece]
         self.true_state = true.state_of(true.segment_at(self.edges[:-1]))
-        self.pred_state = case.pred.state_of(case.pred.segment_at(self.edges[:-1]))
+        self.pred_state = pred.state_of(pred.segment_at(self.edges[:-1]))
         self.matched_cells = overlay.matched_cells
         self.correct = self.matched_cells[self.cell] & ~self.ignored
         # The loss of a sample in the piece: the share of the series that the prediction
@@ -44,11 +43,11 @@ class Losses:
         )
 
 
-def losses_of(case: Case[Segmentation], use_loc: bool) -> dict[Hashable, Losses]:
+def losses_of(case: Case, use_loc: bool) -> dict[Hashable, Losses]:
     """Return the losses against each annotator."""
     overlays = case.without_ignored().overlays(use_loc)
     return {
-        name: Losses(case, true, overlay)
+        name: Losses(case, true.as_segmentation(), overlay)
         for (name, true), overlay in zip(case.truths.items(), overlays, strict=True)
     }
 
@@ -63,21 +62,20 @@ class Matching(NamedTuple):
 
 
 def match_boundaries(
-    case: Case[Segmentation], annotators: list[Hashable], margin: Margin
+    case: Case, annotators: list[Hashable], margin: Margin
 ) -> Matching:
     """Pair the prediction's boundaries with those that any of these annotators has."""
     scored = case.without_ignored()
-    true = union(scored.truths[name].change_points for name in annotators)
-    pred = scored.pred.change_points
+    truths = [scored.truths[name].as_segmentation() for name in annotators]
+    true = union(each.change_points for each in truths)
+    pred = scored.pred.as_segmentation().change_points
     hits = closest_pairs(*measure(margin, scored.axis, true, pred))
     if scored.kept is not None:
         true, pred = scored.kept.original(true), scored.kept.original(pred)
     return Matching(true, pred, *hits)
 
 
-def margins_around(
-    case: Case[Segmentation], points: Array, margin: Margin
-) -> tuple[Array, Array]:
+def margins_around(case: Case, points: Array, margin: Margin) -> tuple[Array, Array]:
     """Return the first and the last place at which each boundary would be hit."""
     scored = case.without_ignored()
     length = Length(margin, scored.axis)

@@ -16,7 +16,6 @@ from sktime_segmetrics.inputs.series import SeriesLike
 from sktime_segmetrics.metrics.base import check_params
 from sktime_segmetrics.metrics.events import DetectionDelay
 from sktime_segmetrics.model.detections import Detections, Intervals, Tolerances, detect
-from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.timeline import holds_times
 
 
@@ -69,7 +68,7 @@ def event_report(
         raise TypeError("event_report compares with the truth, but y_true is None.")
     metric = DetectionDelay(before, after, merge, split, use_loc)
     check_params(metric)
-    case = read_arguments(y_true, y_pred, X, View.EVENTS).case(View.EVENTS)
+    case = read_arguments(y_true, y_pred, X, View.EVENTS).checked(View.EVENTS)
     return stacked(report_parts(case, metric.tolerances, use_loc))
 
 
@@ -80,9 +79,7 @@ class ReportPart(NamedTuple):
     columns: "dict[str, pd.Index[Any]]"
 
 
-def report_parts(
-    case: Case[Events], tolerances: Tolerances, use_loc: bool
-) -> list[ReportPart]:
+def report_parts(case: Case, tolerances: Tolerances, use_loc: bool) -> list[ReportPart]:
     """Return the rows for each annotator."""
     parts, axis = [], case.axis
     for name, each in zip(case.truths, detections_of(case, tolerances), strict=True):
@@ -124,12 +121,13 @@ def stacked(parts: list[ReportPart]) -> pd.DataFrame:
     return report
 
 
-def detections_of(case: Case[Events], tolerances: Tolerances) -> list[Detections]:
+def detections_of(case: Case, tolerances: Tolerances) -> list[Detections]:
     """Return the detections against each annotator, without the ignored stretches."""
-    return [detect(each, tolerances) for each in case.without_ignored().overlays(False)]
+    overlays = case.without_ignored().event_overlays(False)
+    return [detect(each, tolerances) for each in overlays]
 
 
-def in_place(intervals: Intervals, case: Case[Any]) -> Intervals:
+def in_place(intervals: Intervals, case: Case) -> Intervals:
     """Return scored intervals where they lie in the whole series."""
     kept = case.without_ignored().kept
     if kept is None:

@@ -97,7 +97,7 @@ def _confusion(y_true: object, y_pred: object, X: object, use_loc: bool) -> "Con
     check_flag("use_loc", use_loc)
     if y_true is None:
         raise TypeError("The table compares with the truth, but y_true is None.")
-    case = read_arguments(y_true, y_pred, X, View.NAMES).case(View.NAMES)
+    case = read_arguments(y_true, y_pred, X, View.NAMES).checked(View.NAMES)
     overlays = case.without_ignored().overlays(use_loc)
     for overlay in overlays:
         check_classes(overlay)

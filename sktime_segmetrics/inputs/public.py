@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, Literal
+from typing import Literal
 
 from sktime_segmetrics.convert.columns import as_pandas
 from sktime_segmetrics.errors import InputError
@@ -20,6 +20,7 @@ from sktime_segmetrics.inputs.forms import (
 from sktime_segmetrics.inputs.keywords import check_fitting, checked
 from sktime_segmetrics.inputs.parse import parse
 from sktime_segmetrics.inputs.read import read
+from sktime_segmetrics.inputs.reading import Reading
 from sktime_segmetrics.inputs.series import SeriesLike, axis_of
 from sktime_segmetrics.inputs.without_x import axis_of_forms, length_needed, span_of
 from sktime_segmetrics.model.axis import Axis, OpenAxis
@@ -109,7 +110,7 @@ def as_segmentation(
         if isinstance(axis, OpenAxis):
             raise length_needed("y")
         # Boundaries are the view under which every question is asked.
-        segmentation: Segmentation = _value(parsed, axis, View.BOUNDARIES)
+        segmentation = _checked(parsed, axis, View.BOUNDARIES).as_segmentation()
     if X is None and fill is None and _is_part(parsed):
         return segmentation.replaced(spans_series=False)
     return segmentation
@@ -173,15 +174,16 @@ def as_events(
         is_part = X is None and _is_part(parsed) and None not in keywords.ignore
         if is_part and _in_positions(parsed):
             axis = OpenAxis()
-        events: Events = _value(parsed, axis or axis_of_forms([parsed]), View.EVENTS)
+        axis = axis or axis_of_forms([parsed])
+        events = _checked(parsed, axis, View.EVENTS).as_events()
     return events.replaced(span=None) if is_part else events
 
 
-def _value(form: Form, axis: Axis, view: View) -> Any:
+def _checked(form: Form, axis: Axis, view: View) -> Reading:
     check_fitting(form, axis)
     reading = read(form, axis, view)
     doubts.about_call([reading], None, view, axis)
-    return reading.value(view)
+    return reading
 
 
 @contextmanager

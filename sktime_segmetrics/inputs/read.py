@@ -33,7 +33,9 @@ def read(form: Form, axis: Axis, view: View | None = None) -> Reading:
 
     reading = Reading(name, kind, None, None, came_as_rows=isinstance(form, Rows))
     # Labels per sample are their segmentation already, and a doubt may want to see it.
-    if view is not View.EVENTS or isinstance(form, Labels):
+    needs_segments = view is not View.EVENTS or isinstance(form, Labels)
+    needs_events = view is None or view is View.EVENTS
+    if needs_segments:
         try:
             built = _segmentation(form, axis)
             reading.segmentation = build_segments.with_fill_and_ignore(
@@ -41,7 +43,7 @@ def read(form: Form, axis: Axis, view: View | None = None) -> Reading:
             )
         except InputError as error:
             reading.segmentation = error.with_traceback(None)
-    if view is None or view is View.EVENTS:
+    if needs_events:
         try:
             reading.events = _events(form, axis)
         except InputError as error:
@@ -107,7 +109,7 @@ def read_object(y: object, axis: Axis, name: str, as_events: bool = False) -> Re
     """Read an object in both ways, or declare it to be events. One way must work."""
     reading = y if isinstance(y, Reading) else read(parse(y, Source(name), axis), axis)
     if as_events:
-        return of_events(reading.value(View.EVENTS), axis, reading.name)
+        return of_events(reading.as_events(), axis, reading.name)
     if isinstance(reading.segmentation, InputError):
         if not isinstance(reading.events, Events):
             raise reading.segmentation

@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias, TypeVar
+
+import numpy as np
 
 from sktime_segmetrics.errors import InputError
 from sktime_segmetrics.inputs.forms import View
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.model.stretches import Stretches
+from sktime_segmetrics.numerics.arrays import Array
 
 # What an argument was, as far as the last doubts need to know. Saved predictions keep
 # these names, in their field "form".
@@ -21,6 +24,7 @@ from sktime_segmetrics.model.stretches import Stretches
 Kind: TypeAlias = Literal[
     "segments", "points", "labels", "transform", "table", "events"
 ]
+Value = TypeVar("Value", Segmentation, Events)
 
 
 @dataclass(eq=False)
@@ -29,10 +33,7 @@ class Reading:
 
     A study does not know yet which of the two its metrics will want. So if one of them
     cannot be built, the refusal is kept in its place, and raised when it is asked for.
-    A value that nobody will ask for is None.
-
-    The readings of one call together are its ``Arguments``. From those, a metric gets a
-    ``Case``, which holds only the one kind of value that the metric looks at.
+    A value that nobody will ask for is None. The readings of one call make a ``Case``.
     """
 
     name: str
@@ -41,22 +42,23 @@ class Reading:
     events: Events | InputError | None
     came_as_rows: bool = False
 
-    def value(self, view: View) -> Any:
-        """Return the value that a metric with this view gets, or raise the refusal."""
-        value: object = self.segmentation
-        if view is View.EVENTS:
-            value = self.events
-        elif self.kind == "table":
-            value = self.joined
-        if isinstance(value, InputError):
-            raise value.after("")  # a copy, since raising it attaches a traceback
-        return value
+    def as_segmentation(self) -> Segmentation:
+        """Return the segmentation, or raise the refusal."""
+        return _or_raise(self._joined if self.kind == "table" else self.segmentation)
+
+    def as_events(self) -> Events:
+        """Return the events, or raise the refusal."""
+        return _or_raise(self.events)
+
+    def value(self, view: View) -> Segmentation | Events:
+        """Return what a metric with this view gets, or raise the refusal."""
+        return self.as_events() if view is View.EVENTS else self.as_segmentation()
 
     @cached_property
-    def joined(self) -> Segmentation | InputError | None:
+    def _joined(self) -> Segmentation | InputError | None:
         """The segmentation, with a table's touching rows of one label joined."""
         side = self.segmentation
-        if self.kind == "table" and isinstance(side, Segmentation) and side.has_labels:
+        if isinstance(side, Segmentation) and side.has_labels:
             return side.joined()
         return side
 
@@ -75,13 +77,29 @@ class Reading:
             events if isinstance(events, Events) else None,
         )
 
-    def shown(self, as_events: bool = False) -> Any:
+    @property
+    def ignored(self) -> Stretches | None:
+        """The stretches that are not scored, or None if there are none."""
+        for value in self.segmentation, self.events:
+            if isinstance(value, Segmentation | Events):
+                return value.ignored
+        return None
+
+    def shown(self, as_events: bool = False) -> Segmentation | Events:
         """Return the one value to hand to the user, if possible the one asked for."""
         _, segmentation, events = self.content
         wants_events = as_events or self.kind == "events"
         if segmentation is None or (wants_events and events is not None):
-            return events
-        return self.joined
+            return self.as_events()
+        return self.as_segmentation()
+
+    def with_edges(self, edges: Array, view: View) -> "Reading":
+        """Return only what this view gets, with its edges at these places."""
+        if view is View.EVENTS:
+            return Reading(self.name, "events", None, self.as_events().moved(edges))
+        side = self.as_segmentation()
+        moved = side.rearranged(edges, np.arange(side.n_segments))
+        return Reading(self.name, "segments", moved, None, self.came_as_rows)
 
     def within(self, kept: Stretches) -> "Reading":
         """Return the part in these stretches, with the stretches laid end to end."""
@@ -92,3 +110,10 @@ class Reading:
         if events is not None:
             part.events = events.within(kept)
         return part
+
+
+def _or_raise(value: Value | InputError | None) -> Value:
+    assert value is not None, "The argument was read for another view."
+    if isinstance(value, InputError):
+        raise value.after("")  # a copy, since raising it attaches a traceback
+    return value

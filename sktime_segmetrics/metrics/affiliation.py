@@ -8,7 +8,7 @@ from sktime_segmetrics.model.overlay import EventOverlay
 from sktime_segmetrics.numerics.affiliation import affiliation
 
 
-class _AffiliationMetric(CountingMetric, BaseEventMetric):
+class _AffiliationMetric(CountingMetric[EventOverlay], BaseEventMetric):
     _tags = {"lower_is_better": False}
     value_range = (0.0, 1.0)
 

@@ -3,8 +3,7 @@
 import math
 import warnings
 from collections.abc import Mapping
-from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar, cast
 
 import numpy as np
 from sklearn.exceptions import UndefinedMetricWarning
@@ -16,7 +15,7 @@ from sktime_segmetrics.errors import (
     UndefinedError,
     UnknownLengthError,
 )
-from sktime_segmetrics.inputs.arguments import Arguments, read_arguments
+from sktime_segmetrics.inputs.arguments import read_arguments
 from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.inputs.folds import (
     has_form_of_fold,
@@ -27,12 +26,23 @@ from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike, View
 from sktime_segmetrics.inputs.labels import estimator_labels
 from sktime_segmetrics.inputs.series import SeriesLike
 from sktime_segmetrics.metrics.frames import FrameKind, sktime_frames
+from sktime_segmetrics.model.fit import Fit
+from sktime_segmetrics.model.overlay import EventOverlay, Overlay
+
+# What a metric's formula gets: an Overlay, an EventOverlay or a Fit. The default is for
+# annotations that mean any metric. Python's own TypeVar has defaults from 3.13 on.
+if TYPE_CHECKING:
+    import typing_extensions
+
+    Subject = typing_extensions.TypeVar("Subject", default=Any)
+else:
+    Subject = TypeVar("Subject")
 
 # A score that leaves its range by no more than this is off by rounding.
 _ROUNDING = 1e-9
 
 
-class BaseSegmentationMetric(BaseDetectionMetric):
+class BaseSegmentationMetric(BaseDetectionMetric, Generic[Subject]):
     """Base class of all metrics. A subclass gives its tags, its range and its formula.
 
     The formula is the method ``_score``. It gets an :class:`Overlay` of the truth and
@@ -149,30 +159,38 @@ class BaseSegmentationMetric(BaseDetectionMetric):
             ``UndefinedMetricWarning``.
         """
         self._check_params()
-        if X is None and _is_fold(self, y_true, y_pred, y_train):
-            return _score_fold(self, y_true, y_pred)
-        return score_one(self, arguments_of(self, y_true, y_pred, X))
+        if X is None and isinstance(self, BaseUnsupervisedMetric):
+            if _is_fold(self, y_true, y_pred, y_train):
+                return _score_fold(self, y_true, y_pred)
+        return score_one(self, read_call(self, y_true, y_pred, X))
 
     def _check_params(self) -> None:
         """Refuse bad parameters. sktime wants the constructor only to store them."""
         check_flag("use_loc", self.use_loc)
 
-    def _score(self, source: Any, /) -> float:
-        """Compute the score from an ``Overlay``, ``EventOverlay`` or ``Fit``."""
+    def _score(self, subject: Subject, /) -> float:
+        """Compute the score from an ``Overlay``, an ``EventOverlay`` or a ``Fit``."""
         raise NotImplementedError(f"{self.name} must define _score.")
 
-    def _score_case(self, case: Case[Any]) -> float:
-        """Return the mean of ``_score`` over the annotators, or its value on X."""
+    def _subjects(self, case: Case) -> list[Subject]:
+        """Return what ``_score`` gets: an overlay for each annotator, or one fit."""
+        subjects: list[Overlay] | list[EventOverlay] | list[Fit]
         if not case.truths:
-            return self._score(case.fit)
-        scores = []
-        for overlay in case.overlays(self.use_loc):
-            scores.append(self._score(overlay))
+            subjects = [case.fit]
+        elif self._looks_at is View.EVENTS:
+            subjects = case.event_overlays(self.use_loc)
+        else:
+            subjects = case.overlays(self.use_loc)
+        return cast("list[Subject]", subjects)
+
+    def _score_case(self, case: Case) -> float:
+        """Return the mean of ``_score`` over the annotators, or its value on X."""
+        scores = list(map(self._score, self._subjects(case)))
         return math.fsum(scores) / len(scores)
 
     def _evaluate(self, y_true: Any, y_pred: Any, X: Any) -> float:
         """Score sktime's frames. A subclass that overrides this may call it."""
-        return self._score_case(case_of(self, arguments_of(self, y_true, y_pred, X)))
+        return self._score_case(seen_by(self, read_call(self, y_true, y_pred, X)))
 
     @classmethod
     def get_test_params(cls, parameter_set: str = "default") -> list[dict[str, Any]]:
@@ -185,7 +203,7 @@ class BaseSegmentationMetric(BaseDetectionMetric):
         return sets
 
 
-class BaseUnsupervisedMetric(BaseSegmentationMetric):
+class BaseUnsupervisedMetric(BaseSegmentationMetric[Fit]):
     """Base class of metrics that judge a segmentation by the values of ``X``.
 
     Parameters
@@ -229,7 +247,7 @@ class BaseUnsupervisedMetric(BaseSegmentationMetric):
         return [{"X": values}, {"X": np.column_stack((values, values**2))}]
 
 
-class BaseEventMetric(BaseSegmentationMetric):
+class BaseEventMetric(BaseSegmentationMetric[EventOverlay]):
     """Base class of metrics that compare alarms with true events.
 
     Both sides are read as :class:`Events`, and ``_score`` gets an
@@ -257,29 +275,10 @@ class BaseEventMetric(BaseSegmentationMetric):
     _looks_at = View.EVENTS
 
 
-def overrides(metric: BaseSegmentationMetric, *methods: str) -> bool:
-    """Say whether a user's class, or a mixin of it, defines any of these methods."""
-    cls: type = type(metric)
-    return _overrides(cls, methods)
-
-
-@lru_cache
-def _overrides(cls: type, methods: tuple[str, ...]) -> bool:
-    for method in methods:
-        owner = next(base for base in cls.__mro__ if method in vars(base))
-        if not owner.__module__.startswith("sktime_segmetrics."):
-            return True
-    return False
-
-
 def view_of(metric: BaseSegmentationMetric) -> View:
     """Return what a metric looks at."""
-    view = metric._looks_at
-    # Our formulas of states do not count segments, but a user's own formula may.
-    if view is View.STATES and overrides(metric, "_score", "_evaluate"):
-        view = None
-    if view is not None:
-        return view
+    if metric._looks_at is not None:
+        return metric._looks_at
     if not metric.get_tag("requires_y_true"):
         return View.VALUES
     if metric.get_tag("scitype:y") == "points":
@@ -287,9 +286,7 @@ def view_of(metric: BaseSegmentationMetric) -> View:
     return View.SEGMENTS
 
 
-def arguments_of(
-    metric: BaseSegmentationMetric, y_true: Any, y_pred: Any, X: Any
-) -> Arguments:
+def read_call(metric: BaseSegmentationMetric, y_true: Any, y_pred: Any, X: Any) -> Case:
     """Read the arguments of a call of this metric."""
     view = view_of(metric)
     supervised = view.supervised
@@ -309,11 +306,9 @@ def arguments_of(
 
 
 def _is_fold(
-    metric: BaseSegmentationMetric, y_true: Any, y_pred: Any, y_train: Any
+    metric: BaseUnsupervisedMetric, y_true: Any, y_pred: Any, y_train: Any
 ) -> bool:
     """Say whether a call without ``X`` asks a metric without truth to score a fold."""
-    if not isinstance(metric, BaseUnsupervisedMetric):
-        return False
     if not has_form_of_fold(y_true, y_pred):
         return False
     if metric.y is not None or y_train is not None:
@@ -321,7 +316,7 @@ def _is_fold(
     return not may_be_direct_call(y_true, y_pred, metric.X)
 
 
-def _score_fold(metric: Any, y_true: Any, y_pred: Any) -> float:
+def _score_fold(metric: BaseUnsupervisedMetric, y_true: Any, y_pred: Any) -> float:
     """Score the rows of one fold, or give NaN.
 
     It must not raise, as sktime would then report another metric's score as ours.
@@ -334,31 +329,31 @@ def _score_fold(metric: Any, y_true: Any, y_pred: Any) -> float:
             )
         rows = rows_of_fold(y_true, metric.X, metric.y)
         labels = estimator_labels(y_pred, "y_pred")
-        return apply_formula(metric, arguments_of(metric, None, labels, rows))
+        return apply_formula(metric, read_call(metric, None, labels, rows))
     except (TypeError, ValueError) as error:
         return _undefined(metric, error)
 
 
-def case_of(metric: BaseSegmentationMetric, arguments: Arguments) -> Case[Any]:
-    """Return the values that a metric gets, without the ignored stretches."""
+def seen_by(metric: BaseSegmentationMetric, case: Case) -> Case:
+    """Return a case as a metric gets it: checked, and without the ignored stretches."""
     view = view_of(metric)
-    if view.supervised and not arguments.truths:
+    if view.supervised and not case.truths:
         raise TypeError(f"{metric.name} is missing the argument y_true.")
-    return arguments.case(view).without_ignored(view.supervised)
+    return case.checked(view).without_ignored()
 
 
 def _takes_frames(metric: BaseSegmentationMetric) -> bool:
     return type(metric)._evaluate is not BaseSegmentationMetric._evaluate
 
 
-def apply_formula(metric: BaseSegmentationMetric, arguments: Arguments) -> float:
+def apply_formula(metric: BaseSegmentationMetric, case: Case) -> float:
     """Return a score, and let every error through. Every score comes from here."""
-    case = case_of(metric, arguments)
+    case = seen_by(metric, case)
     if not _takes_frames(metric):
         return in_range(metric, metric._score_case(case))
     kind = metric._frames or FrameKind.of(view_of(metric), metric.get_tag("scitype:y"))
     scores = []
-    for y_true, y_pred, X in sktime_frames(arguments, case, kind):
+    for y_true, y_pred, X in sktime_frames(case, kind):
         scores.append(float(metric._evaluate(y_true, y_pred, X)))
     return in_range(metric, sum(scores) / len(scores))
 
@@ -375,14 +370,14 @@ def in_range(metric: BaseSegmentationMetric, score: float) -> float:
 
 def score_one(
     metric: BaseSegmentationMetric,
-    arguments: Arguments,
+    case: Case,
     let_through: type[Exception] | tuple[()] = (),
 ) -> float:
     """Return a score or, if it is undefined, NaN with a warning."""
     try:
-        return apply_formula(metric, arguments)
+        return apply_formula(metric, case)
     except (UnknownLengthError, LabelsError) as error:
-        if isinstance(error, let_through) or not arguments.must_give_float:
+        if isinstance(error, let_through) or not case.must_give_float:
             raise
         return _undefined(metric, error)
     except UndefinedError as error:
@@ -404,14 +399,14 @@ class Scores(NamedTuple):
 
 def score_each(
     metrics: Mapping[str, BaseSegmentationMetric],
-    arguments: Arguments,
+    case: Case,
     tolerate: type[Exception] | tuple[()] = (),
 ) -> Scores:
     """Score with several metrics. An error of the kind ``tolerate`` gives NaN."""
     scores = Scores(dict.fromkeys(metrics, math.nan), {})
     for name, metric in metrics.items():
         try:
-            scores.values[name] = score_one(metric, arguments, tolerate)
+            scores.values[name] = score_one(metric, case, tolerate)
         except tolerate as error:
             scores.errors[name] = error
     return scores

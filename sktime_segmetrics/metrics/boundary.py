@@ -12,7 +12,6 @@ from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.metrics.base import (
     BaseSegmentationMetric,
     check_choice,
-    overrides,
 )
 from sktime_segmetrics.metrics.counting import CountingMetric, Counts, f1, share
 from sktime_segmetrics.model.margin import measure
@@ -25,7 +24,7 @@ from sktime_segmetrics.numerics.matching import (
 )
 
 
-class HitMetric(CountingMetric):
+class HitMetric(CountingMetric[Overlay]):
     """Base class of the metrics that pair change points within a margin.
 
     With several annotators, their scores are no mean over the annotators. Precision is
@@ -65,7 +64,7 @@ class HitMetric(CountingMetric):
     def _formula(self, precision: float, recall: float) -> float:
         raise NotImplementedError
 
-    def _score_case(self, case: Case[Any]) -> float:
+    def _score_case(self, case: Case) -> float:
         if len(case.truths) > 1 and self.joins_annotators:
             return self.score_together(self.count_together(case.overlays(False)))
         return super()._score_case(case)
@@ -73,7 +72,8 @@ class HitMetric(CountingMetric):
     @property
     def joins_annotators(self) -> bool:
         """False if a user has written a formula, which is then averaged as usual."""
-        return not overrides(self, "_score", "_count", "_score_counts")
+        methods = "_score", "_count", "_score_counts"
+        return all(getattr(type(self), m) is getattr(HitMetric, m) for m in methods)
 
     def count_together(self, overlays: list[Overlay]) -> list[Counts]:
         """Return each annotator's counts, each with those of all of them together."""
@@ -226,7 +226,7 @@ class BoundaryF1(HitMetric):
         return f1(precision, recall)
 
 
-class _DistanceMetric(BaseSegmentationMetric):
+class _DistanceMetric(BaseSegmentationMetric[Overlay]):
     _tags = {"scitype:y": "points", "lower_is_better": True}
     value_range = (0.0, math.inf)
 
@@ -321,7 +321,7 @@ class MeanBoundaryDistance(_DistanceMetric):
         return float(nearest_distances(pred, true).mean())
 
 
-class AnnotationError(BaseSegmentationMetric):
+class AnnotationError(BaseSegmentationMetric[Overlay]):
     r"""The difference between the numbers of true and of predicted change points.
 
     Use it to check whether a detector's penalty gives the right number of changes. It
@@ -357,7 +357,7 @@ class AnnotationError(BaseSegmentationMetric):
         return abs(overlay.true.n_segments - overlay.pred.n_segments)
 
 
-class _SlidingWindowMetric(BaseSegmentationMetric):
+class _SlidingWindowMetric(BaseSegmentationMetric[Overlay]):
     _tags = {"scitype:y": "points", "lower_is_better": True}
     value_range = (0.0, 1.0)
 

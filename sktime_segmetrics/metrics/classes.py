@@ -47,7 +47,7 @@ class Marginals(NamedTuple):
         return np.asarray(self.both / (self.true + (self.pred - self.both)))
 
 
-class _ClassMetric(CountingMetric):
+class _ClassMetric(CountingMetric[Overlay]):
     _tags = {"lower_is_better": False}
     value_range = (0.0, 1.0)
     symmetric = True

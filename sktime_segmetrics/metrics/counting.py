@@ -2,19 +2,19 @@
 
 from typing import Any, TypeAlias
 
-from sktime_segmetrics.metrics.base import BaseSegmentationMetric
+from sktime_segmetrics.metrics.base import BaseSegmentationMetric, Subject
 
 Counts: TypeAlias = dict[Any, float]
 
 
-class CountingMetric(BaseSegmentationMetric):
+class CountingMetric(BaseSegmentationMetric[Subject]):
     """Base class of the metrics that can be pooled.
 
     A subclass writes ``_count`` and ``_score_counts`` in place of ``_score``. To pool a
     study, its counts are added up key by key, and the sums are scored.
     """
 
-    def _count(self, overlay: Any) -> Counts:
+    def _count(self, overlay: Subject) -> Counts:
         """Return what there is to count in one truth and one prediction."""
         raise NotImplementedError
 
@@ -22,7 +22,7 @@ class CountingMetric(BaseSegmentationMetric):
         """Return the score of these counts."""
         raise NotImplementedError
 
-    def _score(self, overlay: Any) -> float:
+    def _score(self, overlay: Subject) -> float:
         return self._score_counts(self._count(overlay))
 
 

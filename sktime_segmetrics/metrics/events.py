@@ -17,7 +17,7 @@ from sktime_segmetrics.model.stretches import Stretches
 from sktime_segmetrics.numerics.intervals import length_before
 
 
-class WindowedMetric(CountingMetric, BaseEventMetric):
+class WindowedMetric(CountingMetric[EventOverlay], BaseEventMetric):
     """Base class of the metrics that look for alarms in a window around each event."""
 
     _tags = {"lower_is_better": False}

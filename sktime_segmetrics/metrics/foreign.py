@@ -13,7 +13,6 @@ from sktime_segmetrics.metrics.base import (
     BaseSegmentationMetric,
     check_params,
     is_detection_metric,
-    overrides,
     view_of,
 )
 from sktime_segmetrics.metrics.frames import FrameKind
@@ -42,15 +41,15 @@ class _Function(_Wrapper):
         super().__init__(metric)
         self.set_tags(lower_is_better=not getattr(metric, "greater_is_better", True))
 
-    def _score_case(self, case: Case[Any]) -> float:
+    def _score_case(self, case: Case) -> float:
         case.axis.check_known()
-        scores = []
+        pred, scores = case.pred.as_segmentation(), []
         for true in case.truths.values():
-            scores.append(float(self.metric(true, case.pred, case.kept_X)))
+            scores.append(float(self.metric(true.as_segmentation(), pred, case.kept_X)))
         return sum(scores) / len(scores)
 
 
-class _Overriding(_Wrapper):
+class _WithOwnCall(_Wrapper):
     """One of ours with a call of its own, which gets all annotators at once."""
 
     def __init__(self, metric: BaseSegmentationMetric) -> None:
@@ -59,11 +58,11 @@ class _Overriding(_Wrapper):
         self._looks_at = view_of(metric)
         self.X = getattr(metric, "X", None)
 
-    def _score_case(self, case: Case[Any]) -> float:
-        y_true: Any = case.truths or None
-        if list(case.truths) == [None]:  # a lone truth
-            y_true = case.truths[None]
-        return float(self.metric(y_true, case.pred, case.kept_X))
+    def _score_case(self, case: Case) -> float:
+        view = view_of(self)
+        truths = {name: true.value(view) for name, true in case.truths.items()}
+        y_true = truths[None] if list(truths) == [None] else truths or None
+        return float(self.metric(y_true, case.pred.value(view), case.kept_X))
 
 
 class _Sktime(_Wrapper):
@@ -97,9 +96,7 @@ def as_metric(metric: object) -> BaseSegmentationMetric:
     """Return one item of ``scoring=`` as a checked metric of ours."""
     if isinstance(metric, BaseSegmentationMetric):
         check_params(metric)
-        if overrides(metric, "evaluate", "__call__"):
-            return _Overriding(metric)
-        return metric
+        return _WithOwnCall(metric) if _has_own_call(metric) else metric
     if is_detection_metric(metric):
         return _Sktime(metric)
     if _takes_three_arguments(metric):
@@ -108,6 +105,11 @@ def as_metric(metric: object) -> BaseSegmentationMetric:
         "scoring takes instances of metrics, such as Covering() or sktime's detection "
         f"metrics, and functions of (y_true, y_pred, X). It got {metric!r}."
     )
+
+
+def _has_own_call(metric: BaseSegmentationMetric) -> bool:
+    cls, base = type(metric), BaseSegmentationMetric
+    return cls.evaluate is not base.evaluate or cls.__call__ is not base.__call__
 
 
 def _takes_three_arguments(function: object) -> bool:

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from sktime_segmetrics.errors import NotApplicableError
-from sktime_segmetrics.inputs.arguments import Arguments
 from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.inputs.forms import View
 from sktime_segmetrics.inputs.labels import is_binary
@@ -16,7 +15,6 @@ from sktime_segmetrics.inputs.reading import Reading
 from sktime_segmetrics.model.axis import SampleAxis
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation
-from sktime_segmetrics.model.stretches import Stretches
 from sktime_segmetrics.model.values import has_values
 from sktime_segmetrics.numerics.intervals import expanded
 
@@ -40,23 +38,20 @@ class FrameKind(Enum):
 
 
 def sktime_frames(
-    arguments: Arguments, case: Case[Any], kind: FrameKind
+    case: Case, kind: FrameKind
 ) -> Iterator[tuple[pd.DataFrame | None, pd.DataFrame, Any]]:
     """Yield ``y_true``, ``y_pred`` and ``X`` for each annotator, or once if none."""
     if kind is FrameKind.SEGMENTS:
         case.axis.check_known()
-    # The case has lost its ignored stretches. The readings may still have theirs.
-    still_to_cut = case.kept if arguments.kept is None else None
     X = _series_frame(case)
-    y_pred = _frame(arguments.pred, case.pred, kind, still_to_cut, is_truth=False)
+    y_pred = _frame(case.pred, kind, is_truth=False)
     if not case.truths:
         yield None, y_pred, X
-    for name, true in case.truths.items():
-        reading = arguments.truths[name]
-        yield _frame(reading, true, kind, still_to_cut, is_truth=True), y_pred, X
+    for true in case.truths.values():
+        yield _frame(true, kind, is_truth=True), y_pred, X
 
 
-def _series_frame(case: Case[Any]) -> Any:
+def _series_frame(case: Case) -> Any:
     """Return ``X`` as a frame, which has no columns if there are no values."""
     X = case.kept_X
     if has_values(X):
@@ -68,15 +63,10 @@ def _series_frame(case: Case[Any]) -> Any:
     return X
 
 
-def _frame(
-    reading: Reading,
-    side: Segmentation | Events,
-    kind: FrameKind,
-    still_to_cut: Stretches | None,
-    is_truth: bool,
-) -> pd.DataFrame:
-    if isinstance(side, Events):
-        return side.to_frame()
+def _frame(reading: Reading, kind: FrameKind, is_truth: bool) -> pd.DataFrame:
+    if kind is FrameKind.EVENTS:
+        return reading.as_events().to_frame()
+    side = reading.as_segmentation()
     if kind is FrameKind.SEGMENTS:
         return segments_frame(side)
     if kind is FrameKind.POINTS:
@@ -87,8 +77,6 @@ def _frame(
     if reading.kind in ("points", "events") and isinstance(events, Events):
         # Each alarmed sample is an alarm, but a long true event is still one event.
         if not is_truth or events.are_points:
-            if still_to_cut is not None:
-                events = events.within(still_to_cut)
             return samples_frame(events)
         return segments_frame(side)
     # The runs of 1s in 0s and 1s are intervals too.

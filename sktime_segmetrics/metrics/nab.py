@@ -20,7 +20,7 @@ _PROFILES = {
 }
 
 
-class NABScore(CountingMetric, BaseEventMetric):
+class NABScore(CountingMetric[EventOverlay], BaseEventMetric):
     r"""The Numenta Anomaly Benchmark's score, which rewards early alarms.
 
     Use it to compare with that benchmark's published table, which is pooled over its

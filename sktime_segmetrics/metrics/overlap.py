@@ -26,7 +26,7 @@ from sktime_segmetrics.numerics.arrays import Array, distinct, max_per_group, ru
 MAX_EDIT_PAIRS = 2_500_000_000
 
 
-class _OverlapMetric(BaseSegmentationMetric):
+class _OverlapMetric(BaseSegmentationMetric[Overlay]):
     _tags = {"lower_is_better": False}
     value_range = (0.0, 1.0)
 
@@ -151,7 +151,7 @@ class Purity(_OverlapMetric):
         )
 
 
-class SegmentalF1(CountingMetric, _OverlapMetric):
+class SegmentalF1(CountingMetric[Overlay], _OverlapMetric):
     r"""F1 score of whole segments, which count as found if they overlap enough.
 
     Use it when a short segment matters as much as a long one, or to expose a classifier

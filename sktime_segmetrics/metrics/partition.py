@@ -16,7 +16,7 @@ from sktime_segmetrics.numerics.information import (
 MAX_SIZE_PAIRS = 10_000_000
 
 
-class _PartitionMetric(BaseSegmentationMetric):
+class _PartitionMetric(BaseSegmentationMetric[Overlay]):
     _tags = {"lower_is_better": False}
     value_range = (0.0, 1.0)
     symmetric = True

@@ -8,12 +8,11 @@ from typing import TypeAlias, TypeGuard
 
 import numpy as np
 
-from sktime_segmetrics.inputs.arguments import Arguments
+from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.metrics.base import (
     BaseSegmentationMetric,
-    case_of,
     in_range,
-    overrides,
+    seen_by,
     worst_score,
 )
 from sktime_segmetrics.metrics.boundary import HitMetric
@@ -27,17 +26,18 @@ def can_pool(metric: BaseSegmentationMetric) -> TypeGuard[CountingMetric]:
     """Say whether a metric's score comes from counts, and not from a user's formula."""
     if not isinstance(metric, CountingMetric):
         return False
-    return not overrides(metric, "_score", "_evaluate")
+    cls = type(metric)
+    keeps_score = cls._score is CountingMetric._score
+    return keeps_score and cls._evaluate is CountingMetric._evaluate
 
 
-def tally(metric: CountingMetric, arguments: Arguments) -> Tally:
+def tally(metric: CountingMetric, case: Case) -> Tally:
     """Return the counts of one prediction."""
-    case = case_of(metric, arguments)
-    overlays = case.overlays(metric.use_loc)
+    case = seen_by(metric, case)
     if _joins_annotators(metric):
-        counts = metric.count_together(overlays)
+        counts = metric.count_together(case.overlays(False))
     else:
-        counts = [metric._count(overlay) for overlay in overlays]
+        counts = list(map(metric._count, metric._subjects(case)))
     return dict(zip(case.truths, counts, strict=True))
 
 

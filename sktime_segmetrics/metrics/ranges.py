@@ -12,7 +12,7 @@ from sktime_segmetrics.numerics.arrays import Array
 from sktime_segmetrics.numerics.intervals import expanded, overlapping
 
 
-class _RangeMetric(CountingMetric, BaseEventMetric):
+class _RangeMetric(CountingMetric[EventOverlay], BaseEventMetric):
     _tags = {"lower_is_better": False}
     value_range = (0.0, 1.0)
 

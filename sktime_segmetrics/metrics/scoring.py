@@ -104,8 +104,8 @@ def score_all(
             metrics[metric.name] = metric
 
     view = View.EVENTS if of_events else View.SEGMENTS
-    arguments = read_arguments(y_true, y_pred, X, view)
-    scores, refusals = score_each(metrics, arguments, tolerate=NotApplicableError)
+    case = read_arguments(y_true, y_pred, X, view)
+    scores, refusals = score_each(metrics, case, tolerate=NotApplicableError)
     if len(refusals) == len(scores):
         raise next(iter(refusals.values()))
     return pd.Series(scores).drop(list(refusals))

@@ -154,12 +154,13 @@ class DaviesBouldin(BaseUnsupervisedMetric):
     _tags = {"lower_is_better": True}
     value_range = (0.0, math.inf)
 
-    def _score_case(self, case: Case[Segmentation]) -> float:
+    def _score_case(self, case: Case) -> float:
         # Before X is read, so that the refusal comes at once.
-        if case.pred.n_states > MAX_CENTRES:
+        n_states = case.pred.as_segmentation().n_states
+        if n_states > MAX_CENTRES:
             raise TooLargeError(
                 f"DaviesBouldin takes at most {MAX_CENTRES:,} states, but y_pred has "
-                f"{case.pred.n_states:,}. Use CalinskiHarabasz or BIC."
+                f"{n_states:,}. Use CalinskiHarabasz or BIC."
             )
         return super()._score_case(case)
 

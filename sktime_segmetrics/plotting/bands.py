@@ -40,19 +40,20 @@ _HATCHED: dict[str, Any] = {"facecolor": "white", "edgecolor": GREY, "hatch": "/
 
 def draw_bands(
     ax: Axes,
-    cases: dict[Hashable, Case[Segmentation]],
+    cases: dict[Hashable, Case],
     losses: list[list[Losses]],
     margin: Margin,
     by_name: bool | None,
     horizontal: Horizontal,
 ) -> list[Artist]:
     """Draw each truth and each prediction, and return what the legend should show."""
-    truths = next(iter(cases.values())).truths
-    preds = [case.pred for case in cases.values()]
-    colours = state_colours(list(truths.values()), preds, losses, by_name)
-    for row, side in enumerate([*truths.values(), *preds]):
+    truths = [each.true for each in losses[0]]
+    preds = [each[0].pred for each in losses]
+    colours = state_colours(truths, preds, losses, by_name)
+    for row, side in enumerate([*truths, *preds]):
         _draw_band(ax, row, side, colours[row], horizontal)
-    names = [name_of_truth(annotator) for annotator in truths]
+    annotators = next(iter(cases.values())).truths
+    names = list(map(name_of_truth, annotators))
     name_rows(ax, names + [literal(name, 20) for name in cases])
 
     handles = draw_marks(ax, list(cases.values()), margin, horizontal)

@@ -12,7 +12,6 @@ from matplotlib.patches import Patch
 from sktime_segmetrics.explaining.report import detections_of, in_place
 from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.model.detections import Intervals, Tolerances
-from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.plotting.series import Horizontal
 from sktime_segmetrics.plotting.style import (
     BLUE,
@@ -37,7 +36,7 @@ _STYLES: dict[str, dict[str, Any]] = {
 
 def draw_events(
     ax: Axes,
-    cases: dict[Hashable, Case[Events]],
+    cases: dict[Hashable, Case],
     tolerances: Tolerances,
     horizontal: Horizontal,
 ) -> list[Artist]:

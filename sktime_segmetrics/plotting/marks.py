@@ -10,7 +10,6 @@ from matplotlib.lines import Line2D
 from sktime_segmetrics.convert.margins import Margin
 from sktime_segmetrics.explaining.losses import margins_around, match_boundaries
 from sktime_segmetrics.inputs.case import Case
-from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.numerics.arrays import Array, run_starts
 from sktime_segmetrics.plotting.series import BINS, Horizontal
 from sktime_segmetrics.plotting.style import INK, VERMILION
@@ -23,7 +22,7 @@ _MARGIN: dict[str, Any] = {"color": VERMILION, "linewidth": 1.2}
 
 
 def draw_marks(
-    ax: Axes, cases: list[Case[Segmentation]], margin: Margin, horizontal: Horizontal
+    ax: Axes, cases: list[Case], margin: Margin, horizontal: Horizontal
 ) -> list[Artist]:
     """Draw the marks of each prediction, and return what the legend should show."""
     missed, spurious = _wrong_boundaries(cases, margin)
@@ -45,7 +44,7 @@ def draw_marks(
 
 
 def _wrong_boundaries(
-    cases: list[Case[Segmentation]], margin: Margin
+    cases: list[Case], margin: Margin
 ) -> tuple[dict[int, Array], dict[int, Array]]:
     """Return the missed and the spurious boundaries, by the row that shows them.
 

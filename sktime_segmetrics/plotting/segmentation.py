@@ -82,7 +82,8 @@ def plot_segmentation(
     of_events = any(isinstance(side, Events) for side in sides)
     view = View.EVENTS if of_events else View.SEGMENTS
     cases = {
-        name: read_arguments(y_true, y, X, view).case(view) for name, y in preds.items()
+        name: read_arguments(y_true, y, X, view).checked(view)
+        for name, y in preds.items()
     }
     case = next(iter(cases.values()))
     case.axis.check_known()

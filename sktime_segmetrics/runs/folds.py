@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from sktime_segmetrics.convert.columns import as_pandas
-from sktime_segmetrics.inputs.arguments import Arguments, annotators
-from sktime_segmetrics.inputs.case import kept_stretches
+from sktime_segmetrics.errors import UndefinedError
+from sktime_segmetrics.inputs.arguments import annotators
+from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.inputs.read import read_object
 from sktime_segmetrics.inputs.reading import Reading
 from sktime_segmetrics.inputs.series import axis_of
@@ -67,9 +68,9 @@ class Fold:
         return axis_of(self.test_X)
 
     @property
-    def no_change(self) -> Arguments:
+    def no_change(self) -> Case:
         """The test window, with the prediction that finds nothing."""
-        return self.arguments(self._nothing_found)
+        return self.case(self._nothing_found)
 
     @cached_property
     def _nothing_found(self) -> Reading:
@@ -78,14 +79,22 @@ class Fold:
     @cached_property
     def is_all_ignored(self) -> bool:
         """Whether the annotators leave nothing of the test window to score."""
-        truths = [true.shown() for true in self.test_truths.values()]
-        kept = kept_stretches(truths, self.axis)
-        return kept is not None and not len(kept.starts)
+        try:
+            self.no_change.without_ignored()
+        except UndefinedError:
+            return True
+        return False
+
+    @property
+    def scored(self) -> Case:
+        """``no_change`` without the ignored stretches, unless nothing would be left."""
+        case = self.no_change
+        return case if self.is_all_ignored else case.without_ignored()
 
     @cached_property
     def is_quiet(self) -> bool:
         """Whether no annotator has an event in what is scored of the test window."""
-        truths = self.no_change.without_ignored().truths.values()
+        truths = self.scored.truths.values()
         return all(isinstance(t.events, Events) and not len(t.events) for t in truths)
 
     @property
@@ -93,9 +102,11 @@ class Fold:
         """The start of a message about the series, if it has a name."""
         return "" if self.series is None else f"In series {self.series!r}: "
 
-    def arguments(self, prediction: Reading) -> Arguments:
+    def case(self, prediction: Reading) -> Case:
         """Return the test window, ready for the metrics."""
-        return Arguments(self.test_truths, prediction, self.axis, self.test_X)
+        return Case(
+            truths=self.test_truths, pred=prediction, axis=self.axis, X=self.test_X
+        )
 
     def _within(self, window: Stretches) -> Truths:
         # Labels are checked on the whole series, because in a short window even true

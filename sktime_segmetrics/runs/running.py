@@ -14,7 +14,6 @@ from sklearn.base import ClusterMixin, OutlierMixin
 from sktime.detection.adapters import PyODDetector
 from sktime.detection.base import BaseDetector
 
-from sktime_segmetrics.inputs.forms import View
 from sktime_segmetrics.inputs.labels import estimator_labels
 from sktime_segmetrics.inputs.read import read_object
 from sktime_segmetrics.inputs.reading import Reading
@@ -221,10 +220,10 @@ def _training_frame(true: Reading, task: str) -> pd.DataFrame:
     if task == "anomaly_detection" and isinstance(true.events, Events):
         events = true.events
         return samples_frame(events) if events.are_points else events.to_frame()
-    segmentation = true.value(View.NAMES)
+    segmentation = true.as_segmentation()
     if task == "change_point_detection":
         return points_frame(segmentation)
     if task == "anomaly_detection" and not segmentation.has_gaps:
         # Without gaps, the labels must say what is an anomaly. This checks that.
-        true.value(View.EVENTS)
+        true.as_events()
     return segments_frame(segmentation)

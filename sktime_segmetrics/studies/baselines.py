@@ -10,7 +10,7 @@ import numpy as np
 
 from sktime_segmetrics.errors import LabelsError
 from sktime_segmetrics.explaining.chance import random_alarms, random_edges
-from sktime_segmetrics.inputs.arguments import Arguments
+from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.inputs.forms import View
 from sktime_segmetrics.inputs.read import read_object
 from sktime_segmetrics.metrics.base import score_each, view_of
@@ -30,46 +30,46 @@ _DRAWS = 100
 class Baseline(NamedTuple):
     """A way to get the predictions whose mean score is the baseline's."""
 
-    predict: Callable[[Fold], list[Arguments]]
+    predict: Callable[[Fold], list[Case]]
     truths_needed: int
     # With one prediction per series, that can be shown and saved.
     predicts_once: bool = True
     is_random: bool = False
 
 
-def _with_events(fold: Fold, starts: Array, ends: Array) -> Arguments:
+def _with_events(fold: Fold, starts: Array, ends: Array) -> Case:
     events = Events(starts, ends, span=fold.axis.span, tz=fold.axis.tz)
-    return fold.arguments(read_object(events, fold.axis, "y_pred"))
+    return fold.case(read_object(events, fold.axis, "y_pred"))
 
 
-def _with_cuts(fold: Fold, points: Array) -> Arguments:
+def _with_cuts(fold: Fold, points: Array) -> Case:
     axis = fold.axis
     segmentation = cut_at(points, axis.start, axis.end, axis.tz)
-    return fold.arguments(read_object(segmentation, axis, "y_pred"))
+    return fold.case(read_object(segmentation, axis, "y_pred"))
 
 
-def _true_count(scored: Arguments) -> int:
+def _true_count(scored: Case) -> int:
     """Return how many change points the truth has, or the median annotator."""
-    truths = scored.case(View.NAMES).truths.values()
-    return int(np.median([true.n_segments - 1 for true in truths]))
+    truths = scored.checked(View.NAMES).truths.values()
+    return int(np.median([true.as_segmentation().n_segments - 1 for true in truths]))
 
 
-def _no_change(fold: Fold) -> list[Arguments]:
+def _no_change(fold: Fold) -> list[Case]:
     return [fold.no_change]
 
 
-def _always_on(fold: Fold) -> list[Arguments]:
+def _always_on(fold: Fold) -> list[Case]:
     return [_with_events(fold, np.array([fold.axis.start]), np.array([fold.axis.end]))]
 
 
-def _random_cuts(fold: Fold) -> list[Arguments]:
-    count = _true_count(fold.no_change.without_ignored())
+def _random_cuts(fold: Fold) -> list[Case]:
+    count = _true_count(fold.scored)
     draws = random_edges(fold.axis, count, _DRAWS, np.random.default_rng(0))
     return [_with_cuts(fold, edges[1:-1]) for edges in draws]
 
 
-def _even_cuts(fold: Fold) -> list[Arguments]:
-    scored = fold.no_change.without_ignored()
+def _even_cuts(fold: Fold) -> list[Case]:
+    scored = fold.scored
     parts = _true_count(scored) + 1
     start, end = scored.axis.start, scored.axis.end
     if isinstance(scored.axis, ContinuousAxis):
@@ -81,25 +81,25 @@ def _even_cuts(fold: Fold) -> list[Arguments]:
     return [_with_cuts(fold, points)]
 
 
-def _random_alarms(fold: Fold) -> list[Arguments]:
+def _random_alarms(fold: Fold) -> list[Case]:
     rng = np.random.default_rng(0)
-    truths = fold.no_change.case(View.EVENTS).truths.values()
+    truths = fold.no_change.checked(View.EVENTS).truths.values()
     draws_each = math.ceil(_DRAWS / len(truths))
     draws = []
     for true in truths:
-        for edges in random_alarms(true, fold.axis, draws_each, rng):
+        for edges in random_alarms(true.as_events(), fold.axis, draws_each, rng):
             draws.append(_with_events(fold, edges[::2], edges[1::2]))
     return draws
 
 
-def _annotators(fold: Fold) -> list[Arguments]:
+def _annotators(fold: Fold) -> list[Case]:
     """Return each annotator's truth as a prediction of the other annotators."""
-    scored = fold.no_change.without_ignored()
-    calls = []
+    scored = fold.scored
+    cases = []
     for name, own in scored.truths.items():
         others = {key: true for key, true in scored.truths.items() if key != name}
-        calls.append(Arguments(others, own, scored.axis, scored.X, scored.kept))
-    return calls
+        cases.append(replace(scored, truths=others, pred=own))
+    return cases
 
 
 BASELINES = {
@@ -158,10 +158,10 @@ def baseline_entry(metrics: Metrics, folds: list[Fold], baseline: Baseline) -> E
 
 def _baseline_run(metrics: Metrics, fold: Fold, baseline: Baseline) -> ScoredRun:
     """Return the mean scores of a baseline's predictions on one fold."""
-    calls = baseline.predict(fold)
+    cases = baseline.predict(fold)
     draws, errors, excused = [], {}, set()
-    for arguments in calls:
-        scores, raised = score_each(metrics, arguments, Exception)
+    for case in cases:
+        scores, raised = score_each(metrics, case, Exception)
         draws.append(scores)
         for name, error in raised.items():
             if isinstance(error, LabelsError):  # a baseline has no names for classes
@@ -170,7 +170,7 @@ def _baseline_run(metrics: Metrics, fold: Fold, baseline: Baseline) -> ScoredRun
                 errors[name] = error
     means = {name: sum(draw[name] for draw in draws) / len(draws) for name in metrics}
 
-    first = Prediction(calls[0].pred, fit_time=0.0, pred_time=0.0)
+    first = Prediction(cases[0].pred, fit_time=0.0, pred_time=0.0)
     if baseline.predicts_once:
         return ScoredRun(means, first, errors, frozenset(excused))
 
@@ -186,6 +186,6 @@ def _baseline_run(metrics: Metrics, fold: Fold, baseline: Baseline) -> ScoredRun
     # Series of one length get the same draws, so each picks its own by its name.
     key = f"{to_json(fold.series)} {fold.number}"
     number = zlib.crc32(key.encode(errors="replace")) % len(draws)
-    drawn = first._replace(reading=calls[number].pred)
+    drawn = first._replace(reading=cases[number].pred)
     one_draw = replace(run, scores=draws[number], prediction=drawn, predict_many=None)
     return replace(run, one_draw=one_draw)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeAlias
 
-from sktime_segmetrics.inputs.arguments import Arguments
+from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.metrics.base import BaseSegmentationMetric, worst_score
 from sktime_segmetrics.metrics.pooling import Tally
 from sktime_segmetrics.runs.folds import Fold
@@ -27,16 +27,16 @@ class ScoredRun:
     # For a random baseline, whose `scores` are means: one of its draws.
     one_draw: "ScoredRun | None" = None
     # If its scores are means over many predictions: how to make those again.
-    predict_many: Callable[[Fold], list[Arguments]] | None = None
+    predict_many: Callable[[Fold], list[Case]] | None = None
     # Its counts by metric, which are kept once a summary has asked for them.
     tallies: dict[str, Tally] = field(default_factory=dict, init=False)
 
-    def arguments(self, fold: Fold) -> list[Arguments]:
+    def cases(self, fold: Fold) -> list[Case]:
         """Return what was scored. The run must not have failed."""
         if self.predict_many is not None:
             return self.predict_many(fold)
         assert self.prediction.reading is not None
-        return [fold.arguments(self.prediction.reading)]
+        return [fold.case(self.prediction.reading)]
 
     @property
     def error(self) -> str | None:

@@ -19,10 +19,10 @@ def study_report(runs: Runs, tolerances: Tolerances, use_loc: bool) -> pd.DataFr
         has_failed = run.failed and not isinstance(
             getattr(reading, "events", None), Events
         )
-        arguments = fold.no_change if has_failed else run.arguments(fold)[0]
+        case = fold.no_change if has_failed else run.cases(fold)[0]
         where = {"series": fold.series}
         if fold.test is not None:
             where["fold"] = fold.number
-        for part in report_parts(arguments.case(View.EVENTS), tolerances, use_loc):
+        for part in report_parts(case.checked(View.EVENTS), tolerances, use_loc):
             parts.append(part._replace(keys=where | part.keys))
     return stacked(parts)

@@ -7,7 +7,7 @@ from typing import TypeGuard
 import numpy as np
 
 from sktime_segmetrics.explaining.tables import FAILED, Confusion
-from sktime_segmetrics.inputs.arguments import Arguments
+from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.inputs.classes import check_classes
 from sktime_segmetrics.inputs.doubts.spelling import sides_spell_differently
 from sktime_segmetrics.inputs.forms import View
@@ -80,7 +80,7 @@ def _tally_of(
     if math.isnan(run.scores[name]):
         return None
     if name not in run.tallies:
-        each = [tally(metric, arguments) for arguments in run.arguments(fold)]
+        each = [tally(metric, case) for case in run.cases(fold)]
         run.tallies[name] = each[0] if len(each) == 1 else _mean_tally(each)
     return run.tallies[name]
 
@@ -100,8 +100,8 @@ def pooled_confusion(entry: Entry, use_loc: bool) -> Confusion:
     for fold, run in entry.runs.items():
         failed = run.prediction.error is not None
         overlays: list[Overlay] = []
-        for arguments in [_failure(fold)] if failed else run.arguments(fold):
-            overlays += arguments.case(View.NAMES).without_ignored().overlays(use_loc)
+        for case in [_failure(fold)] if failed else run.cases(fold):
+            overlays += case.checked(View.NAMES).without_ignored().overlays(use_loc)
         own = labels.setdefault(f"the series {fold.series!r}", set())
         for overlay in overlays:
             if not failed:
@@ -113,9 +113,9 @@ def pooled_confusion(entry: Entry, use_loc: bool) -> Confusion:
     return Confusion.of(weighted)
 
 
-def _failure(fold: Fold) -> Arguments:
+def _failure(fold: Fold) -> Case:
     """Return a failed run as one that gives every sample the label FAILED."""
     axis = fold.axis
     edges = np.array([axis.start, axis.end])
     pred = Segmentation(edges, [FAILED], tz=axis.tz, spans_series=True)
-    return fold.arguments(of_value(pred, axis))
+    return fold.case(of_value(pred, axis))

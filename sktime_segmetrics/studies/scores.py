@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from dataclasses import replace
 
 from sktime_segmetrics.errors import (
     GapsError,
@@ -11,7 +12,7 @@ from sktime_segmetrics.errors import (
     TooLargeError,
     in_series,
 )
-from sktime_segmetrics.inputs.arguments import Arguments
+from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.inputs.forms import View
 from sktime_segmetrics.inputs.series import axis_of
 from sktime_segmetrics.metrics.affiliation import AffiliationF1
@@ -88,7 +89,7 @@ def _check_truths(fold: Fold, metrics: Metrics) -> None:
     """Refuse a truth that is missing, or that some metric cannot read."""
     if fold.number > 0:  # all folds of a series have the same truth
         return
-    whole = Arguments(fold.truths, fold.no_change.pred, axis_of(fold.X), fold.X)
+    whole = replace(fold.no_change, truths=fold.truths, axis=axis_of(fold.X), X=fold.X)
     for name, metric in metrics.items():
         view = view_of(metric)
         if view.supervised and not fold.truths:
@@ -97,21 +98,19 @@ def _check_truths(fold: Fold, metrics: Metrics) -> None:
                 "name unsupervised metrics, such as scoring=BIC()."
             )
         try:
-            whole.case(view)
+            whole.checked(view)
         except InputError as error:
             if fold.series is None:
                 raise
             raise in_series(error, fold.series) from None
 
 
-def _truth_against_itself(fold: Fold) -> Arguments:
-    scored = fold.no_change.without_ignored()
+def _truth_against_itself(fold: Fold) -> Case:
+    scored = fold.scored
     return scored.with_prediction(next(iter(scored.truths.values()), scored.pred))
 
 
-def _refusal(
-    metric: BaseSegmentationMetric, trial: Arguments
-) -> NotApplicableError | None:
+def _refusal(metric: BaseSegmentationMetric, trial: Case) -> NotApplicableError | None:
     """Score a trial, and return the refusal that any prediction would get as well."""
     try:
         apply_formula(metric, trial)
@@ -152,6 +151,6 @@ def score_run(
     """Score one prediction. A metric that raises costs only its own score."""
     if prediction.reading is None:
         return ScoredRun(dict.fromkeys(metrics, math.nan), prediction, {})
-    scores, errors = score_each(metrics, fold.arguments(prediction.reading), tolerate)
+    scores, errors = score_each(metrics, fold.case(prediction.reading), tolerate)
     excused = [name for name, error in errors.items() if isinstance(error, GapsError)]
     return ScoredRun(scores, prediction, errors, frozenset(excused))

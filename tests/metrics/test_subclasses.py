@@ -68,3 +68,18 @@ def test_a_formula_from_a_mixin_sees_the_samples_in_their_order(cls, rng):
 
     true, pred = rng.integers(0, 5, (2, 3000))
     assert Mine()(true, pred) == sum(reference.change_points(pred)[:50])
+
+
+@pytest.mark.parametrize("method", ["_score", "_evaluate", "evaluate"])
+def test_a_subclass_takes_the_same_input_as_its_parent(method):
+    def parents(self, *args):
+        return getattr(RandIndex, method)(self, *args)
+
+    mine = type("Mine", (RandIndex,), {method: parents})()
+    touching = pd.DataFrame({"start": [0, 1, 3], "end": [1, 3, 6], "label": [*"aab"]})
+    same = [
+        [TRUE[i] == TRUE[j], PRED[i] == PRED[j]] for i in range(6) for j in range(6)
+    ]
+    expected = np.mean([true == pred for true, pred in same])
+    assert mine(touching, PRED, X) == pytest.approx(expected)
+    assert score_all(touching, PRED, X, mine).item() == pytest.approx(expected)
