@@ -2,9 +2,9 @@
 
 from .datasets.labelled import LabelledSeries
 from .explaining.chance import Chance, chance
+from .explaining.class_tables import class_report, confusion_matrix
+from .explaining.event_report import event_report
 from .explaining.explanation import Explanation, explain
-from .explaining.report import event_report
-from .explaining.tables import class_report, confusion_matrix
 from .inputs.public import as_events, as_segmentation
 from .metrics.affiliation import (
     AffiliationF1,
@@ -63,7 +63,7 @@ from .model.events import Events
 from .model.fit import Fit
 from .model.overlay import EventOverlay, Overlay
 from .model.segmentation import Segmentation
-from .runs.saving import load_predictions
+from .runs.file_format import load_predictions
 from .studies.benchmark import benchmark
 from .studies.evaluate import evaluate
 from .studies.results import BenchmarkResult

@@ -16,7 +16,7 @@ from sktime_segmetrics.errors import InputError, brief
 
 
 @dataclass
-class Upload:
+class Loaded:
     """What one path on the command line stands for: one file, or a folder of them."""
 
     path: Path
@@ -37,52 +37,52 @@ def is_saved_study(path: Path) -> bool:
     return path.suffix.lower() == ".json"
 
 
-def load(args: Namespace, used: set[str]) -> list[Upload]:
+def load(args: Namespace, used: set[str]) -> list[Loaded]:
     """Open the truth, the predictions other than saved studies, and last the data."""
     of_truth, of_preds = Options(args, True, used), Options(args, False, used)
-    uploads = [Upload(args.truth, of_truth)]
-    uploads += [Upload(p, of_preds) for p in args.pred if not is_saved_study(p)]
+    all_loaded = [Loaded(args.truth, of_truth)]
+    all_loaded += [Loaded(p, of_preds) for p in args.pred if not is_saved_study(p)]
     # Among folders, the names of the files name the series, and --by splits those.
-    by_names_series = not all(upload.path.is_dir() for upload in uploads)
+    by_names_series = not all(loaded.path.is_dir() for loaded in all_loaded)
     if args.series:
-        uploads.append(Upload(args.series, of_truth, is_data=True))
+        all_loaded.append(Loaded(args.series, of_truth, is_data=True))
 
-    opened = [(upload, _open(upload)) for upload in uploads]
+    opened = [(loaded, _open(loaded)) for loaded in all_loaded]
     texts = {
-        file: upload
-        for upload, files in opened
+        file: loaded
+        for loaded, files in opened
         for file in files
         if isinstance(file, TextFile)
     }
     headers = _headers(texts)
-    for upload, files in opened:
-        with upload.options.wording():
+    for loaded, files in opened:
+        with loaded.options.wording():
             for file in files:
-                sheet = _sheet(file, headers, upload, by_names_series)
-                upload.sheets.append(sheet)
-    return uploads
+                sheet = _sheet(file, headers, loaded, by_names_series)
+                loaded.sheets.append(sheet)
+    return all_loaded
 
 
-def _open(upload: Upload) -> list[TextFile | Path]:
+def _open(loaded: Loaded) -> list[TextFile | Path]:
     """Read the files of text. Those in Parquet need no look before they are read."""
-    paths = files_in(upload.path)
+    paths = files_in(loaded.path)
     if not paths:
-        raise ValueError(f"{upload.path} has no files.")
+        raise ValueError(f"{loaded.path} has no files.")
     if len({path.stem for path in paths}) < len(paths):
         raise ValueError(
-            f"{upload.path} has two files that differ only in their suffix."
+            f"{loaded.path} has two files that differ only in their suffix."
         )
     files: list[TextFile | Path] = []
     for path in paths:
         if path.suffix.lower() == ".parquet":
             files.append(path)
         else:
-            separator = None if upload.is_data else upload.options.use("sep")
+            separator = None if loaded.is_data else loaded.options.use("sep")
             files.append(TextFile(path, separator))
     return files
 
 
-def _headers(texts: dict[TextFile, Upload]) -> dict[TextFile, bool]:
+def _headers(texts: dict[TextFile, Loaded]) -> dict[TextFile, bool]:
     """Return for each file whether its first row holds titles.
 
     ``--header`` and ``--no-header`` answer for the files whose first row is unclear. If
@@ -92,10 +92,10 @@ def _headers(texts: dict[TextFile, Upload]) -> dict[TextFile, bool]:
     options_that_answer = {texts[file].options.source("header") for file in unclear}
 
     headers = {}
-    for file, upload in texts.items():
-        options = upload.options
+    for file, loaded in texts.items():
+        options = loaded.options
         is_for_all = options.source("header") not in options_that_answer
-        applies = file in unclear or (is_for_all and not upload.is_data)
+        applies = file in unclear or (is_for_all and not loaded.is_data)
         if applies and options["header"] is not None:
             headers[file] = options.use("header")
         else:
@@ -103,23 +103,23 @@ def _headers(texts: dict[TextFile, Upload]) -> dict[TextFile, bool]:
     return headers
 
 
-def _asked_about(texts: dict[TextFile, Upload]) -> set[TextFile]:
+def _asked_about(texts: dict[TextFile, Loaded]) -> set[TextFile]:
     """Return the files whose first row is in doubt, or ask if no option answers."""
     one_column_files = []
-    for file, upload in texts.items():
-        if len(file.first_row) == 1 and not upload.is_data:
+    for file, loaded in texts.items():
+        if len(file.first_row) == 1 and not loaded.is_data:
             one_column_files.append(file)
 
     in_doubt, known_titles = set(), set()
-    for file, upload in texts.items():
+    for file, loaded in texts.items():
         # A lone title that many files share is looked for only once.
         if tuple(file.first_row) in known_titles:
             continue
-        with upload.options.wording():
+        with loaded.options.wording():
             try:
-                text_doubts.ask_about_first_row(file, upload.options, one_column_files)
+                text_doubts.ask_about_first_row(file, loaded.options, one_column_files)
             except InputError:
-                if upload.options["header"] is None:
+                if loaded.options["header"] is None:
                     raise
                 in_doubt.add(file)
         if len(file.first_row) == 1 and file not in in_doubt:
@@ -130,24 +130,24 @@ def _asked_about(texts: dict[TextFile, Upload]) -> set[TextFile]:
 def _sheet(
     file: TextFile | Path,
     headers: dict[TextFile, bool],
-    upload: Upload,
+    loaded: Loaded,
     by_names_series: bool,
 ) -> Sheet:
     """Return the table in a file, with its columns assigned."""
     if isinstance(file, Path):
-        sheet = _parquet_sheet(file, upload.options)
+        sheet = _parquet_sheet(file, loaded.options)
     else:
-        sheet = _text_sheet(file, headers[file], upload.options)
+        sheet = _text_sheet(file, headers[file], loaded.options)
 
-    by, args = upload.options["by"] or [], upload.options.args
+    by, args = loaded.options["by"] or [], loaded.options.args
     time = args.time
-    if by and by_names_series and upload.path.is_dir():
+    if by and by_names_series and loaded.path.is_dir():
         # The first --by is meant for a long table elsewhere in the call. Here the
         # file's name says the same, so that column is not needed.
         sheet.frame = sheet.frame.drop(columns=sheet.find(by[0]) or [])
         by = by[1:]
-    if upload.is_data:  # all classes of a series share its data
-        is_long = by and not upload.path.is_dir() and sheet.find(by[0])
+    if loaded.is_data:  # all classes of a series share its data
+        is_long = by and not loaded.path.is_dir() and sheet.find(by[0])
         sheet.assign_by(by[:1] if is_long else [])
         sheet.time = sheet.find(time)
         if time is not None and sheet.time is None:
@@ -157,7 +157,7 @@ def _sheet(
     sheet.assign_by(by)
     sheet.assign_roles()
     # The number of a column means something only in the file that it is given for.
-    if time is not None and (not time.isdecimal() or upload.path.samefile(args.series)):
+    if time is not None and (not time.isdecimal() or loaded.path.samefile(args.series)):
         sheet.assign_time(time)
     if isinstance(file, TextFile):
         _settle_labels(sheet, file, headers[file])

@@ -4,7 +4,7 @@ import sys
 import warnings
 from collections.abc import Sequence
 
-from sktime_segmetrics.cli.arguments import parse_arguments
+from sktime_segmetrics.cli.parser import parse_arguments
 from sktime_segmetrics.cli.terminal import say
 
 
@@ -13,7 +13,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     args = parse_arguments(sys.argv[1:] if argv is None else argv)
     with warnings.catch_warnings(record=True) as caught:
         try:
-            from sktime_segmetrics.cli.study import run
+            from sktime_segmetrics.cli.command import run
 
             run(args)
         except (ImportError, OSError, TypeError, ValueError) as error:

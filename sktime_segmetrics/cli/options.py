@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from sktime_segmetrics.cli.arguments import READING_OPTIONS
+from sktime_segmetrics.cli.parser import READING_OPTIONS
 from sktime_segmetrics.errors import (
     ColumnsNeeded,
     InputError,

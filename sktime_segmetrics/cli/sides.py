@@ -6,10 +6,10 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.cli import doubts
-from sktime_segmetrics.cli.keywords import LONE_TITLE, columns_to_read, with_options
-from sktime_segmetrics.cli.loading import Upload
+from sktime_segmetrics.cli import table_doubts
+from sktime_segmetrics.cli.loading import Loaded
 from sktime_segmetrics.cli.sheets import Sheet
+from sktime_segmetrics.cli.to_keywords import LONE_TITLE, columns_to_read, with_options
 from sktime_segmetrics.datasets.long_tables import LongTable
 from sktime_segmetrics.inputs.forms import Form, Keywords, Points, Source
 from sktime_segmetrics.inputs.labels import changes_in_most_rows
@@ -57,7 +57,7 @@ class Part:
             return None
         is_declared = self.sheet.options["form"] in ("labels", "marks")
         if not is_declared and self.sheet.find(self.sheet.options["label"]) is None:
-            doubts.labels_may_be_those_of_rows(column)
+            table_doubts.labels_may_be_those_of_rows(column)
         if changes_in_most_rows(column.values) and not is_declared:
             return None
         return SampleAxis(0, len(column.values))
@@ -70,12 +70,12 @@ class Part:
             self.cells = self.cells[1:].reset_index(drop=True)
             self.notes.append("the 0 in the first row is taken for pandas' header")
         else:
-            doubts.numbers_may_be_titles(self.sheet, self.cells)
+            table_doubts.numbers_may_be_titles(self.sheet, self.cells)
 
     def _cells_to_read(self, axis: Axis | None) -> pd.DataFrame:
         if not self.sheet.holds_points:
             return self._with_threshold(axis)
-        doubts.starts_may_be_no_points(self.name, self.sheet, self.cells)
+        table_doubts.starts_may_be_no_points(self.name, self.sheet, self.cells)
         return self.cells[self.sheet.roles["start"]].to_frame(LONE_TITLE)
 
     def _with_threshold(self, axis: Axis | None) -> pd.DataFrame:
@@ -99,11 +99,11 @@ class Part:
 class Side:
     """The truth, one prediction or the data, with a part for each series or class."""
 
-    def __init__(self, upload: Upload, replace_ends: bool = False) -> None:
+    def __init__(self, loaded: Loaded, replace_ends: bool = False) -> None:
         self.path, self.options, self.sheets = (
-            upload.path,
-            upload.options,
-            upload.sheets,
+            loaded.path,
+            loaded.options,
+            loaded.sheets,
         )
         self.is_folder = self.path.is_dir()
         self.parts: dict[Key, Part] = {}
@@ -111,11 +111,11 @@ class Side:
         self.notes: list[str] = []  # for the line on it
         self._no_rows: dict[Key, Part] = {}  # for each file, with its columns
 
-        threshold = None if upload.is_data else _threshold_for(upload)
+        threshold = None if loaded.is_data else _threshold_for(loaded)
         for sheet in self.sheets:
             with self.options.wording():
                 whole = Part(str(sheet.path), sheet, sheet.frame)
-                if not upload.is_data:
+                if not loaded.is_data:
                     whole.cells, whole.keywords = columns_to_read(sheet, replace_ends)
                 if _holds_numbers(sheet):
                     whole.threshold = threshold
@@ -172,18 +172,18 @@ def _holds_numbers(sheet: Sheet) -> bool:
     return title is not None and sheet.frame[title].dtype.kind in "iuf"
 
 
-def _threshold_for(upload: Upload) -> float | None:
+def _threshold_for(loaded: Loaded) -> float | None:
     """Return ``--threshold`` if a side holds scores.
 
     Fractions are scores. So are a prediction's whole numbers, such as counts, unless
     they are all 0 or 1. Those of a truth are labels.
     """
-    threshold: float | None = upload.options["threshold"]
+    threshold: float | None = loaded.options["threshold"]
     if threshold is None:
         return None
-    for sheet in filter(_holds_numbers, upload.sheets):
+    for sheet in filter(_holds_numbers, loaded.sheets):
         numbers = sheet.frame[sheet.values_title].dropna()
-        if upload.options.is_truth:
+        if loaded.options.is_truth:
             are_scores = bool((numbers % 1 > 0).any())
         else:
             are_scores = not numbers.isin([0, 1]).all()
@@ -192,11 +192,13 @@ def _threshold_for(upload: Upload) -> float | None:
     return None
 
 
-def sides_of(uploads: list[Upload]) -> list[Side]:
-    """Split each upload. ``--end none`` replaces ends only if no table lacks them."""
+def sides_of(all_loaded: list[Loaded]) -> list[Side]:
+    """Split each loaded. ``--end none`` replaces ends only if no table lacks them."""
     lack_ends = set()  # of --end and --pred-end, those that have a table without ends
-    for upload in uploads:
-        for sheet in upload.sheets:
+    for loaded in all_loaded:
+        for sheet in loaded.sheets:
             if "start" in sheet.roles and not sheet.roles.keys() & {"end", "duration"}:
-                lack_ends.add(upload.options.source("end"))
-    return [Side(each, each.options.source("end") not in lack_ends) for each in uploads]
+                lack_ends.add(loaded.options.source("end"))
+    return [
+        Side(each, each.options.source("end") not in lack_ends) for each in all_loaded
+    ]

@@ -1,8 +1,8 @@
 """Series with their truth, from long tables, panels and two public benchmarks."""
 
+from sktime_segmetrics.datasets.checkouts import load_tcpd, load_tssb
 from sktime_segmetrics.datasets.labelled import LabelledSeries
 from sktime_segmetrics.datasets.panels import from_panel, split_predictions
-from sktime_segmetrics.datasets.public import load_tcpd, load_tssb
 
 __all__ = [
     "LabelledSeries",

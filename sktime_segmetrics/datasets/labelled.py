@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from sktime_segmetrics.inputs.forms import TruthLike
-from sktime_segmetrics.inputs.series import SeriesLike
+from sktime_segmetrics.inputs.with_x import SeriesLike
 
 
 @dataclass(frozen=True, eq=False)

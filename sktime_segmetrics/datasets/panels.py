@@ -13,11 +13,11 @@ from sktime_segmetrics.datasets.long_tables import LongTable, check_names
 from sktime_segmetrics.errors import InputError, brief, in_series
 from sktime_segmetrics.inputs.arguments import annotators
 from sktime_segmetrics.inputs.forms import Keywords, Labels, Points, Source, TruthLike
-from sktime_segmetrics.inputs.panels import is_stacked, is_table, unstacked
+from sktime_segmetrics.inputs.panel_forms import is_stacked, is_table, unstacked
 from sktime_segmetrics.inputs.parse import parse
 from sktime_segmetrics.inputs.place_points import wrong_number_of_labels
 from sktime_segmetrics.inputs.public import as_events, as_segmentation
-from sktime_segmetrics.inputs.series import axis_of
+from sktime_segmetrics.inputs.with_x import axis_of
 from sktime_segmetrics.inputs.without_x import axis_of_forms
 from sktime_segmetrics.model.axis import ContinuousAxis
 from sktime_segmetrics.numerics.arrays import Array

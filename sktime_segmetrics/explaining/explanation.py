@@ -10,7 +10,7 @@ import pandas as pd
 
 from sktime_segmetrics.convert.columns import as_column, with_missing
 from sktime_segmetrics.convert.coordinates import as_index
-from sktime_segmetrics.convert.margins import Margin
+from sktime_segmetrics.convert.parse_margins import Margin
 from sktime_segmetrics.explaining.losses import (
     Losses,
     Matching,
@@ -20,7 +20,7 @@ from sktime_segmetrics.explaining.losses import (
 from sktime_segmetrics.inputs.arguments import read_arguments
 from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike, View
-from sktime_segmetrics.inputs.series import SeriesLike
+from sktime_segmetrics.inputs.with_x import SeriesLike
 from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.model.segmentation import show_label
 from sktime_segmetrics.model.timeline import holds_times

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sktime_segmetrics.convert.margins import Margin
+from sktime_segmetrics.convert.parse_margins import Margin
 from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.model.axis import ContinuousAxis
 from sktime_segmetrics.model.margin import Length, measure

@@ -7,10 +7,11 @@
                        +--> doubts            +--> doubts            +--> doubts
 
 Start with ``arguments.read_arguments``, which reads the arguments of a metric's call.
-It parses each, and hands it to ``read.read``. That returns a ``reading.Reading``.
+It parses each, and hands it to ``steps.read``. That returns a ``reading.Reading``, and
+the readings of one call make a ``case.Case``.
 
 1. **Parse.** ``parse`` brings an object to one of the plain ``forms``: ``Points``,
-   ``Labels`` or, with ``parse_tables``, ``Rows``. ``series`` gives the axis of ``X``,
+   ``Labels`` or, with ``parse_tables``, ``Rows``. ``with_x`` gives the axis of ``X``,
    and ``without_x`` that of a call that has none.
 2. **Place.** ``place_points`` and ``place_rows`` put a form on the axis. ``units`` says
    what its numbers count, and ``rulers`` where they then fall. Labels need no placing.
@@ -19,14 +20,14 @@ It parses each, and hands it to ``read.read``. That returns a ``reading.Reading`
 
 These steps are the path. It refuses input that has no reading, such as overlapping
 rows, or floats without a unit on an index of times. Input that has a reading, but may
-be meant otherwise, is the matter of ``doubts``. They see each form, the rows once they
-are built, and all sides of the call before a metric gets them. A doubt may raise an
-error, and never changes a value.
+be meant otherwise, is the matter of the folder ``doubts``. They see each form, the rows
+once they are built, and all sides of the call before a metric gets them. A doubt may
+raise an error, and never changes a value.
 
 ``public`` has ``as_segmentation`` and ``as_events``, whose ``keywords`` are checked
-first. ``labels`` says which labels are the same, and ``classes`` whether those of two
-sides can be compared. ``panels`` splits several series, and ``folds`` finds the rows of
-a fold of a cross-validation.
+first. ``labels`` says which labels are the same, and ``comparable`` whether those of
+two sides can be compared. ``panel_forms`` splits several series, and ``fold_rows``
+finds the rows of a fold of a cross-validation.
 
 To accept a new kind of object, add a branch to ``parse.parse`` that returns one of the
 forms, and add its type to ``forms.SegmentationLike``. For rows, choose the origin whose

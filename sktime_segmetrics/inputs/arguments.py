@@ -8,10 +8,10 @@ from sktime_segmetrics.errors import InputError
 from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.inputs.doubts.alignment import indexes_differ_between_sides
 from sktime_segmetrics.inputs.forms import Form, Keywords, Labels, Points, Source, View
-from sktime_segmetrics.inputs.panels import as_rows
+from sktime_segmetrics.inputs.panel_forms import as_rows
 from sktime_segmetrics.inputs.parse import parse, points_or_labels
-from sktime_segmetrics.inputs.read import read
-from sktime_segmetrics.inputs.series import axis_of, is_panel
+from sktime_segmetrics.inputs.steps import read
+from sktime_segmetrics.inputs.with_x import axis_of, is_panel
 from sktime_segmetrics.inputs.without_x import axis_of_forms, is_label_pair
 from sktime_segmetrics.model.segmentation import Segmentation
 

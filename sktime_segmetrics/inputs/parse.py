@@ -34,13 +34,13 @@ from sktime_segmetrics.inputs.labels import (
     runs_of,
 )
 from sktime_segmetrics.inputs.parse_tables import (
-    Table,
+    FrameColumns,
     holds_intervals,
     interval_rows,
     rows_until_next,
     table_rows,
 )
-from sktime_segmetrics.inputs.series import counts_from_zero
+from sktime_segmetrics.inputs.with_x import counts_from_zero
 from sktime_segmetrics.model.axis import Axis, SampleAxis
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation
@@ -129,7 +129,7 @@ def _sequence(
     values = as_column(y, source.name)
     _check_no_segment_objects(values, source.name)
     if holds_intervals(values, may_be_labels=True):
-        return interval_rows(Table({}, source), values, "intervals")
+        return interval_rows(FrameColumns({}, source), values, "intervals")
     return points_or_labels(Points(source, origin, values, index), axis)
 
 
@@ -195,13 +195,13 @@ def _pairs(y: Any, source: Source, axis: Axis | None) -> Rows:
     titled = {}
     for title, column in zip(("start", "end", "label"), columns, strict=False):
         titled[title] = as_column(column, name)
-    return table_rows(Table(titled, source), "pairs")
+    return table_rows(FrameColumns(titled, source), "pairs")
 
 
 def _frame(frame: pd.DataFrame, source: Source, axis: Axis | None) -> Form:
     """Look for sktime's ilocs, for a table, for intervals, and last for one column."""
     _check_one_series(frame.index, source.name)
-    table, keywords = Table.of(frame, source), source.keywords
+    table, keywords = FrameColumns.of(frame, source), source.keywords
     other_start = keywords.start != "start" or keywords.duration is not None
     if table.has("ilocs") and not other_start:
         return _ilocs(table, axis)
@@ -231,7 +231,7 @@ def _check_one_series(index: "pd.Index[Any]", name: str) -> None:
         )
 
 
-def _ilocs(table: Table, axis: Axis | None) -> Form:
+def _ilocs(table: FrameColumns, axis: Axis | None) -> Form:
     """Read sktime's frame, which has intervals or points, and perhaps labels."""
     ilocs = table.take_places("start", "ilocs")
     if holds_intervals(ilocs):
@@ -251,7 +251,7 @@ def _ilocs(table: Table, axis: Axis | None) -> Form:
     return points_or_labels(Points(table.source(), "ilocs", ilocs), axis)
 
 
-def _one_column(table: Table, index: "pd.Index[Any]", axis: Axis | None) -> Form:
+def _one_column(table: FrameColumns, index: "pd.Index[Any]", axis: Axis | None) -> Form:
     """Read a frame that is no table: labels per sample, or change points."""
     if table.has(WRITTEN_INDEX) and len(table.titles) > 1:
         index = pd.Index(table.take("index", WRITTEN_INDEX))

@@ -31,7 +31,7 @@ _MONTH = re.compile(r"\s*\d{4}-\d\d\s*")
 _INTERVAL = re.compile(r"^\s*([\[(])([^,]+),([^,]+)([\])])\s*$")
 
 
-class Table:
+class FrameColumns:
     """The columns of a frame while it is parsed. Each is taken for one role at most.
 
     A title is found whatever its case and the spaces around it.
@@ -44,14 +44,14 @@ class Table:
         self.unused = columns
 
     @staticmethod
-    def of(frame: pd.DataFrame, source: Source) -> "Table":
+    def of(frame: pd.DataFrame, source: Source) -> "FrameColumns":
         """Return the columns of a frame."""
         columns = {}
         for title, column in frame.items():
             if title in columns:
                 raise InputError(f"{source.name} has two columns {title!r}. Keep one.")
             columns[title] = as_column(column, source.name)
-        return Table(columns, source)
+        return FrameColumns(columns, source)
 
     def source(self) -> Source:
         """Return the record of which columns were taken, for the finished form."""
@@ -111,7 +111,7 @@ class Table:
             self.unused[title] = as_column(restored, self.name)
 
 
-def table_rows(table: Table, origin: RowsOrigin) -> Rows:
+def table_rows(table: FrameColumns, origin: RowsOrigin) -> Rows:
     """Read starts with their ends, with their durations, or alone."""
     keywords = table.keywords
     starts = table.take_places("start", keywords.start)
@@ -157,7 +157,11 @@ def table_rows(table: Table, origin: RowsOrigin) -> Rows:
 
 
 def _missing_ends(
-    table: Table, starts: Array, ends: Array, missing: Array, taken: list[Column | None]
+    table: FrameColumns,
+    starts: Array,
+    ends: Array,
+    missing: Array,
+    taken: list[Column | None],
 ) -> InputError:
     """Return the refusal of rows without an end, other than the last."""
     title = table.used.get("end", table.used.get("duration"))
@@ -201,7 +205,7 @@ def ends_meet_next_starts(
 
 
 def rows_until_next(
-    table: Table, times: Column, labels: Column | None, origin: RowsOrigin
+    table: FrameColumns, times: Column, labels: Column | None, origin: RowsOrigin
 ) -> Rows:
     """Return rows that each last until the next, and the last one to the end."""
     starts, tz = as_coordinates(times, table.name)
@@ -229,7 +233,7 @@ def rows_until_next(
     )
 
 
-def interval_rows(table: Table, intervals: Column, origin: RowsOrigin) -> Rows:
+def interval_rows(table: FrameColumns, intervals: Column, origin: RowsOrigin) -> Rows:
     """Read a column of intervals, or of the text that ``to_csv`` makes of them."""
     labels = table.take_labels()
     if labels is None and table.unused:
@@ -296,7 +300,7 @@ def holds_intervals(values: Any, may_be_labels: bool = False) -> bool:
 
 
 def _ends_after(
-    starts: Column, durations: Column, missing: Array, table: Table
+    starts: Column, durations: Column, missing: Array, table: FrameColumns
 ) -> Column:
     """Add durations to starts. A missing duration counts as 0."""
     name, unit = table.name, table.keywords.unit

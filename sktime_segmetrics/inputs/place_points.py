@@ -12,8 +12,8 @@ from sktime_segmetrics.inputs.forms import Points
 from sktime_segmetrics.inputs.labels import changes_in_most_rows, could_be_points
 from sktime_segmetrics.inputs.parse import unknown_columns
 from sktime_segmetrics.inputs.rulers import Ruler, positions
-from sktime_segmetrics.inputs.series import counts_from_zero, has_numeric_index
 from sktime_segmetrics.inputs.units import usual_unit, with_other_units
+from sktime_segmetrics.inputs.with_x import counts_from_zero, has_numeric_index
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis, IndexedAxis, SampleAxis
 from sktime_segmetrics.numerics.arrays import Array, distinct, is_increasing
 

@@ -19,9 +19,9 @@ from sktime_segmetrics.inputs.forms import (
 )
 from sktime_segmetrics.inputs.keywords import check_fitting, checked
 from sktime_segmetrics.inputs.parse import parse
-from sktime_segmetrics.inputs.read import read
 from sktime_segmetrics.inputs.reading import Reading
-from sktime_segmetrics.inputs.series import SeriesLike, axis_of
+from sktime_segmetrics.inputs.steps import read
+from sktime_segmetrics.inputs.with_x import SeriesLike, axis_of
 from sktime_segmetrics.inputs.without_x import axis_of_forms, length_needed, span_of
 from sktime_segmetrics.model.axis import Axis, OpenAxis
 from sktime_segmetrics.model.events import Events

@@ -5,7 +5,7 @@ import numpy as np
 from sktime_segmetrics.metrics.base import BaseEventMetric
 from sktime_segmetrics.metrics.counting import CountingMetric, Counts, f1, share
 from sktime_segmetrics.model.overlay import EventOverlay
-from sktime_segmetrics.numerics.affiliation import affiliation
+from sktime_segmetrics.numerics.integrals import affiliation
 
 
 class _AffiliationMetric(CountingMetric[EventOverlay], BaseEventMetric):

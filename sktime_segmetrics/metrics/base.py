@@ -17,14 +17,14 @@ from sktime_segmetrics.errors import (
 )
 from sktime_segmetrics.inputs.arguments import read_arguments
 from sktime_segmetrics.inputs.case import Case
-from sktime_segmetrics.inputs.folds import (
+from sktime_segmetrics.inputs.fold_rows import (
     has_form_of_fold,
     may_be_direct_call,
     rows_of_fold,
 )
 from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike, View
 from sktime_segmetrics.inputs.labels import estimator_labels
-from sktime_segmetrics.inputs.series import SeriesLike
+from sktime_segmetrics.inputs.with_x import SeriesLike
 from sktime_segmetrics.metrics.frames import FrameKind, sktime_frames
 from sktime_segmetrics.model.fit import Fit
 from sktime_segmetrics.model.overlay import EventOverlay, Overlay

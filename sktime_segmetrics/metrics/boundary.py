@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from sktime_segmetrics.convert.margins import Margin, parse_margin
+from sktime_segmetrics.convert.parse_margins import Margin, parse_margin
 from sktime_segmetrics.errors import NotApplicableError
 from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.metrics.base import (

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sktime_segmetrics.errors import UndefinedError
-from sktime_segmetrics.inputs.classes import check_classes
+from sktime_segmetrics.inputs.comparable import check_classes
 from sktime_segmetrics.inputs.forms import View
 from sktime_segmetrics.metrics.base import check_choice
 from sktime_segmetrics.metrics.counting import CountingMetric, Counts

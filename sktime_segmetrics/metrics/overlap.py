@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import maximum_bipartite_matching
 
 from sktime_segmetrics.errors import TooLargeError
-from sktime_segmetrics.inputs.classes import check_comparable, check_labelled
+from sktime_segmetrics.inputs.comparable import check_comparable, check_labelled
 from sktime_segmetrics.inputs.doubts.spelling import misspelt_in
 from sktime_segmetrics.inputs.labels import is_binary, tidy_label
 from sktime_segmetrics.metrics.base import (

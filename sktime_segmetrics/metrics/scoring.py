@@ -14,7 +14,7 @@ from sktime_segmetrics.inputs.arguments import annotators, read_arguments
 from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike, View
 from sktime_segmetrics.inputs.labels import estimator_labels
 from sktime_segmetrics.inputs.public import as_events
-from sktime_segmetrics.inputs.series import SeriesLike
+from sktime_segmetrics.inputs.with_x import SeriesLike
 from sktime_segmetrics.metrics.base import (
     BaseEventMetric,
     BaseSegmentationMetric,

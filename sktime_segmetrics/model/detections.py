@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sktime_segmetrics.convert.coordinates import MAX_POSITION, merge_rounding
-from sktime_segmetrics.convert.margins import Margin, parse_margin
+from sktime_segmetrics.convert.parse_margins import Margin, parse_margin
 from sktime_segmetrics.errors import NotApplicableError
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis
 from sktime_segmetrics.model.events import Events

@@ -16,7 +16,7 @@ from sktime_segmetrics.numerics.assignment import (
     best_cells,
 )
 from sktime_segmetrics.numerics.intervals import length_before
-from sktime_segmetrics.numerics.table import StateTable, count_table
+from sktime_segmetrics.numerics.state_table import StateTable, count_table
 
 
 @dataclass(eq=False)

@@ -5,7 +5,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
 from sktime_segmetrics.numerics.arrays import Array, max_per_group
-from sktime_segmetrics.numerics.table import StateTable
+from sktime_segmetrics.numerics.state_table import StateTable
 
 # scipy's solver takes a few seconds for this many pairs of true and predicted states.
 MAX_CONTESTED_PAIRS = 1_000_000_000

@@ -11,7 +11,7 @@ except ImportError as error:
 
 from sktime_segmetrics.plotting.confusion import plot_confusion
 from sktime_segmetrics.plotting.leaderboard import plot_leaderboard
+from sktime_segmetrics.plotting.overview import plot_segmentation
 from sktime_segmetrics.plotting.ranks import plot_ranks
-from sktime_segmetrics.plotting.segmentation import plot_segmentation
 
 __all__ = ["plot_confusion", "plot_leaderboard", "plot_ranks", "plot_segmentation"]

@@ -10,14 +10,14 @@ from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgba_array
 from matplotlib.patches import Patch
 
-from sktime_segmetrics.convert.margins import Margin
+from sktime_segmetrics.convert.parse_margins import Margin
 from sktime_segmetrics.explaining.losses import Losses
 from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.model.segmentation import Segmentation, show_label
 from sktime_segmetrics.numerics.arrays import Array, run_starts
 from sktime_segmetrics.plotting.colours import GAP, UNMATCHED, state_colours
+from sktime_segmetrics.plotting.curves import BINS, Horizontal
 from sktime_segmetrics.plotting.marks import draw_marks
-from sktime_segmetrics.plotting.series import BINS, Horizontal
 from sktime_segmetrics.plotting.style import (
     GREY,
     INK,

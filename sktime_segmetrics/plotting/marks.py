@@ -7,11 +7,11 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from sktime_segmetrics.convert.margins import Margin
+from sktime_segmetrics.convert.parse_margins import Margin
 from sktime_segmetrics.explaining.losses import margins_around, match_boundaries
 from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.numerics.arrays import Array, run_starts
-from sktime_segmetrics.plotting.series import BINS, Horizontal
+from sktime_segmetrics.plotting.curves import BINS, Horizontal
 from sktime_segmetrics.plotting.style import INK, VERMILION
 
 _OFFSET = 0.42  # from the middle of a band to its marks, in rows

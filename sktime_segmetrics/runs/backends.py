@@ -16,7 +16,7 @@ from joblib import cpu_count, effective_n_jobs
 
 from sktime_segmetrics.runs.copying import Supply
 from sktime_segmetrics.runs.folds import Fold
-from sktime_segmetrics.runs.processes import Pool, thread_limits
+from sktime_segmetrics.runs.processes import WorkerPool, thread_limits
 from sktime_segmetrics.runs.running import Prediction, attempt
 from sktime_segmetrics.runs.worker import Outcome, SharedSeries, Task
 
@@ -94,10 +94,10 @@ class Backend:
         if self.client:
             from sktime_segmetrics.runs.cluster import run_on_cluster  # needs dask
 
-            pool = Pool(self.timeout)
+            pool = WorkerPool(self.timeout)
             yield from run_on_cluster(self.client, work, pool, self.params)
             return
-        with closing(Pool(self.timeout, self._thread_limits(n_jobs))) as pool:
+        with closing(WorkerPool(self.timeout, self._thread_limits(n_jobs))) as pool:
             calls = [partial(pool.run, *each, stopped.is_set) for each in work]
             yield from _in_threads(calls, n_jobs, stopped)
 

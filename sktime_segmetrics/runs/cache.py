@@ -25,12 +25,12 @@ from uuid import uuid4
 from sktime.detection.base import BaseDetector
 
 from sktime_segmetrics import __version__
-from sktime_segmetrics.runs.files import write_whole
 from sktime_segmetrics.runs.fingerprint import Fingerprint, fingerprint
 from sktime_segmetrics.runs.folds import Fold
 from sktime_segmetrics.runs.running import Detector, Prediction, Variant, message_of
 from sktime_segmetrics.runs.sources import OwnFiles, file_hash, installed_packages
 from sktime_segmetrics.runs.worker import Outcome
+from sktime_segmetrics.runs.writing import write_whole
 
 FOLDER = "sktime-segmetrics-cache"
 _CHECKSUM_BYTES = 32

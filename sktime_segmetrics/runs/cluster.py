@@ -10,7 +10,7 @@ from typing import Any
 import dask
 from distributed import KilledWorker, as_completed, get_worker
 
-from sktime_segmetrics.runs.processes import Pool
+from sktime_segmetrics.runs.processes import WorkerPool
 from sktime_segmetrics.runs.running import Prediction
 from sktime_segmetrics.runs.worker import Outcome, SharedSeries, Task
 
@@ -21,7 +21,7 @@ NO_WORKER_LIMIT = 15
 def run_on_cluster(
     client: Any,
     work: list[tuple[Task, SharedSeries]],
-    pool: Pool,
+    pool: WorkerPool,
     options: dict[str, Any],
 ) -> Iterator[tuple[int, Outcome]]:
     """Yield each task's number and outcome, as they finish."""
@@ -57,7 +57,7 @@ def run_on_cluster(
 def _submit(
     client: Any,
     work: list[tuple[Task, SharedSeries]],
-    pool: Pool,
+    pool: WorkerPool,
     options: dict[str, Any],
 ) -> dict[Any, int]:
     """Return each run's future. dask drops a series when its runs are done."""
@@ -94,7 +94,7 @@ def _nothing() -> Any:
 
 
 def _run(
-    bare: Task, pool: Pool, get_base: Callable[[], Any], series: SharedSeries
+    bare: Task, pool: WorkerPool, get_base: Callable[[], Any], series: SharedSeries
 ) -> Outcome:
     task = copy(bare)
     task.supply = replace(bare.supply, get_base=get_base)

@@ -12,9 +12,9 @@ from sktime_segmetrics.convert.columns import as_pandas
 from sktime_segmetrics.errors import UndefinedError
 from sktime_segmetrics.inputs.arguments import annotators
 from sktime_segmetrics.inputs.case import Case
-from sktime_segmetrics.inputs.read import read_object
 from sktime_segmetrics.inputs.reading import Reading
-from sktime_segmetrics.inputs.series import axis_of
+from sktime_segmetrics.inputs.steps import read_object
+from sktime_segmetrics.inputs.with_x import axis_of
 from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.stretches import Stretches

@@ -30,7 +30,7 @@ def thread_limits(count: int) -> dict[str, str]:
     return dict.fromkeys(_THREAD_LIMITS, str(count))
 
 
-class Pool:
+class WorkerPool:
     """The worker processes of one study. They start when needed, and end with it.
 
     ``variables`` are added to the environment of each.
@@ -43,7 +43,10 @@ class Pool:
         self._idle: queue.SimpleQueue[_Worker] = queue.SimpleQueue()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Pool, (self.timeout, self.variables)  # a copy has processes of its own
+        return WorkerPool, (
+            self.timeout,
+            self.variables,
+        )  # a copy has processes of its own
 
     def run(
         self, task: Task, series: SharedSeries, cancelled: Callable[[], bool]

@@ -15,8 +15,8 @@ from sktime.detection.adapters import PyODDetector
 from sktime.detection.base import BaseDetector
 
 from sktime_segmetrics.inputs.labels import estimator_labels
-from sktime_segmetrics.inputs.read import read_object
 from sktime_segmetrics.inputs.reading import Reading
+from sktime_segmetrics.inputs.steps import read_object
 from sktime_segmetrics.metrics.frames import points_frame, samples_frame, segments_frame
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.runs.folds import Fold, Truths

@@ -10,8 +10,8 @@ from sktime.exceptions import FitFailedWarning
 
 from sktime_segmetrics.datasets.labelled import LabelledSeries
 from sktime_segmetrics.errors import in_series
-from sktime_segmetrics.inputs.panels import is_stacked, is_table, unstacked
-from sktime_segmetrics.inputs.series import axis_of
+from sktime_segmetrics.inputs.panel_forms import is_stacked, is_table, unstacked
+from sktime_segmetrics.inputs.with_x import axis_of
 from sktime_segmetrics.metrics.base import view_of
 from sktime_segmetrics.metrics.scoring import Metrics, Scoring
 from sktime_segmetrics.model.segmentation import Segmentation
@@ -19,12 +19,16 @@ from sktime_segmetrics.runs.backends import Backend
 from sktime_segmetrics.runs.folds import Fold, Splitter, make_folds
 from sktime_segmetrics.runs.predicting import Predictions, predict_all
 from sktime_segmetrics.runs.running import Detector, check_detector
-from sktime_segmetrics.runs.storage import StoredPredictions, look_up
+from sktime_segmetrics.runs.stored import StoredPredictions, look_up
 from sktime_segmetrics.studies.baselines import baseline_entry, choose_baselines
 from sktime_segmetrics.studies.entries import Candidate, Entry, Params, Runs, by_series
 from sktime_segmetrics.studies.grids import settings
 from sktime_segmetrics.studies.results import BenchmarkResult
-from sktime_segmetrics.studies.scores import choose_metrics, score_run, worth_running
+from sktime_segmetrics.studies.score_runs import (
+    choose_metrics,
+    score_run,
+    worth_running,
+)
 from sktime_segmetrics.studies.tuned import GridPoint, Tuned, failures_of, tuned_entry
 
 DetectorLike: TypeAlias = (

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.metrics.base import BaseSegmentationMetric, worst_score
-from sktime_segmetrics.metrics.pooling import Tally
+from sktime_segmetrics.metrics.count_table import Tally
 from sktime_segmetrics.runs.folds import Fold
 from sktime_segmetrics.runs.running import Prediction, message_of
 

@@ -9,13 +9,13 @@ from sktime.detection.base import BaseDetector
 from sktime.exceptions import FitFailedWarning
 
 from sktime_segmetrics.inputs.forms import TruthLike
-from sktime_segmetrics.inputs.series import SeriesLike
+from sktime_segmetrics.inputs.with_x import SeriesLike
 from sktime_segmetrics.metrics.scoring import Scoring
 from sktime_segmetrics.runs.backends import Backend
 from sktime_segmetrics.runs.folds import Splitter, make_folds
 from sktime_segmetrics.runs.predicting import predict_all, predict_or_raise
 from sktime_segmetrics.runs.running import Detector, check_detector, truth_for
-from sktime_segmetrics.studies.scores import choose_metrics, score_run
+from sktime_segmetrics.studies.score_runs import choose_metrics, score_run
 
 
 def evaluate(

@@ -6,22 +6,22 @@ from typing import TypeGuard
 
 import numpy as np
 
-from sktime_segmetrics.explaining.tables import FAILED, Confusion
+from sktime_segmetrics.explaining.class_tables import FAILED, Confusion
 from sktime_segmetrics.inputs.case import Case
-from sktime_segmetrics.inputs.classes import check_classes
+from sktime_segmetrics.inputs.comparable import check_classes
 from sktime_segmetrics.inputs.doubts.spelling import sides_spell_differently
 from sktime_segmetrics.inputs.forms import View
-from sktime_segmetrics.inputs.read import of_value
+from sktime_segmetrics.inputs.steps import of_value
 from sktime_segmetrics.metrics.base import BaseSegmentationMetric, view_of
 from sktime_segmetrics.metrics.classes import Marginals
-from sktime_segmetrics.metrics.counting import CountingMetric
-from sktime_segmetrics.metrics.pooling import (
+from sktime_segmetrics.metrics.count_table import (
     CountTable,
     Tally,
     can_pool,
     mean_counts,
     tally,
 )
+from sktime_segmetrics.metrics.counting import CountingMetric
 from sktime_segmetrics.model.overlay import Overlay
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.numerics.arrays import Array

@@ -12,14 +12,14 @@ import pandas as pd
 from sktime_segmetrics.errors import InputError
 from sktime_segmetrics.inputs.forms import View
 from sktime_segmetrics.metrics.base import view_of
+from sktime_segmetrics.metrics.count_table import can_pool
 from sktime_segmetrics.metrics.events import tolerances_of
-from sktime_segmetrics.metrics.pooling import can_pool
 from sktime_segmetrics.metrics.scoring import Metrics
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation
+from sktime_segmetrics.runs.file_format import save_predictions
 from sktime_segmetrics.runs.folds import Fold
-from sktime_segmetrics.runs.saving import save_predictions
-from sktime_segmetrics.runs.storage import StoredPredictions, StoredRun
+from sktime_segmetrics.runs.stored import StoredPredictions, StoredRun
 from sktime_segmetrics.studies.comparing import compare_pairs, score_table
 from sktime_segmetrics.studies.entries import (
     Candidate,
@@ -29,13 +29,13 @@ from sktime_segmetrics.studies.entries import (
     drawn_once,
     is_excused,
 )
-from sktime_segmetrics.studies.event_report import study_report
 from sktime_segmetrics.studies.latex import LatexColumn, latex_table
 from sktime_segmetrics.studies.pooling import is_pooled, pooled_confusion, pooled_or_nan
 from sktime_segmetrics.studies.statistics import (
     in_rank_order,
     mean_ranks,
 )
+from sktime_segmetrics.studies.study_report import study_report
 from sktime_segmetrics.studies.summaries import summary_of
 from sktime_segmetrics.studies.tuned import best_overall, failures_of
 

@@ -8,7 +8,7 @@ import pandas as pd
 from sktime.detection.base import BaseDetector
 
 from sktime_segmetrics.convert.columns import as_pandas
-from sktime_segmetrics.inputs.series import is_panel
+from sktime_segmetrics.inputs.with_x import is_panel
 from sktime_segmetrics.metrics.scoring import Metrics, Scoring, named_metrics
 from sktime_segmetrics.metrics.unsupervised import BIC
 from sktime_segmetrics.runs.backends import Backend
@@ -17,7 +17,7 @@ from sktime_segmetrics.runs.predicting import predict_all
 from sktime_segmetrics.runs.running import truth_for
 from sktime_segmetrics.studies.entries import Candidate
 from sktime_segmetrics.studies.grids import Grid, settings
-from sktime_segmetrics.studies.scores import (
+from sktime_segmetrics.studies.score_runs import (
     choose_metrics,
     default_metrics,
     score_run,

@@ -8,7 +8,7 @@ from sktime_segmetrics.errors import InputError
 from sktime_segmetrics.inputs.forms import (
     Labels,
 )
-from sktime_segmetrics.inputs.series import (
+from sktime_segmetrics.inputs.with_x import (
     counts_from_zero,
     first_difference,
 )

@@ -19,7 +19,7 @@ from sktime_segmetrics.inputs.labels import (
     with_digits_as_numbers,
 )
 from sktime_segmetrics.inputs.reading import Reading
-from sktime_segmetrics.inputs.series import (
+from sktime_segmetrics.inputs.with_x import (
     counts_from_zero,
 )
 from sktime_segmetrics.model.axis import Axis, IndexedAxis

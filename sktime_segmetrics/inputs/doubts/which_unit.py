@@ -15,10 +15,10 @@ from sktime_segmetrics.inputs.labels import (
 )
 from sktime_segmetrics.inputs.place_rows import PlacedRows, covers
 from sktime_segmetrics.inputs.rulers import TIME_UNITS, Ruler
-from sktime_segmetrics.inputs.series import (
+from sktime_segmetrics.inputs.units import MEANINGS, fits, unit_choices
+from sktime_segmetrics.inputs.with_x import (
     has_numeric_index,
 )
-from sktime_segmetrics.inputs.units import MEANINGS, fits, unit_choices
 from sktime_segmetrics.model.axis import Axis, IndexedAxis
 from sktime_segmetrics.model.timeline import holds_times
 from sktime_segmetrics.numerics.arrays import Array

@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.cli.keywords import named_labels
 from sktime_segmetrics.cli.options import Options
 from sktime_segmetrics.cli.sheets import INDEX_TITLE, Sheet
 from sktime_segmetrics.cli.text import value_of
 from sktime_segmetrics.cli.text_doubts import TITLES_OR_VALUES
+from sktime_segmetrics.cli.to_keywords import named_labels
 from sktime_segmetrics.convert.columns import Column, as_column
 from sktime_segmetrics.convert.coordinates import as_coordinates
 from sktime_segmetrics.errors import Choice, InputError, brief
@@ -39,7 +39,7 @@ from sktime_segmetrics.inputs.parse import (
     column_of_ends,
     unknown_columns,
 )
-from sktime_segmetrics.inputs.series import differences, has_numeric_index
+from sktime_segmetrics.inputs.with_x import differences, has_numeric_index
 from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.numerics.arrays import is_increasing
 

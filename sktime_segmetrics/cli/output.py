@@ -13,7 +13,7 @@ from sktime_segmetrics.inputs.reading import Reading
 from sktime_segmetrics.metrics.boundary import HitMetric
 from sktime_segmetrics.metrics.events import tolerances_of
 from sktime_segmetrics.model.events import Events
-from sktime_segmetrics.runs.files import write_whole
+from sktime_segmetrics.runs.writing import write_whole
 from sktime_segmetrics.studies.results import BenchmarkResult
 
 

@@ -13,8 +13,8 @@ import pandas as pd
 from sktime_segmetrics.convert.columns import as_column, as_pandas
 from sktime_segmetrics.errors import UndefinedError
 from sktime_segmetrics.inputs.forms import title_key
-from sktime_segmetrics.inputs.panels import as_rows
-from sktime_segmetrics.inputs.series import is_panel
+from sktime_segmetrics.inputs.panel_forms import as_rows
+from sktime_segmetrics.inputs.with_x import is_panel
 from sktime_segmetrics.model.values import has_values
 from sktime_segmetrics.numerics.arrays import Array, is_increasing
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
-from sktime_segmetrics.cli.keywords import named_labels
 from sktime_segmetrics.cli.sides import Key, Part, Side
 from sktime_segmetrics.cli.text import value_of
+from sktime_segmetrics.cli.to_keywords import named_labels
 from sktime_segmetrics.datasets.long_tables import check_names
 from sktime_segmetrics.errors import brief
 

@@ -9,27 +9,27 @@ from argparse import Namespace
 from collections.abc import Hashable, Mapping
 from typing import Any, NamedTuple
 
-from sktime_segmetrics.cli import doubts, series
-from sktime_segmetrics.cli.keywords import named_labels
+from sktime_segmetrics.cli import find_x, table_doubts
+from sktime_segmetrics.cli.accounts import account_of, line_on_files, line_on_series
 from sktime_segmetrics.cli.loading import is_saved_study, load
-from sktime_segmetrics.cli.matching import background_classes, series_keys
 from sktime_segmetrics.cli.options import Options, check_all_used
 from sktime_segmetrics.cli.sides import Key, Side, sides_of
-from sktime_segmetrics.cli.summary import account_of, line_on_files, line_on_series
 from sktime_segmetrics.cli.text import value_of
+from sktime_segmetrics.cli.to_keywords import named_labels
+from sktime_segmetrics.cli.which_series import background_classes, series_keys
 from sktime_segmetrics.datasets.labelled import LabelledSeries
 from sktime_segmetrics.errors import InputError
 from sktime_segmetrics.inputs.doubts.alignment import indexes_differ_between_sides
 from sktime_segmetrics.inputs.forms import Form, Labels, Points, Rows, View, labels_in
 from sktime_segmetrics.inputs.parse_tables import ends_meet_next_starts
 from sktime_segmetrics.inputs.place_points import wrong_number_of_labels
-from sktime_segmetrics.inputs.read import read, read_object
 from sktime_segmetrics.inputs.reading import Reading
-from sktime_segmetrics.inputs.series import axis_of
+from sktime_segmetrics.inputs.steps import read, read_object
+from sktime_segmetrics.inputs.with_x import axis_of
 from sktime_segmetrics.metrics.base import view_of
 from sktime_segmetrics.metrics.scoring import Metrics
 from sktime_segmetrics.model.axis import Axis
-from sktime_segmetrics.runs.saving import load_predictions
+from sktime_segmetrics.runs.file_format import load_predictions
 
 
 class Study(NamedTuple):
@@ -58,7 +58,7 @@ def read_files(args: Namespace, metrics: Metrics | None) -> Study:
     for name, own_keys in keys.items():
         if (name,) not in background:
             with truth.options.wording():
-                values = series.X_of(own_keys, sides, data, several=len(keys) > 1)
+                values = find_x.X_of(own_keys, sides, data, several=len(keys) > 1)
             classes = [key for key in own_keys if key not in background]
             X |= dict.fromkeys(classes or [(name,)], values)
     axes = {key: axis_of(values) for key, values in X.items()}
@@ -84,7 +84,7 @@ def read_files(args: Namespace, metrics: Metrics | None) -> Study:
         ]
         lines.append(line_on_files(side, accounts))
     for key, form in forms[truth].items():
-        kept = series.samples_to_score(form, axes[key], truth.options)
+        kept = find_x.samples_to_score(form, axes[key], truth.options)
         if kept is not None:
             X[key], axes[key] = kept.size, axis_of(kept.size)
             for own in readings.values():
@@ -92,7 +92,7 @@ def read_files(args: Namespace, metrics: Metrics | None) -> Study:
                     own[key] = own[key].within(kept)
     stored = [{"/".join(k): r for k, r in readings[pred].items()} for pred in preds]
     detectors = _detectors(args, stored, lines)
-    lines.append(line_on_series(list(axes.values()), series.origin(args)))
+    lines.append(line_on_series(list(axes.values()), find_x.origin(args)))
 
     labelled = [LabelledSeries("/".join(k), X[k], readings[truth][k]) for k in X]  # type: ignore[arg-type]
     columns = [title for each in X.values() for title in getattr(each, "columns", ())]
@@ -115,7 +115,7 @@ def _parsed(side: Side, axes: dict[Key, Axis], needs_times: bool) -> dict[Key, F
             if key[0] in own_series or side.options.is_truth or not side.is_folder:
                 with side.part(key).sheet.explaining_order():
                     forms[key] = side.part(key).form(axis)
-                    doubts.ask_about_form(forms[key], axis)
+                    table_doubts.ask_about_form(forms[key], axis)
 
         per_sample = [key for key, form in forms.items() if isinstance(form, Labels)]
         for key in per_sample:
@@ -167,7 +167,7 @@ def _compare(
     axes: dict[Key, Axis],
 ) -> None:
     """Raise the questions that need the columns of both sides."""
-    doubts.both_sides_have_classes(
+    table_doubts.both_sides_have_classes(
         list(true_forms.values()),
         truth.options,
         list(pred_forms.values()),
@@ -176,7 +176,7 @@ def _compare(
     for key, form in pred_forms.items():
         true = true_forms[key]
         if isinstance(true, Labels) and isinstance(form, Labels):
-            doubts.rising_columns_differ(true, form)
+            table_doubts.rising_columns_differ(true, form)
             indexes_differ_between_sides([true, form])
 
 

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.cli.doubts import ask_about_length
 from sktime_segmetrics.cli.options import Options
 from sktime_segmetrics.cli.sheets import INDEX_TITLE
 from sktime_segmetrics.cli.sides import Key, Part, Side
+from sktime_segmetrics.cli.table_doubts import ask_about_length
 from sktime_segmetrics.convert.columns import as_column
 from sktime_segmetrics.convert.coordinates import as_coordinates, as_index
 from sktime_segmetrics.errors import InputError, brief

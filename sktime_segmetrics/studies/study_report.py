@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from sktime_segmetrics.explaining.report import report_parts, stacked
+from sktime_segmetrics.explaining.event_report import report_parts, stacked
 from sktime_segmetrics.inputs.forms import View
 from sktime_segmetrics.model.detections import Tolerances
 from sktime_segmetrics.model.events import Events

@@ -9,18 +9,18 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from sktime_segmetrics.convert.columns import as_pandas
-from sktime_segmetrics.convert.margins import Margin
+from sktime_segmetrics.convert.parse_margins import Margin
 from sktime_segmetrics.explaining.losses import Losses, losses_of
 from sktime_segmetrics.inputs.arguments import annotators, read_arguments
 from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike, View
-from sktime_segmetrics.inputs.series import SeriesLike
+from sktime_segmetrics.inputs.with_x import SeriesLike
 from sktime_segmetrics.model.detections import Tolerances
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.values import has_values
 from sktime_segmetrics.numerics.arrays import Array, union
 from sktime_segmetrics.plotting.bands import draw_bands
-from sktime_segmetrics.plotting.events import draw_events
-from sktime_segmetrics.plotting.series import BINS, MAX_COLUMNS, Horizontal, draw_series
+from sktime_segmetrics.plotting.curves import BINS, MAX_COLUMNS, Horizontal, draw_series
+from sktime_segmetrics.plotting.event_bars import draw_events
 from sktime_segmetrics.plotting.style import GREY, literal
 
 

@@ -9,10 +9,10 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.patches import Patch
 
-from sktime_segmetrics.explaining.report import detections_of, in_place
+from sktime_segmetrics.explaining.event_report import detections_of, in_place
 from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.model.detections import Intervals, Tolerances
-from sktime_segmetrics.plotting.series import Horizontal
+from sktime_segmetrics.plotting.curves import Horizontal
 from sktime_segmetrics.plotting.style import (
     BLUE,
     INK,

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sktime_segmetrics.cli.keywords import named_labels
 from sktime_segmetrics.cli.sheets import INDEX_TITLE
 from sktime_segmetrics.cli.sides import Part, Side
+from sktime_segmetrics.cli.to_keywords import named_labels
 from sktime_segmetrics.convert.coordinates import as_coordinates, as_index
 from sktime_segmetrics.inputs.forms import Form, Labels, Points, Rows, labels_in
 from sktime_segmetrics.inputs.labels import mark_lengths

@@ -9,19 +9,19 @@ from typing import Any
 
 from sktime.exceptions import FitFailedWarning
 
-from sktime_segmetrics.cli import report
-from sktime_segmetrics.cli.files import Study, read_files
-from sktime_segmetrics.cli.summary import listed_columns
+from sktime_segmetrics.cli import output
+from sktime_segmetrics.cli.accounts import listed_columns
 from sktime_segmetrics.cli.terminal import say
+from sktime_segmetrics.cli.to_study import Study, read_files
+from sktime_segmetrics.datasets.checkouts import load_tcpd, load_tssb
 from sktime_segmetrics.datasets.labelled import LabelledSeries
-from sktime_segmetrics.datasets.public import load_tcpd, load_tssb
 from sktime_segmetrics.errors import InputError, NotApplicableError
 from sktime_segmetrics.inputs.arguments import annotators
 from sktime_segmetrics.inputs.forms import View
 from sktime_segmetrics.metrics.base import BaseSegmentationMetric, check_params, view_of
 from sktime_segmetrics.metrics.catalogue import all_metrics
 from sktime_segmetrics.metrics.scoring import Metrics, named_metrics
-from sktime_segmetrics.runs.storage import StoredPredictions
+from sktime_segmetrics.runs.stored import StoredPredictions
 from sktime_segmetrics.studies.benchmark import benchmark
 from sktime_segmetrics.studies.results import BenchmarkResult, input_errors
 
@@ -33,9 +33,9 @@ def run(args: Namespace) -> None:
             summary = (inspect.getdoc(cls) or "").splitlines()[0].replace("``", "")
             say(f"{cls.__qualname__:22}{summary}", sys.stdout)
         return
-    report.check_outputs(args)
+    output.check_outputs(args)
     if args.plot:
-        report.check_picture(args.plot)
+        output.check_picture(args.plot)
     metrics = None
     if args.metric:
         metrics = named_metrics([_metric(text) for text in args.metric])
@@ -52,14 +52,14 @@ def run(args: Namespace) -> None:
     else:
         result, series = _built_in(args, metrics)
 
-    table = report.leaderboard(result, args.pooled)
+    table = output.leaderboard(result, args.pooled)
     if args.output:
-        report.save_scores(result, args.output)
+        output.save_scores(result, args.output)
     if lines and not args.quiet:
         say("\n".join(lines) + "\n", sys.stderr)
     say(table, sys.stdout)
     if args.plot:
-        report.save_picture(result, series, args.plot)
+        output.save_picture(result, series, args.plot)
 
 
 def _scored(study: Study, metrics: Metrics | None) -> BenchmarkResult:

@@ -11,17 +11,17 @@ import numpy as np
 
 from sktime_segmetrics.convert.coordinates import as_coordinates, as_index, check_length
 from sktime_segmetrics.errors import InputError
-from sktime_segmetrics.inputs.read import of_events, read_object
 from sktime_segmetrics.inputs.reading import Kind, Reading
+from sktime_segmetrics.inputs.steps import of_events, read_object
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis, SampleAxis
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.model.stretches import Stretches
 from sktime_segmetrics.numerics.arrays import Array
-from sktime_segmetrics.runs.files import write_whole
 from sktime_segmetrics.runs.naming import from_json, to_json
 from sktime_segmetrics.runs.running import Prediction
-from sktime_segmetrics.runs.storage import StoredPredictions, StoredRun
+from sktime_segmetrics.runs.stored import StoredPredictions, StoredRun
+from sktime_segmetrics.runs.writing import write_whole
 
 FORMAT, VERSION = "sktime-segmetrics predictions", 2
 
