@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sktime_segmetrics.cli.sheets import INDEX_TITLE
-from sktime_segmetrics.cli.sides import Part, Side
+from sktime_segmetrics.cli.sides import Key, Part, Side
 from sktime_segmetrics.cli.to_keywords import named_labels
 from sktime_segmetrics.convert.coordinates import as_coordinates, as_index
 from sktime_segmetrics.inputs.forms import Form, Labels, Points, Rows, labels_in
@@ -34,7 +34,7 @@ class Account(NamedTuple):
     notes: list[str]
 
 
-def account_of(part: Part, form: Form, reading: Reading, axis: Axis) -> Account:
+def _account_of(part: Part, form: Form, reading: Reading, axis: Axis) -> Account:
     """Return what there is to say about one part."""
     labels = set(labels_in(form)) - {None}
     keywords, notes = form.source.keywords, []
@@ -62,7 +62,14 @@ def account_of(part: Part, form: Form, reading: Reading, axis: Axis) -> Account:
     unused = [title for title in sheet.content if title not in (*used, INDEX_TITLE)]
     if len(used) == len(sheet.content) == 1 and sheet.without_header:
         used = []  # there is no other column
-    return Account(noun, count, len(labels), used, unused, notes)
+    return Account(
+        noun=noun,
+        number=count,
+        labels=len(labels),
+        used=used,
+        unused=unused,
+        notes=notes,
+    )
 
 
 def _marks(form: Any) -> int:
@@ -124,14 +131,21 @@ def _on_unit_and_fit(form: Points | Rows, axis: Axis) -> list[str]:
     return notes
 
 
-def line_on_files(side: Side, accounts: list[Account]) -> str:
+def line_on_files(
+    side: Side,
+    forms: dict[Key, Form],
+    readings: dict[Key, Reading],
+    axes: dict[Key, Axis],
+) -> str:
     """Return one line on a file or a folder, with ranges if it has several series."""
+    accounts = []
     by_noun: dict[str, list[Account]] = {}
-    for account in accounts:
+    for key, form in forms.items():
+        account = _account_of(side.parts[key], form, readings[key], axes[key])
+        accounts.append(account)
         # An empty part says little about its form, so it joins the others.
-        by_noun.setdefault(account.noun if account.number != 0 else "", []).append(
-            account
-        )
+        noun = "" if account.number == 0 else account.noun
+        by_noun.setdefault(noun, []).append(account)
     empty = by_noun.pop("", [])
     contents = []
     for noun, same in by_noun.items():

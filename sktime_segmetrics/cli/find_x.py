@@ -102,27 +102,31 @@ def _from_truth(truths: list[Part], preds: list[Part], several: bool) -> Any:
             return pd.Interval(0, axis.end)
         return axis.end
 
-    advice = (
-        "Pass --length N for N samples, --span START END if there are no samples, or "
-        "--series with the data."
-    )
-    is_log = isinstance(first, Rows) and first.open_ended
-    if (
-        isinstance(first, Rows)
-        and first.floats
-        and not truths[0].sheet.options["events"]
-    ):
-        advice += " If it ends where the truth does, pass --span truth."
+    raise _length_question(truths[0], first, several)
+
+
+def _length_question(truth: Part, form: Form, several: bool) -> InputError:
+    """Ask how long the series is, with the options that suit this truth."""
     # To end at the last true event would hide all false alarms after it.
-    if several and not truths[0].sheet.options["events"]:
+    may_span_truth = not truth.sheet.options["events"]
+    has_floats = isinstance(form, Rows) and form.floats
+    if several and may_span_truth:
         advice = (
             "Pass --span truth to score each series up to its truth's last end, or "
             "--series with the data. --length N and --span START END are for series of "
             "one length."
         )
+    else:
+        advice = (
+            "Pass --length N for N samples, --span START END if there are no samples, "
+            "or --series with the data."
+        )
+        if has_floats and may_span_truth:
+            advice += " If it ends where the truth does, pass --span truth."
+    is_log = isinstance(form, Rows) and form.open_ended
     if is_log and "--span truth" in advice:
         advice += " With --span truth, the last row only marks the end."
-    raise InputError(f"{truths[0].name} does not say how long the series is. {advice}")
+    return InputError(f"{truth.name} does not say how long the series is. {advice}")
 
 
 def _covers_a_series(form: Form, part: Part) -> bool:
@@ -130,9 +134,8 @@ def _covers_a_series(form: Form, part: Part) -> bool:
     span = span_of(form)
     if not isinstance(form, Rows) or span is None or span.ends.dtype.kind == "M":
         return False
-    if (
-        part.sheet.options["events"] and form.labels is None
-    ):  # events need not cover anything
+    if part.sheet.options["events"] and form.labels is None:
+        # Events need not cover anything.
         return False
     if span.ends[:1].astype(float).any():
         return False
@@ -150,7 +153,10 @@ def _span_of_truth(parts: list[Part], forms: list[Form]) -> Any:
             spare = form.source.unused
             raise unknown_columns(form.source.name, list(spare), spare.values())
         span = span_of(_with_last_end(part, form))
-        if span is not None and not (are_events and span.ends.dtype.kind == "M"):
+        if span is None:
+            continue
+        # Events are scored from 0 on, and dates have no 0.
+        if not are_events or span.ends.dtype.kind != "M":
             spans.append(span)
     if not spans:
         what = "events that count from 0" if are_events else "segments"

@@ -95,7 +95,8 @@ def _headers(texts: dict[TextFile, Loaded]) -> dict[TextFile, bool]:
     for file, loaded in texts.items():
         options = loaded.options
         is_for_all = options.source("header") not in options_that_answer
-        applies = file in unclear or (is_for_all and not loaded.is_data)
+        is_overruled = is_for_all and not loaded.is_data
+        applies = file in unclear or is_overruled
         if applies and options["header"] is not None:
             headers[file] = options.use("header")
         else:
@@ -156,9 +157,11 @@ def _sheet(
 
     sheet.assign_by(by)
     sheet.assign_roles()
-    # The number of a column means something only in the file that it is given for.
-    if time is not None and (not time.isdecimal() or loaded.path.samefile(args.series)):
-        sheet.assign_time(time)
+    if time is not None:
+        # The number of a column means something only in the file that it is given for.
+        is_data_too = loaded.path.samefile(args.series)
+        if is_data_too or not time.isdecimal():
+            sheet.assign_time(time)
     if isinstance(file, TextFile):
         _settle_labels(sheet, file, headers[file])
     return sheet
@@ -259,7 +262,7 @@ def _settle_labels(sheet: Sheet, file: TextFile, header: bool) -> None:
             sheet.frame[title] = typed
             has_fractions = any(isinstance(x, float) and x % 1 for x in typed.unique())
     # Fractions per sample are scores, and only rows can have them as labels.
-    if has_fractions and ("start" in sheet.roles or "ilocs" in sheet.frame):
+    if has_fractions and sheet.has_rows:
         text_doubts.check_spellings(file, header, sheet.titles.index(title))
 
 

@@ -68,8 +68,8 @@ class Options:
         advice += (
             f". Give only {start} for points, or only {label} for a label per sample."
         )
-        args = self.args
-        if self["events"] and not (args.length or args.span or args.series):
+        knows_series = self.args.length or self.args.span or self.args.series
+        if self["events"] and not knows_series:
             advice += " Events also need --span START END, --length N or --series."
         return advice
 

@@ -221,7 +221,8 @@ def _add_built_in_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _jobs(text: str) -> int:
-    if text != "-1" and not (text.isdecimal() and int(text)):
+    is_count = text.isdecimal() and int(text) > 0
+    if not is_count and text != "-1":
         raise argparse.ArgumentTypeError(f"must be 1 or more, or -1, but is {text}")
     return int(text)
 

@@ -58,13 +58,20 @@ class Sheet:
         return titles[0] if len(titles) == 1 else self.roles.get("label")
 
     @property
+    def has_rows(self) -> bool:
+        """Whether its rows have places of their own, and so are not the samples."""
+        return "start" in self.roles or "ilocs" in self.frame
+
+    @property
+    def lacks_ends(self) -> bool:
+        """Whether it has a column of starts, but none of ends or of durations."""
+        has_ends = "end" in self.roles or "duration" in self.roles
+        return "start" in self.roles and not has_ends
+
+    @property
     def holds_points(self) -> bool:
         """Whether it has a column of starts, and nothing gives those an end."""
-        lacks_ends = "start" in self.roles and not self.roles.keys() & {
-            "end",
-            "duration",
-        }
-        return lacks_ends and self.options["end"] != "none"
+        return self.lacks_ends and self.options["end"] != "none"
 
     @property
     def is_positional(self) -> bool:
@@ -146,9 +153,8 @@ class Sheet:
     def assign_time(self, name: str) -> None:
         """Take a column for the times of the samples, if there is a value for each."""
         title = self.find(name)
-        has_rows = "start" in self.roles or "ilocs" in self.frame
         others = set(self.content) - {title, INDEX_TITLE}
-        if others and not has_rows and title not in self.roles.values():
+        if others and not self.has_rows and title not in self.roles.values():
             self.time = title
 
 

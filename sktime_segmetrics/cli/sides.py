@@ -100,11 +100,9 @@ class Side:
     """The truth, one prediction or the data, with a part for each series or class."""
 
     def __init__(self, loaded: Loaded, replace_ends: bool = False) -> None:
-        self.path, self.options, self.sheets = (
-            loaded.path,
-            loaded.options,
-            loaded.sheets,
-        )
+        self.path = loaded.path
+        self.options = loaded.options
+        self.sheets = loaded.sheets
         self.is_folder = self.path.is_dir()
         self.parts: dict[Key, Part] = {}
         self.was_reordered = False  # whether --time has changed the order of its rows
@@ -125,6 +123,11 @@ class Side:
     def is_long(self) -> bool:
         """Whether it is one file, which ``--by`` splits into series."""
         return not self.is_folder and bool(self.sheets[0].by)
+
+    @property
+    def has_content(self) -> bool:
+        """Whether any of its files has a row."""
+        return any(len(sheet.frame) for sheet in self.sheets)
 
     @property
     def series(self) -> dict[str, None]:
@@ -197,7 +200,7 @@ def sides_of(all_loaded: list[Loaded]) -> list[Side]:
     lack_ends = set()  # of --end and --pred-end, those that have a table without ends
     for loaded in all_loaded:
         for sheet in loaded.sheets:
-            if "start" in sheet.roles and not sheet.roles.keys() & {"end", "duration"}:
+            if sheet.lacks_ends:
                 lack_ends.add(loaded.options.source("end"))
     return [
         Side(each, each.options.source("end") not in lack_ends) for each in all_loaded

@@ -5,7 +5,6 @@ As there, each either raises its question or does nothing.
 
 from collections.abc import Hashable
 from contextlib import suppress
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -218,7 +217,7 @@ def rising_columns_differ(true: Labels, pred: Labels) -> None:
         if other is None or true.length != pred.length:
             continue
         first, second = pd.Index(column), pd.Index(other)
-        if first.equals(second) or not (_rises(column) and _rises(other)):
+        if first.equals(second) or not _rises(column) or not _rises(other):
             continue
         differ = differences(first, second)
         if differ.any():
@@ -230,7 +229,7 @@ def rising_columns_differ(true: Labels, pred: Labels) -> None:
             )
 
 
-def _rises(column: Any) -> bool:
+def _rises(column: Column) -> bool:
     if column.dtype.kind not in "iuf" and not holds_stamps(column):
         return False
     try:

@@ -42,7 +42,7 @@ def columns_to_read(sheet: Sheet, replace_ends: bool) -> tuple[pd.DataFrame, Key
         return frame.rename(columns={sheet.content[0]: LONE_TITLE}), Keywords()
 
     label: str | None = roles.get("label", "auto")
-    if options["label"] == "none" and ("start" in roles or "ilocs" in frame):
+    if options["label"] == "none" and sheet.has_rows:
         options.use("label")
         if not _keeps_its_labels(sheet):
             label = None
@@ -55,13 +55,13 @@ def columns_to_read(sheet: Sheet, replace_ends: bool) -> tuple[pd.DataFrame, Key
         return frame, Keywords(label=label)
 
     keywords = Keywords(start=roles["start"], label=label)
-    ends = [roles[role] for role in ("end", "duration") if role in roles]
-    if options["end"] == "none" and (replace_ends or not ends):
+    may_be_log = sheet.lacks_ends or replace_ends
+    if options["end"] == "none" and may_be_log:
         options.use("end")
         if sheet.has_other_order:  # what is taken for its ends may be its labels
             raise sheet.unknown_order()
         return _without_ends(sheet), keywords._replace(end=None)
-    if not ends:
+    if sheet.lacks_ends:
         return frame, Keywords()
 
     keywords = keywords._replace(end=roles.get("end", "end"))
@@ -129,14 +129,17 @@ def with_options(form: Form, options: Options, axis: Axis | None) -> Form:
 
 
 def _keywords_on_labels(form: Form, options: Options) -> dict[str, Any]:
-    if options["fill"] is None and not (options["ignore"] or options["background"]):
+    if all(options[name] is None for name in ("fill", "ignore", "background")):
         return {}
     keywords: dict[str, Any] = {}
     labels = set(labels_in(form)) - {None}
-    has_labels = labels or (isinstance(form, Rows) and form.labels is not None)
+    has_label_column = isinstance(form, Rows) and form.labels is not None
+    has_labels = labels or has_label_column
     if has_labels and options["fill"] is not None:
         keywords["fill"] = value_of(options.use("fill"))
-    if options["ignore"] and (labels or options["ignore"] == ["NA"]):
+    ignores_labels = labels and options["ignore"]
+    ignores_only_gaps = options["ignore"] == ["NA"]
+    if ignores_labels or ignores_only_gaps:
         keywords["ignore"] = [value_of(text) for text in options.use("ignore")]
     if labels and options["background"]:
         background = named_labels(options["background"])

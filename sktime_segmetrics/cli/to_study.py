@@ -7,10 +7,10 @@
 import warnings
 from argparse import Namespace
 from collections.abc import Hashable, Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from sktime_segmetrics.cli import find_x, table_doubts
-from sktime_segmetrics.cli.accounts import account_of, line_on_files, line_on_series
+from sktime_segmetrics.cli.accounts import line_on_files, line_on_series
 from sktime_segmetrics.cli.loading import is_saved_study, load
 from sktime_segmetrics.cli.options import Options, check_all_used
 from sktime_segmetrics.cli.sides import Key, Side, sides_of
@@ -31,6 +31,8 @@ from sktime_segmetrics.metrics.scoring import Metrics
 from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.runs.file_format import load_predictions
 
+T = TypeVar("T")
+
 
 class Study(NamedTuple):
     """What ``benchmark`` takes, and the lines that say how it was read."""
@@ -38,51 +40,48 @@ class Study(NamedTuple):
     detectors: dict[Hashable, Any]
     series: list[LabelledSeries]
     lines: list[str]
-    data_columns: list[str]
     # For wording what the study refuses.
     of_truth: Options
     of_preds: Options
 
+    @property
+    def data_columns(self) -> list[str]:
+        """The titles of the columns that ``--series`` gave as data."""
+        titles: list[str] = []
+        for one in self.series:
+            titles.extend(getattr(one.X, "columns", ()))
+        return list(dict.fromkeys(titles))
+
 
 def read_files(args: Namespace, metrics: Metrics | None) -> Study:
     """Read all files, or raise what is wrong in one. ``metrics`` are those named."""
-    used: set[str] = set()
-    truth, *preds = sides_of(load(args, used))
+    used_options: set[str] = set()
+    truth, *preds = sides_of(load(args, used_options))
     data = preds.pop() if args.series else None
     sides = [truth, *preds]
+
+    # Which series there are, and the X of each.
     keys = series_keys(truth, preds, data)
     background = background_classes(sides)
-
-    # The rows of the background are not scored, but they show how long a series is.
-    X: dict[Key, Any] = {}
-    for name, own_keys in keys.items():
-        if (name,) not in background:
-            with truth.options.wording():
-                values = find_x.X_of(own_keys, sides, data, several=len(keys) > 1)
-            classes = [key for key in own_keys if key not in background]
-            X |= dict.fromkeys(classes or [(name,)], values)
+    X = _X_by_key(keys, background, sides, data)
     axes = {key: axis_of(values) for key, values in X.items()}
 
+    # The reader's two steps, with the command's questions between them.
     needs_times = data is not None and data.was_reordered
     forms = {side: _parsed(side, axes, needs_times) for side in sides}
     _limit_advice_on_ends(forms)
     for pred in preds:
         with pred.options.wording():
-            _compare(truth, forms[truth], pred, forms[pred], axes)
+            _compare(truth, forms[truth], pred, forms[pred])
     readings = {side: _read(side, forms[side], axes) for side in sides}
 
     # An option may have been meant for a side in which nothing happens to be found.
-    if all(any(len(sheet.frame) for sheet in side.sheets) for side in sides):
-        check_all_used(args, used)
+    if all(side.has_content for side in sides):
+        check_all_used(args, used_options)
     _check_named_labels(forms, background, metrics)
+    lines = [line_on_files(side, forms[side], readings[side], axes) for side in sides]
 
-    lines = []
-    for side in sides:
-        accounts = [
-            account_of(side.parts[key], form, readings[side][key], axes[key])
-            for key, form in forms[side].items()
-        ]
-        lines.append(line_on_files(side, accounts))
+    # Under --span truth, the samples before the truth's first start are cut off.
     for key, form in forms[truth].items():
         kept = find_x.samples_to_score(form, axes[key], truth.options)
         if kept is not None:
@@ -90,20 +89,42 @@ def read_files(args: Namespace, metrics: Metrics | None) -> Study:
             for own in readings.values():
                 if key in own:
                     own[key] = own[key].within(kept)
-    stored = [{"/".join(k): r for k, r in readings[pred].items()} for pred in preds]
-    detectors = _detectors(args, stored, lines)
-    lines.append(line_on_series(list(axes.values()), find_x.origin(args)))
 
-    labelled = [LabelledSeries("/".join(k), X[k], readings[truth][k]) for k in X]  # type: ignore[arg-type]
-    columns = [title for each in X.values() for title in getattr(each, "columns", ())]
+    detectors = _detectors(args, [_by_name(readings[pred]) for pred in preds], lines)
+    lines.append(line_on_series(list(axes.values()), find_x.origin(args)))
+    truths: dict[str, Any] = _by_name(readings[truth])
+    series = [LabelledSeries(name, x, truths[name]) for name, x in _by_name(X).items()]
     return Study(
-        detectors,
-        labelled,
-        lines,
-        list(dict.fromkeys(columns)),
-        truth.options,
-        sides[-1].options,
+        detectors=detectors,
+        series=series,
+        lines=lines,
+        of_truth=truth.options,
+        of_preds=sides[-1].options,
     )
+
+
+def _X_by_key(
+    keys: dict[str, list[Key]],
+    background: set[Key],
+    sides: list[Side],
+    data: Side | None,
+) -> dict[Key, Any]:
+    """Return the ``X`` of each series, once for each class of it that is scored."""
+    X: dict[Key, Any] = {}
+    for name, own_keys in keys.items():
+        if (name,) in background:
+            continue
+        # The rows of the background are not scored, but they show how long a series is.
+        with sides[0].options.wording():
+            values = find_x.X_of(own_keys, sides, data, several=len(keys) > 1)
+        classes = [key for key in own_keys if key not in background]
+        X |= dict.fromkeys(classes or [(name,)], values)
+    return X
+
+
+def _by_name(by_key: dict[Key, T]) -> dict[str, T]:
+    """Give each key the name that the study shows, such as "pump 1/leak"."""
+    return {"/".join(key): value for key, value in by_key.items()}
 
 
 def _parsed(side: Side, axes: dict[Key, Axis], needs_times: bool) -> dict[Key, Form]:
@@ -164,7 +185,6 @@ def _compare(
     true_forms: dict[Key, Form],
     pred: Side,
     pred_forms: dict[Key, Form],
-    axes: dict[Key, Axis],
 ) -> None:
     """Raise the questions that need the columns of both sides."""
     table_doubts.both_sides_have_classes(
@@ -208,7 +228,8 @@ def _check_named_labels(
     if not (has_background or args.ignore):
         return
     only_event_metrics = metrics and {*map(view_of, metrics.values())} == {View.EVENTS}
-    if has_background and not (args.events or args.pred_events or only_event_metrics):
+    reads_events = args.events or args.pred_events or only_event_metrics
+    if has_background and not reads_events:
         raise ValueError(
             "--background is for events, and not all metrics are event metrics. To "
             "give them the events, add --events."

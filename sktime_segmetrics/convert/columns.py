@@ -5,11 +5,12 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from sktime_segmetrics.numerics.arrays import Array
 
-Column: TypeAlias = Any  # a 1-D numpy array or pandas extension array
-SequenceLike: TypeAlias = "Sequence[Any] | Array | pd.Series[Any] | pd.Index[Any]"
+Column: TypeAlias = Array | ExtensionArray  # with one dimension
+SequenceLike: TypeAlias = "Sequence[Any] | Column | pd.Series[Any] | pd.Index[Any]"
 
 # polars has no index, so sktime keeps one in columns whose titles start with this.
 _SKTIME_INDEX = "__index__"
@@ -27,7 +28,7 @@ def as_column(values: object, name: str) -> Column:
         column = column.array
     elif isinstance(column, pd.DataFrame) and column.shape[1] == 1:
         return as_column(column.iloc[:, 0], name)
-    if isinstance(column, pd.api.extensions.ExtensionArray):
+    if isinstance(column, ExtensionArray):
         if not isinstance(column.dtype, (np.dtype, pd.SparseDtype)):
             return column
         column = column.to_numpy()
@@ -120,9 +121,8 @@ def kind_of(column: Column) -> str:
 def with_missing(values: Column, rows: Array) -> Column:
     """Return ``values[rows]``, with a missing value where a row is -1."""
     # pandas' nullable types keep large integers exact beside a missing value.
-    nullable: Column = pd.array(
-        values, dtype=object if values.dtype == object else None
-    )
+    dtype: Any = object if values.dtype == object else None
+    nullable: ExtensionArray = pd.array(values, dtype=dtype)
     return nullable.take(rows, allow_fill=True)
 
 

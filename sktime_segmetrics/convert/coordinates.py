@@ -20,7 +20,9 @@ _DATE = re.compile(r"\d{4}-")
 _ZONE = re.compile(r":\d\d.*(?:Z|[+-]\d\d(?::?\d\d)?)$")
 
 
-def as_coordinates(column: Column, name: str) -> tuple[Array, tzinfo | None]:
+def as_coordinates(
+    column: "Column | pd.Index[Any]", name: str
+) -> tuple[Array, tzinfo | None]:
     """Return positions or times as one plain array, and their time zone.
 
     Whole numbers become int64, others float64, and zoned times UTC datetime64.
@@ -29,7 +31,7 @@ def as_coordinates(column: Column, name: str) -> tuple[Array, tzinfo | None]:
         return np.asarray(column, np.int64), None
     if not len(column):
         return np.empty(0, np.int64), None
-    missing = pd.isna(column)
+    missing = np.asarray(pd.isna(column))
     if missing.any():
         raise InputError(
             f"{name} has a missing position or time, in row {missing.argmax()}. Fill "

@@ -73,9 +73,11 @@ def numbered(labels: "Column | NumberedLabels") -> tuple[Array, Array]:
 
 def factorized(labels: Column) -> tuple[Array, Array]:
     """Return what ``pd.factorize`` does, with the labels in one of numpy's arrays."""
-    # A pandas array's own method spares the checks of the function.
-    is_numpy = isinstance(labels, np.ndarray)
-    codes, distinct = pd.factorize(labels) if is_numpy else labels.factorize()
+    distinct: Column
+    if isinstance(labels, np.ndarray):
+        codes, distinct = pd.factorize(labels)
+    else:  # a pandas array's own method spares the checks of the function
+        codes, distinct = labels.factorize()
     is_plain = isinstance(distinct, np.ndarray) and distinct.dtype.kind in "iufbO"
     return codes, np.asarray(distinct if is_plain else as_plain(distinct))
 

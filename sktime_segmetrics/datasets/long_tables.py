@@ -108,7 +108,8 @@ def _time_index(times: "pd.Series[Any]", name: str) -> "pd.Index[Any]":
     """Return a column of times or numbers as an index. Text is read as either."""
     where = f"The column {times.name!r} of {name}"
     index: pd.Index[Any] = pd.Index(times)
-    if index.hasnans or not (index.dtype.kind in "iuf" or holds_times(index)):
+    is_typed = index.dtype.kind in "iuf" or holds_times(index)
+    if index.hasnans or not is_typed:  # this parses text, and refuses a missing time
         index = as_index(*as_coordinates(as_column(times, where), where))
     index.name = times.name
     return index

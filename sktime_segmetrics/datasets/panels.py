@@ -84,7 +84,7 @@ def from_panel(
     if X is None and y is not None:
         truths = reader.split(y, "y", None).parts
         data = {name: reader.axis_of_truth(name, y) for name, y in truths.items()}
-    elif y is None and not (events or keywords):
+    elif y is None and not reader.has_keywords:
         data, _ = reader.split_data(X)
         return [LabelledSeries(name, values) for name, values in data.items()]
     elif y is None or y is X:
@@ -296,9 +296,14 @@ class _Reader:
             return False
         return some_fit or keywords.label not in ("auto", None)
 
+    @property
+    def has_keywords(self) -> bool:
+        """Whether the call says anything about how to read a truth or a prediction."""
+        return bool(self.events or self.keywords)
+
     def read(self, name: Hashable, y: Any, X: Any) -> Any:
         """Apply the keywords to one series. Without any, the study reads it later."""
-        if y is None or not (self.events or self.keywords):
+        if y is None or not self.has_keywords:
             return y
         if isinstance(y, Mapping):  # several annotators
             return {key: self.read(name, own, X) for key, own in y.items()}

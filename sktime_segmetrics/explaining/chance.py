@@ -81,7 +81,8 @@ def chance(
     >>> round(result.score, 2), round(result.expected, 1), result.p_value < 0.01
     (0.96, 0.6, True)
     """
-    if isinstance(draws, bool) or not (isinstance(draws, Integral) and draws > 0):
+    is_whole = isinstance(draws, Integral) and not isinstance(draws, bool)
+    if not is_whole or draws < 1:
         raise ValueError(f"draws must be an int from 1, but is {draws!r}.")
     ours = as_metric(metric)
     case = read_call(ours, y_true, y_pred, X)

@@ -89,9 +89,8 @@ def _clustering(y_pred: object, rows: Any) -> Case:
         form = form._replace(source=declared)
     pred = read(form, axis, View.VALUES)
     side = pred.segmentation
-    if pred.kind == "points" or (
-        isinstance(side, Segmentation) and not side.has_labels
-    ):
+    lacks_labels = isinstance(side, Segmentation) and not side.has_labels
+    if pred.kind == "points" or lacks_labels:
         raise InputError(
             f"X holds {axis.end} series, so y_pred needs one label for each. To score "
             "the segments of each series, use benchmark, with datasets.from_panel."

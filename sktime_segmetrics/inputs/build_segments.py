@@ -67,10 +67,10 @@ def of_rows(placed: PlacedRows) -> Segmentation:
     join = rows.source.keywords.join
     if join is None:
         # A table's rows stay apart for now, so that a doubt can still see them. They
-        # are joined when a metric gets them, in `Reading.value`.
+        # are joined when a metric gets them, in `Reading.as_segmentation`.
         join = rows.origin != "table"
     span = axis.start, axis.end
-    return lay_out(placed.starts, ends, rows.labels, span, axis.tz, join)
+    return lay_out(placed.starts, ends, rows.labels, span, tz=axis.tz, join=join)
 
 
 def _check_overlaps(rows: Rows, starts: Array, ends: Array, tz: tzinfo | None) -> None:
@@ -177,7 +177,8 @@ def with_fill_and_ignore(segmentation: Segmentation, source: Source) -> Segmenta
     ignore = frozenset(ignore)
     if not segmentation.has_labels:
         numbers = set(segmentation.labels.tolist()) - {None}
-        if numbers and (fill is not None or ignore & numbers):
+        names_a_label = fill is not None or ignore & numbers
+        if numbers and names_a_label:
             raise InputError(
                 f"{source.name} has no labels, so there are none to fill in or to "
                 "ignore. Give its segments labels first."

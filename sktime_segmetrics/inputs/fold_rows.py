@@ -38,7 +38,9 @@ def may_be_direct_call(y_true: Any, y_pred: Any, X: Any) -> bool:
         return False
     if is_panel(X):
         return len(y_pred) == len(as_rows(X))
-    return len(y_pred) == len(X) or not (_has_repeat(y_true) or _has_repeat(y_pred))
+    if len(y_pred) == len(X):
+        return True
+    return not (_has_repeat(y_true) or _has_repeat(y_pred))
 
 
 def rows_of_fold(y_true: Any, X: Any, y: Any) -> Any:

@@ -142,9 +142,8 @@ def with_digits_as_numbers(side: Segmentation) -> Segmentation:
         return side
     names = side.names.tolist()
     for name in names:
-        if name is not None and not (
-            isinstance(name, str) and _INTEGER.fullmatch(name)
-        ):
+        is_digits = isinstance(name, str) and _INTEGER.fullmatch(name)
+        if name is not None and not is_digits:
             return side
     numbers = np.array([name and int(name) for name in names], object)
     return side.relabelled(numbers[side.segment_states], join=True)
@@ -171,7 +170,7 @@ def mark_lengths(side: Segmentation) -> Array:
 
 def changes_in_most_rows(labels: Column) -> bool:
     """Say whether labels change as often as in a log, which has a row per change."""
-    codes, _ = pd.factorize(labels)
+    codes, _ = pd.Series(labels, copy=False).factorize()
     return 2 * len(run_starts(codes)) > len(codes)
 
 

@@ -205,11 +205,9 @@ def _frame(frame: pd.DataFrame, source: Source, axis: Axis | None) -> Form:
     other_start = keywords.start != "start" or keywords.duration is not None
     if table.has("ilocs") and not other_start:
         return _ilocs(table, axis)
-    if (
-        other_start
-        or keywords.end != "end"
-        or (table.has("start") and table.has("end"))
-    ):
+    names_columns = other_start or keywords.end != "end"
+    has_usual_columns = table.has("start") and table.has("end")
+    if names_columns or has_usual_columns:
         return table_rows(table, "table")
     if holds_intervals(frame.index):
         return interval_rows(table, as_column(frame.index, source.name), "intervals")
@@ -245,8 +243,10 @@ def _ilocs(table: FrameColumns, axis: Axis | None) -> Form:
             column = Points(table.source(), "label column", labels[order])
             return points_or_labels(column, axis)
         # Labels that do not vary say nothing, unless the series has just one state.
-        one_state = every_sample and (axis is None or len(order) == 1)
-        if one_state or np.ptp(label_codes(labels)) or table.keywords.end is None:
+        may_be_whole = axis is None or len(order) == 1
+        one_state = every_sample and may_be_whole
+        is_log = table.keywords.end is None
+        if one_state or np.ptp(label_codes(labels)) or is_log:
             return rows_until_next(table, ilocs, labels, "ilocs points")
     return points_or_labels(Points(table.source(), "ilocs", ilocs), axis)
 
@@ -256,7 +256,8 @@ def _one_column(table: FrameColumns, index: "pd.Index[Any]", axis: Axis | None) 
     if table.has(WRITTEN_INDEX) and len(table.titles) > 1:
         index = pd.Index(table.take("index", WRITTEN_INDEX))
     values = table.take_labels()
-    if values is not None and (table.unused or table.keywords.label != "auto"):
+    is_picked = table.unused or table.keywords.label != "auto"  # and no lone column
+    if values is not None and is_picked:
         title_names_several_series(table.name, table.unused)
         if table.keywords.form == "points":
             starts_begin_anew(table.name, values, table.unused)

@@ -138,17 +138,20 @@ def table_rows(table: FrameColumns, origin: RowsOrigin) -> Rows:
     first, last, tz = segment_ends(starts, ends, table.name)
 
     open_ended = bool(missing.any())
-    if open_ended and (missing.sum() > 1 or first[missing][0] < first.max()):
-        raise _missing_ends(table, first, last, missing, [starts, given, labels])
+    if open_ended:
+        only_the_last = missing.sum() == 1 and first[missing][0] == first.max()
+        if not only_the_last:
+            raise _missing_ends(table, first, last, missing, [starts, given, labels])
+    # Beside a missing end, read_csv makes floats of integers too.
+    has_float_ends = holds_floats(given) and not open_ended
     return Rows(
-        table.source(),
-        origin,
-        first,
-        last,
-        tz,
-        None if labels is None else tidied(labels),
-        # Beside a missing end, read_csv makes floats of integers too.
-        floats=holds_floats(starts) or (holds_floats(given) and not open_ended),
+        source=table.source(),
+        origin=origin,
+        starts=first,
+        ends=last,
+        tz=tz,
+        labels=None if labels is None else tidied(labels),
+        floats=holds_floats(starts) or has_float_ends,
         closed=closed,
         open_ended=open_ended,
         period=_period(ends),
@@ -221,12 +224,12 @@ def rows_until_next(
         if title_key(title) != "end":
             unused[title] = column[order]
     return Rows(
-        table.source()._replace(unused=unused),
-        origin,
-        starts,
-        np.append(starts[1:], starts[-1:]),
-        tz,
-        None if labels is None else tidied(labels[order]),
+        source=table.source()._replace(unused=unused),
+        origin=origin,
+        starts=starts,
+        ends=np.append(starts[1:], starts[-1:]),
+        tz=tz,
+        labels=None if labels is None else tidied(labels[order]),
         floats=holds_floats(times),
         closed="left",
         open_ended=len(starts) > 0,
@@ -238,10 +241,10 @@ def interval_rows(table: FrameColumns, intervals: Column, origin: RowsOrigin) ->
     labels = table.take_labels()
     if labels is None and table.unused:
         labels = table.take_labels(["0"])  # to_csv's title for a Series without one
-    if isinstance(intervals.dtype, pd.IntervalDtype):
+    if isinstance(intervals, pd.arrays.IntervalArray):
         left = as_column(intervals.left, table.name)
         right = as_column(intervals.right, table.name)
-        closed_both = intervals.closed == "both"
+        closed_both = str(intervals.closed) == "both"
     else:
         left, right, closed_both = _split_intervals(intervals, table.name)
     starts, ends, tz = segment_ends(left, right, table.name)
@@ -255,12 +258,12 @@ def interval_rows(table: FrameColumns, intervals: Column, origin: RowsOrigin) ->
     ):
         closed = "both"
     return Rows(
-        table.source(),
-        origin,
-        starts,
-        ends,
-        tz,
-        None if labels is None else tidied(labels),
+        source=table.source(),
+        origin=origin,
+        starts=starts,
+        ends=ends,
+        tz=tz,
+        labels=None if labels is None else tidied(labels),
         floats=holds_floats(left) or holds_floats(right),
         closed=closed,
     )
@@ -338,12 +341,12 @@ def _days_later(starts: Any, days: Array) -> Column:
     if tz is not None:
         summer = np.ones(len(ends), dtype=bool)  # the first, if a time comes twice
         ends = ends.tz_localize(tz, summer, "shift_forward")
-    return ends.array
+    return as_column(ends, "ends")
 
 
 def _period(ends: Column) -> str | None:
     """Return the frequency of ends that all name a whole period, such as "2024-03"."""
-    if isinstance(ends.dtype, pd.PeriodDtype):
+    if isinstance(ends, pd.arrays.PeriodArray):
         return str(ends.freqstr)
     if ends.dtype.kind not in "OU":
         return None

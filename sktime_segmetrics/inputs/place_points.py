@@ -52,7 +52,8 @@ def _inside(values: Array, tz: tzinfo | None, ruler: Ruler) -> Array:
     outside = early | late
     # Times may be for a longer recording. Numbers outside are in some other unit.
     on_numbers = ruler.unit == "index" and has_numeric_index(ruler.axis)
-    if outside.all() or (on_numbers and outside.any()):
+    is_misplaced = outside.any() if on_numbers else outside.all()
+    if is_misplaced:
         raise ruler.outside_error(values[outside], tz)
     return coordinates[~outside]
 
@@ -63,7 +64,8 @@ def _sorted_points(form: Points, axis: Axis) -> tuple[Array, tzinfo | None]:
     if not declared:
         # Integers show their repeats further down, where that costs nothing.
         look_later = values.dtype.kind == "i" or form.origin == "ilocs"
-        if form.origin == "label column" or not (look_later or could_be_points(values)):
+        may_be_points = look_later or could_be_points(values)
+        if form.origin == "label column" or not may_be_points:
             raise _wrong_length(form, axis)
 
     points, tz = as_coordinates(values, form.source.name)
@@ -72,7 +74,8 @@ def _sorted_points(form: Points, axis: Axis) -> tuple[Array, tzinfo | None]:
     if len(points) < len(values) and not declared:
         # A detector may name a position twice, but not more positions than there are.
         too_many = isinstance(axis, ContinuousAxis) or len(values) > axis.end
-        if form.origin != "ilocs" or (too_many and points.dtype.kind == "i"):
+        are_labels = too_many and points.dtype.kind == "i"
+        if form.origin != "ilocs" or are_labels:
             raise _wrong_length(form, axis)
     return points, tz
 

@@ -65,7 +65,8 @@ def covers(rows: Rows, axis: Axis, unit: str) -> bool:
         return False
     early, _ = placed.ruler.overhang(placed.start_coordinates)
     _, late = placed.ruler.overhang(placed.end_coordinates)
-    return not (early.any() or late.any()) and placed.covering_ends is not None
+    sticks_out = early.any() or late.any()
+    return not sticks_out and placed.covering_ends is not None
 
 
 def _check_inside(placed: "PlacedRows") -> None:
@@ -73,7 +74,9 @@ def _check_inside(placed: "PlacedRows") -> None:
     rows, axis = placed.rows, placed.axis
     if placed.ruler.unit != "position":  # positions outside have been refused
         early, late = placed.ruler.overhang(placed.start_coordinates[:1])
-        if late[0] or (early[0] and placed.inclusive_ends.max() == axis.start):
+        all_before = early[0] and placed.inclusive_ends.max() == axis.start
+        all_after = late[0]
+        if all_before or all_after:
             raise placed.ruler.outside_error(rows.extremes, rows.tz)
     if rows.closed == "both" and placed.inclusive_ends.max() > axis.end:
         raise InputError(
@@ -109,8 +112,14 @@ class PlacedRows:
         # The ruler takes the last number for the largest, so that one is repeated.
         numbers = np.concatenate((rows.starts, rows.ends, rows.extremes[1:]))
         coordinates = ruler.coordinates(numbers, rows.tz)
-        starts, ends = coordinates[:count], coordinates[count:-1]
-        return PlacedRows(rows, ruler, unit_is_certain, starts, ends, ruler.at(starts))
+        return PlacedRows(
+            rows=rows,
+            ruler=ruler,
+            unit_is_certain=unit_is_certain,
+            start_coordinates=coordinates[:count],
+            end_coordinates=coordinates[count:-1],
+            starts=ruler.at(coordinates[:count]),
+        )
 
     @property
     def axis(self) -> Axis:
@@ -153,7 +162,8 @@ class PlacedRows:
 
         # Otherwise the last end must name the last sample, as 89 does among 90.
         names_last_sample = ends[-1] < axis.end <= self.inclusive_ends[-1]
-        if rows.closed is not None or not (names_last_sample or rows.open_ended):
+        reaches_the_end = names_last_sample or rows.open_ended
+        if rows.closed is not None or not reaches_the_end:
             return None
         if touching:
             return np.append(ends[:-1], axis.end)

@@ -100,7 +100,17 @@ def as_segmentation(
     <Segmentation: edges [0, 30, 60, 90], labels [a, b, a]>
     """
     keywords = Keywords(
-        start, end, duration, label, form, closed, unit, join, snap, fill, ignore=ignore
+        start=start,
+        end=end,
+        duration=duration,
+        label=label,
+        form=form,
+        closed=closed,
+        unit=unit,
+        join=join,
+        snap=snap,
+        fill=fill,
+        ignore=ignore,
     )
     keywords = checked(keywords)
     with _answers_go_to("as_segmentation", keywords):
@@ -164,8 +174,19 @@ def as_events(
     >>> as_events(rows, X=90, background="normal")
     <Events: [30, 40)>
     """
-    keywords = Keywords(start, end, duration, label, form, closed, unit, snap=snap)
-    keywords = checked(keywords._replace(background=background, ignore=ignore))
+    keywords = Keywords(
+        start=start,
+        end=end,
+        duration=duration,
+        label=label,
+        form=form,
+        closed=closed,
+        unit=unit,
+        snap=snap,
+        background=background,
+        ignore=ignore,
+    )
+    keywords = checked(keywords)
     with _answers_go_to("as_events", keywords):
         axis = None if X is None else axis_of(as_pandas(X))
         parsed = parse(y, Source("y", keywords), axis)

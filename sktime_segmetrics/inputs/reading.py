@@ -89,9 +89,9 @@ class Reading:
         """Return the one value to hand to the user, if possible the one asked for."""
         _, segmentation, events = self.content
         wants_events = as_events or self.kind == "events"
-        if segmentation is None or (wants_events and events is not None):
-            return self.as_events()
-        return self.as_segmentation()
+        if wants_events and events is not None:
+            return events
+        return self.as_events() if segmentation is None else self.as_segmentation()
 
     def with_edges(self, edges: Array, view: View) -> "Reading":
         """Return only what this view gets, with its edges at these places."""

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from sktime_segmetrics.convert.columns import Column
 from sktime_segmetrics.convert.coordinates import (
     MAX_POSITION,
     as_coordinates,
@@ -110,13 +111,15 @@ def _span_of_rows(rows: Rows) -> Span | None:
 
     # The span is one step longer if the ends are last samples, or last days. Rows that
     # are all one step apart show that they are.
-    several = len(rows.ends) > 1
-    may_include = rows.closed == "both" or (rows.may_be_inclusive and several)
+    is_inclusive = rows.closed == "both"
+    may_show_it = rows.may_be_inclusive and len(rows.ends) > 1
+    may_include = is_inclusive or may_show_it
     period, zone = bare_period(rows, None) if may_include else (None, None)
-    if may_include and (period or ends.dtype.kind == "i"):
+    has_steps = period or ends.dtype.kind == "i"
+    if may_include and has_steps:
         after = following_periods(rows.ends, period, zone) if period else rows.ends + 1
         one_apart = np.array_equal(np.sort(after)[:-1], np.sort(rows.starts)[1:])
-        if rows.closed == "both" or one_apart:
+        if is_inclusive or one_apart:
             ends = np.array([ends[0], after.max()])
     return Span(rows.source.name, ends, rows.tz) if ends[0] < ends[1] else None
 
@@ -135,7 +138,8 @@ def _common_axis(spans: list[Span]) -> Axis:
         start, end = ends[2 * number], ends[2 * number + 1]
         # Beside labels, the last end of a table may name the last sample.
         may_be_short = first.counts_samples and not other.counts_samples
-        same_end = end == ends[1] or (may_be_short and end == ends[1] - 1)
+        names_last_sample = may_be_short and end == ends[1] - 1
+        same_end = end == ends[1] or names_last_sample
         if start != ends[0] or not same_end:
             raise _different_spans(first, other)
     if ends.dtype.kind != "i" and not first.counts_samples:
@@ -162,6 +166,7 @@ def _different_spans(first: Span, other: Span) -> InputError:
 def _check_fits(form: Form, axis: Axis) -> None:
     """Refuse a form without a span of its own, if the others' span cannot hold it."""
     name = form.source.name
+    values: Column
     if isinstance(form, Declared):
         values, tz = form.value.edges, form.value.tz
     elif isinstance(form, Rows):
@@ -176,11 +181,13 @@ def _check_fits(form: Form, axis: Axis) -> None:
         # Some metrics can do without the length, if these are sure to be positions.
         is_declared = isinstance(form, Declared) and values.dtype.kind == "i"
         is_ilocs = isinstance(form, Points) and form.origin == "ilocs"
-        if not (is_declared or (is_ilocs and could_be_points(values))):
+        are_points = is_ilocs and could_be_points(values)
+        if not (is_declared or are_points):
             raise length_needed(name)
     elif isinstance(axis, ContinuousAxis):
         if isinstance(form, Points):
             values, tz = as_coordinates(values, name)
+        values = np.asarray(values)
         ruler = Ruler(axis, "index", name)
         if np.any(ruler.overhang(ruler.coordinates(values, tz))):
             raise SeriesNeeded(

@@ -367,8 +367,10 @@ class _SlidingWindowMetric(BaseSegmentationMetric[Overlay]):
 
     def _check_params(self) -> None:
         window = self.window
+        if window is None:
+            return
         whole = isinstance(window, (int, np.integer)) and not isinstance(window, bool)
-        if window is not None and not (whole and window >= 1):
+        if not whole or window < 1:
             raise ValueError(
                 f"window must be None or an int from 1, but is {window!r}."
             )

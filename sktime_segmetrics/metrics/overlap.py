@@ -344,7 +344,8 @@ def _are_segments(
     side: Segmentation, other: Segmentation, background: Hashable
 ) -> Array:
     # A list without change points and a table without rows both say "nothing found".
-    if _is_uncut(side) and (background is not None or _is_blank(other)):
+    has_background = background is not None or _is_blank(other)
+    if _is_uncut(side) and has_background:
         return np.zeros(1, dtype=bool)
     labels = {None, tidy_label(background)}
     if other.on_background and is_binary(side):
@@ -371,7 +372,8 @@ def _check_names(overlay: Overlay, background: Hashable, compared: bool) -> None
         if side.has_labels and background is not None:
             present = side.state_labels.tolist()
             misspelt_in("background", [tidy_label(background)], present)
-        empty = _is_blank(side) or (_is_uncut(side) and background is not None)
+        all_background = _is_uncut(side) and background is not None
+        empty = _is_blank(side) or all_background
         if compared and not empty:
             check_labelled(name, side)
     if compared:

@@ -97,7 +97,15 @@ def detect(overlay: EventOverlay, tolerances: Tolerances) -> Detections:
     found, noticed = first < stop, windows.ends.copy()
     noticed[found] = alarms.starts[first[found]]
     false = ~in_any_range(first, stop, len(alarms.starts))
-    return Detections(true, windows, alarms, found, false, noticed, tolerances.after)
+    return Detections(
+        true=true,
+        windows=windows,
+        alarms=alarms,
+        found=found,
+        false=false,
+        noticed=noticed,
+        after=tolerances.after,
+    )
 
 
 def _on_axis(events: Events, axis: Axis) -> Intervals:

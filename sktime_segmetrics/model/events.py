@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.convert.columns import SequenceLike, as_column
+from sktime_segmetrics.convert.columns import Column, SequenceLike, as_column
 from sktime_segmetrics.convert.coordinates import (
     MAX_POSITION,
     as_index,
@@ -81,7 +81,7 @@ class Events:
         if len(columns[0]) != len(columns[1]):
             raise ValueError("starts and ends must have the same length.")
         if _are_coordinates(*columns):
-            first, last = columns
+            first, last = map(np.asarray, columns)
         else:
             first, last, zone = segment_ends(*columns, "Events")
             tz = zone or tz
@@ -196,9 +196,11 @@ class Events:
         return f"<Events: {', '.join(shown) or 'none'}>"
 
 
-def _are_coordinates(starts: Any, ends: Any) -> bool:
+def _are_coordinates(starts: Column, ends: Column) -> bool:
     """Say whether two columns need no conversion. Whole floats then stay floats."""
-    if not isinstance(starts, np.ndarray) or starts.dtype != ends.dtype:
+    if not (isinstance(starts, np.ndarray) and isinstance(ends, np.ndarray)):
+        return False
+    if starts.dtype != ends.dtype:
         return False
     if starts.dtype.kind in "mM":
         unit, _ = np.datetime_data(starts.dtype)

@@ -181,7 +181,7 @@ class Segmentation:
         if not isinstance(column, np.ndarray) or column.dtype == object:
             found = numbered(column)
         keys = column if found is None else found[0]
-        changes = keys[1:] != keys[:-1]
+        changes = np.asarray(keys[1:] != keys[:-1])
         if np.count_nonzero(changes) * _SHORT_RUN < n:
             starts = np.append(0, changes.nonzero()[0] + 1)
             return Segmentation(np.append(starts, n), column[starts], spans_series=True)
@@ -545,7 +545,7 @@ def lay_out(
     if len(kept):
         rows[edges.searchsorted(starts[kept])] = kept
     if labels is not None:
-        labels = labels[rows] if len(labels) else [None] * len(rows)
+        labels = labels[rows] if len(labels) else np.full(len(rows), None)
     return Segmentation(
         edges, labels, gaps=rows < 0, tz=tz, spans_series=span is not None, join=join
     )

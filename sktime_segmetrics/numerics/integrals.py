@@ -43,12 +43,12 @@ def affiliation(true: Array, pred: Array, span: Array) -> tuple[Array, Array]:
     last_zone = np.maximum(midways.searchsorted(alarm_ends, side="left"), first_zone)
     alarm, zone = expanded(first_zone, last_zone + 1)
     parts = _Parts(
-        np.maximum(alarm_starts[alarm], borders[zone]),
-        np.minimum(alarm_ends[alarm], borders[zone + 1]),
-        event_starts[zone],
-        event_ends[zone],
-        borders[zone],
-        borders[zone + 1],
+        start=np.maximum(alarm_starts[alarm], borders[zone]),
+        end=np.minimum(alarm_ends[alarm], borders[zone + 1]),
+        event_start=event_starts[zone],
+        event_end=event_ends[zone],
+        zone_start=borders[zone],
+        zone_end=borders[zone + 1],
     )
     firsts = run_starts(zone)  # the first part of each zone
     return _precisions(parts, firsts), _recalls(parts, firsts)

@@ -40,7 +40,8 @@ def overlapping(
     stop = other_starts.searchsorted(ends, side="left")
     instant, other_instant = starts == ends, other_starts == other_ends
     # Intervals that only touch do not overlap, unless one of them is an instant.
-    if len(other_starts) and (instant.any() or other_instant.any()):
+    has_instants = instant.any() or other_instant.any()
+    if len(other_starts) and has_instants:
         before, after = np.maximum(first - 1, 0), np.minimum(stop, len(other_ends) - 1)
         meets = (other_ends[before] == starts) & (instant | other_instant[before])
         first = np.where(meets, before, first)

@@ -23,8 +23,8 @@ class Horizontal:
 
     def __init__(self, axis: Axis, use_loc: bool) -> None:
         self.axis = axis
-        has_index = axis.index is not None and axis.end > 1
-        self.on_index = isinstance(axis, ContinuousAxis) or (use_loc and has_index)
+        uses_index = use_loc and axis.index is not None and axis.end > 1
+        self.on_index = isinstance(axis, ContinuousAxis) or uses_index
         ends = np.array([axis.start, axis.end])
         span, self.tz = self._coordinates(ends)
         self.kind, self.unit = span.dtype.kind, "seconds"

@@ -135,7 +135,8 @@ def make_folds(series: Hashable, X: Any, y: object, cv: Splitter | None) -> list
     windows = [
         (Stretches.of(train), Stretches.of(test)) for train, test in cv.split(index)
     ]
-    if not windows or not all(train.size and test.size for train, test in windows):
+    sizes = [window.size for pair in windows for window in pair]
+    if min(sizes, default=0) == 0:
         raise ValueError(
             f"cv gives no fold, or an empty window, on {len(index)} samples: {cv!r}."
         )

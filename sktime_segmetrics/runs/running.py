@@ -178,8 +178,9 @@ def _refuse_pyod(detector: BaseDetector) -> None:
 
 def check_detector(detector: object, name: str, with_folds: bool) -> None:
     """Refuse what is neither a detector nor a function of ``X``."""
-    usable = isinstance(detector, BaseDetector) or callable(detector)
-    if isinstance(detector, type) or not (usable or is_foreign_estimator(detector)):
+    is_estimator = isinstance(detector, BaseDetector) or is_foreign_estimator(detector)
+    is_usable = is_estimator or callable(detector)
+    if isinstance(detector, type) or not is_usable:
         raise TypeError(
             f"{name} must be an instance of an sktime detector, an object with "
             "fit_predict or with fit and predict, or a function from X to a "

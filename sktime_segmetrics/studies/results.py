@@ -523,7 +523,8 @@ def _chosen(names: Any, known: Collection[Hashable], what: str) -> list[Hashable
     if names is None:
         return list(known)
     is_one = isinstance(names, str) or not isinstance(names, Iterable)
-    if is_one or (isinstance(names, tuple) and names in known):
+    is_tuple_name = isinstance(names, tuple) and names in known
+    if is_one or is_tuple_name:
         names = [names]
     chosen = list(names)
     if not chosen:

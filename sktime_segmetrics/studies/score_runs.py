@@ -65,7 +65,9 @@ def choose_metrics(scoring: Scoring | None, folds: list[Fold]) -> Metrics:
             if reason is not None:
                 message = f"{fold.where}{name} does not apply. {reason}"
                 refusals[name] = type(reason)(message)
-    if refusals and (scoring is not None or len(refusals) == len(metrics)):
+    none_is_left = len(refusals) == len(metrics)
+    may_leave_out = scoring is None and not none_is_left
+    if refusals and not may_leave_out:
         raise next(iter(refusals.values()))
     return {name: metric for name, metric in metrics.items() if name not in refusals}
 

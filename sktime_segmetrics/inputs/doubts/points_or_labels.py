@@ -140,7 +140,8 @@ def selection_of_the_series(points: Points, axis: Axis) -> None:
     # Rows of some other table have an index too, so only the values of X can tell.
     if not isinstance(axis, IndexedAxis) or axis.data is None:
         return
-    if counts_from_zero(index) or not (index.is_unique and axis.index.is_unique):
+    can_look_up = index.is_unique and axis.index.is_unique
+    if counts_from_zero(index) or not can_look_up:
         return
     rows, values = axis.index.get_indexer(index), np.asarray(points.values)
     if (rows < 0).any() or np.array_equal(rows, values):
