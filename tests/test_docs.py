@@ -77,7 +77,7 @@ def test_every_public_name_has_a_page():
 
 
 def test_the_example_of_the_saved_file_opens(tmp_path):
-    page = (ROOT / "docs" / "running.md").read_text("utf-8")
+    page = (ROOT / "docs" / "saved-file.md").read_text("utf-8")
     (tmp_path / "file").write_text(re.search(r"```json(.*?)```", page, re.DOTALL)[1])
     [segmentation] = load_predictions(tmp_path / "file")["mine"].values()
     assert segmentation.labels.tolist() == ["on", None, "off"]

@@ -37,7 +37,8 @@ class RandIndex(_PartitionMetric):
 
     .. math:: 1 - \frac{\sum a_i^2 + \sum b_j^2 - 2 \sum m_{ij}^2}{L^2}
 
-    Higher is better, and equal segmentations get 1.
+    It divides by the squared length, where the formula on sktime's page has the length,
+    because it is a share of pairs. Higher is better, and equal segmentations get 1.
 
     Parameters
     ----------
