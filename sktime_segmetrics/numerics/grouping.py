@@ -9,6 +9,8 @@ from scipy.sparse import csc_array
 
 from sktime_segmetrics.numerics.arrays import Array, blocks, union
 
+_FEW_RUNS = 4  # up to here, a call per run costs less than a copy of the table per row
+
 
 def lies_by_column(tile: Array) -> bool:
     """Say whether each column lies in one piece in memory, as a frame's mostly do."""
@@ -69,15 +71,23 @@ class RunStates(NamedTuple):
         """Subtract from each row its state's row of a table."""
         # Transposed, so that each column of the result lies in one piece.
         by_run = table[self.of_runs].T
-        if len(self.lengths) == 1:
-            return np.asarray(np.subtract(tile.T, by_run, order="C").T)
-        spread = by_run.repeat(self.lengths, axis=1)
-        return np.asarray(np.subtract(tile.T, spread, out=spread).T)
+        if len(self.lengths) > _FEW_RUNS:
+            spread = by_run.repeat(self.lengths, axis=1)
+            return np.asarray(np.subtract(tile.T, spread, out=spread).T)
+        centred = np.empty(tile.T.shape)
+        for run, start in enumerate(self.starts.tolist()):
+            rows = slice(start, start + self.lengths[run])
+            np.subtract(tile[rows].T, by_run[:, run, None], out=centred[:, rows])
+        return centred.T
 
     def sums(self, tile: Array) -> Array:
         """Add up the rows of each state."""
         by_run = np.add.reduceat(tile, self.starts, axis=0)
-        return RowStates(self.of_runs, self.n_states).sums(by_run)
+        # A sparse matrix would take longer to make than these few sums do.
+        width = tile.shape[1]
+        cells = self.of_runs.astype(np.intp)[:, None] * width + np.arange(width)
+        sums = np.bincount(cells.ravel(), by_run.ravel(), self.n_states * width)
+        return sums.reshape(self.n_states, width)
 
 
 TileStates: TypeAlias = RowStates | RunStates
