@@ -21,6 +21,7 @@ from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation
 
 _UNITS = MEANINGS | {"ns": "nanoseconds", "D": "days"}
+_CUT, _PADDED = "cut to the series", "padded with a gap to fit the series"
 
 
 class Account(NamedTuple):
@@ -28,7 +29,7 @@ class Account(NamedTuple):
 
     noun: str  # what it holds, such as "segment"
     number: int | None
-    labels: int
+    n_labels: int
     used: list[str]
     unused: list[str]
     notes: list[str]
@@ -59,13 +60,15 @@ def _account_of(part: Part, form: Form, reading: Reading, axis: Axis) -> Account
         notes.append("classes are not told apart")
 
     used = _used_columns(part, form)
-    unused = [title for title in sheet.content if title not in (*used, INDEX_TITLE)]
-    if len(used) == len(sheet.content) == 1 and sheet.without_header:
+    unused = [
+        title for title in sheet.value_titles if title not in (*used, INDEX_TITLE)
+    ]
+    if len(used) == len(sheet.value_titles) == 1 and sheet.no_header_text:
         used = []  # there is no other column
     return Account(
         noun=noun,
         number=count,
-        labels=len(labels),
+        n_labels=len(labels),
         used=used,
         unused=unused,
         notes=notes,
@@ -78,8 +81,8 @@ def _marks(form: Any) -> int:
 
 def _used_columns(part: Part, form: Form) -> list[str]:
     sheet = part.sheet
-    if len(sheet.content) == 1:
-        return sheet.content
+    if len(sheet.value_titles) == 1:
+        return sheet.value_titles
     if sheet.holds_points:
         return [sheet.roles["start"]]
     roles = form.source.used or {}
@@ -98,7 +101,7 @@ def _on_placing(form: Points | Rows, reading: Reading, axis: Axis) -> list[str]:
     if isinstance(form, Rows) and reading.kind != "events" and len(form.starts):
         if isinstance(side, Segmentation) and side.has_gaps:
             if side.labelled([None])[[0, -1]].any():
-                notes.append("padded with a gap to fit the series")
+                notes.append(_PADDED)
     return notes
 
 
@@ -125,7 +128,7 @@ def _on_unit_and_fit(form: Points | Rows, axis: Axis) -> list[str]:
             "as times" if ruler.unit == "index" else f"in {_UNITS[ruler.unit]}"
         )
         if np.any(ruler.overhang(coordinates)):
-            notes.append("cut to the series")
+            notes.append(_CUT)
     if last_row_is_empty:
         notes.append("the last row is not scored")
     return notes
@@ -161,7 +164,7 @@ def line_on_files(
     remarks = [text]
     for note in _distinct(note for account in accounts for note in account.notes):
         count = sum(note in account.notes for account in accounts)
-        is_fit = note.startswith(("cut", "padded")) and len(accounts) > 1
+        is_fit = note in (_CUT, _PADDED) and len(accounts) > 1
         remarks.append(f"{count:,} {note}" if is_fit else note)
     remarks += side.notes
     comments = sum(sheet.comments for sheet in side.sheets)
@@ -175,10 +178,10 @@ def line_on_files(
 
 def _contents(noun: str, accounts: list[Account]) -> str:
     counts = [account.number for account in accounts if account.number is not None]
-    if noun.startswith("a "):
+    if accounts[0].number is None:  # labels per sample
         return noun
     text = _amount(counts, noun)
-    labels = [account.labels for account in accounts]
+    labels = [account.n_labels for account in accounts]
     return f"{text} with {_amount(labels, 'label')}" if any(labels) else text
 
 

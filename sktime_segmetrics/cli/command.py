@@ -45,10 +45,11 @@ def run(args: Namespace) -> None:
     lines: list[str] = []
     if args.truth:
         study = read_files(args, metrics)
-        result, series, lines = _scored(study, metrics), study.series, study.lines
-        uses_data = View.VALUES in map(view_of, result.metrics.values())
-        if uses_data:
-            lines[-1] += f"; its data are {listed_columns(study.data_columns)}"
+        result, series = _scored(study, metrics), study.series
+        on_series = study.line_on_series
+        if View.VALUES in map(view_of, result.metrics.values()):
+            on_series += f"; its data are {listed_columns(study.data_columns)}"
+        lines = [*study.lines_on_files, on_series]
     else:
         result, series = _built_in(args, metrics)
 
@@ -59,7 +60,7 @@ def run(args: Namespace) -> None:
         say("\n".join(lines) + "\n", sys.stderr)
     say(table, sys.stdout)
     if args.plot:
-        output.save_picture(result, series, args.plot)
+        output.save_picture(result, series, args.plot, args.pooled)
 
 
 def _scored(study: Study, metrics: Metrics | None) -> BenchmarkResult:

@@ -9,7 +9,7 @@ import pandas as pd
 from sktime_segmetrics.cli.options import Options
 from sktime_segmetrics.cli.sheets import INDEX_TITLE
 from sktime_segmetrics.cli.sides import Key, Part, Side
-from sktime_segmetrics.cli.table_doubts import ask_about_length
+from sktime_segmetrics.cli.table_doubts import ask_about_length, numbers_may_be_titles
 from sktime_segmetrics.convert.columns import as_column
 from sktime_segmetrics.convert.coordinates import as_coordinates, as_index
 from sktime_segmetrics.errors import InputError, brief
@@ -30,7 +30,8 @@ def X_of(keys: list[Key], sides: list[Side], data: Side | None, several: bool) -
     if X is not None:
         return X
 
-    truths = [truth.parts[key] for key in {*keys, (name,)} if key in truth.parts]
+    own_keys = dict.fromkeys([*keys, (name,)])
+    truths = [truth.parts[key] for key in own_keys if key in truth.parts]
     truths = truths or [truth.part((name,))]
     others = [pred.parts[key] for pred in preds for key in keys if key in pred.parts]
     with truths[0].sheet.explaining_order():
@@ -54,13 +55,14 @@ def _from_data(data: Side, name: str, sides: list[Side]) -> pd.DataFrame:
             f"--series {data.path} has no data for {name!r}. It has "
             f"{brief(list(data.series))}."
         )
-    part.settle_first_row(None)
+    if part.sheet.starts_with_numbering:
+        numbers_may_be_titles(part.sheet)
     # The index that pandas wrote is no data, and nor is a truth or a prediction.
     no_data = {INDEX_TITLE}
     for side in sides:
         own = side.parts.get((name,), side.parts.get(()))
         if own is not None and side.path.samefile(data.path):
-            no_data |= {*own.sheet.roles.values(), own.sheet.values_title or ""}
+            no_data |= {*own.sheet.roles.values(), own.sheet.label_title or ""}
     spare = [title for title in part.cells if title in no_data]
     return part.cells.drop(columns=spare) if spare else part.cells
 
@@ -137,10 +139,9 @@ def _covers_a_series(form: Form, part: Part) -> bool:
     if part.sheet.options["events"] and form.labels is None:
         # Events need not cover anything.
         return False
-    if span.ends[:1].astype(float).any():
+    first_start = span.ends[:1].astype(float)  # a number, also if it is a timedelta
+    if first_start != 0:
         return False
-    if part.sheet.options["end"] == "none":  # which closes all gaps
-        return True
     return place_rows(form, axis_of_forms([form])).covering_ends is not None
 
 
@@ -174,7 +175,7 @@ def _span_of_truth(parts: list[Part], forms: list[Form]) -> Any:
     if counts_samples and last.dtype.kind == "i":
         return int(last)
     if are_events:  # an alarm before the first event is false, and must be seen
-        first = last - last
+        first = last - last  # 0, as a number or as a timedelta
     return pd.Interval(*as_index(np.array([first, last]), spans[0].tz))
 
 

@@ -1,4 +1,4 @@
-"""Open each file as a ``Sheet``. This is the only place where files become frames."""
+"""Open each file as a ``Sheet``."""
 
 from argparse import Namespace
 from dataclasses import dataclass, field
@@ -12,7 +12,7 @@ from sktime_segmetrics.cli import text_doubts
 from sktime_segmetrics.cli.options import Options
 from sktime_segmetrics.cli.sheets import INDEX_TITLE, Sheet, column_number
 from sktime_segmetrics.cli.text import TextFile, value_of
-from sktime_segmetrics.errors import InputError, brief
+from sktime_segmetrics.errors import brief
 
 
 @dataclass
@@ -22,6 +22,8 @@ class Loaded:
     path: Path
     options: Options
     is_data: bool = False
+    # A file that is only data is not what --sep and --header are given for.
+    is_only_data: bool = False
     sheets: list[Sheet] = field(default_factory=list)
 
 
@@ -45,7 +47,11 @@ def load(args: Namespace, used: set[str]) -> list[Loaded]:
     # Among folders, the names of the files name the series, and --by splits those.
     by_names_series = not all(loaded.path.is_dir() for loaded in all_loaded)
     if args.series:
-        all_loaded.append(Loaded(args.series, of_truth, is_data=True))
+        # A file that is given twice is read with the same options both times.
+        twins = [each for each in all_loaded if each.path.samefile(args.series)]
+        options = twins[0].options if twins else of_truth
+        data = Loaded(args.series, options, is_data=True, is_only_data=not twins)
+        all_loaded.append(data)
 
     opened = [(loaded, _open(loaded)) for loaded in all_loaded]
     texts = {
@@ -77,7 +83,7 @@ def _open(loaded: Loaded) -> list[TextFile | Path]:
         if path.suffix.lower() == ".parquet":
             files.append(path)
         else:
-            separator = None if loaded.is_data else loaded.options.use("sep")
+            separator = None if loaded.is_only_data else loaded.options.use("sep")
             files.append(TextFile(path, separator))
     return files
 
@@ -85,18 +91,20 @@ def _open(loaded: Loaded) -> list[TextFile | Path]:
 def _headers(texts: dict[TextFile, Loaded]) -> dict[TextFile, bool]:
     """Return for each file whether its first row holds titles.
 
-    ``--header`` and ``--no-header`` answer for the files whose first row is unclear. If
-    there is none, they overrule the rule for all.
+    ``--header`` and ``--no-header`` settle the files whose first row is unclear, and
+    leave the others to the rule. If no file is unclear, they overrule the rule for all.
     """
-    unclear = _asked_about(texts) | {f for f in texts if f.has_unclear_first_row}
-    options_that_answer = {texts[file].options.source("header") for file in unclear}
+    unclear = _unclear_files(texts)
+    # Of --header and --pred-header, those that have an unclear file to settle.
+    needed = {texts[file].options.given_as("header") for file in unclear}
 
     headers = {}
     for file, loaded in texts.items():
         options = loaded.options
-        is_for_all = options.source("header") not in options_that_answer
-        is_overruled = is_for_all and not loaded.is_data
-        applies = file in unclear or is_overruled
+        if options.given_as("header") in needed:
+            applies = file in unclear
+        else:
+            applies = not loaded.is_only_data
         if applies and options["header"] is not None:
             headers[file] = options.use("header")
         else:
@@ -104,28 +112,30 @@ def _headers(texts: dict[TextFile, Loaded]) -> dict[TextFile, bool]:
     return headers
 
 
-def _asked_about(texts: dict[TextFile, Loaded]) -> set[TextFile]:
-    """Return the files whose first row is in doubt, or ask if no option answers."""
+def _unclear_files(texts: dict[TextFile, Loaded]) -> set[TextFile]:
+    """Return the files whose first row is unclear. Raise a question that is open."""
     one_column_files = []
     for file, loaded in texts.items():
         if len(file.first_row) == 1 and not loaded.is_data:
             one_column_files.append(file)
 
-    in_doubt, known_titles = set(), set()
+    unclear = {file for file in texts if file.has_unclear_first_row}
+    # Each lone title is looked for in all files, so that is done once for a folder.
+    cleared_titles = set()
     for file, loaded in texts.items():
-        # A lone title that many files share is looked for only once.
-        if tuple(file.first_row) in known_titles:
+        options, first_row = loaded.options, tuple(file.first_row)
+        if first_row in cleared_titles:
             continue
-        with loaded.options.wording():
-            try:
-                text_doubts.ask_about_first_row(file, loaded.options, one_column_files)
-            except InputError:
-                if loaded.options["header"] is None:
-                    raise
-                in_doubt.add(file)
-        if len(file.first_row) == 1 and file not in in_doubt:
-            known_titles.add(tuple(file.first_row))
-    return in_doubt
+        question = text_doubts.first_row_question(file, options, one_column_files)
+        if question is None:
+            if len(first_row) == 1:
+                cleared_titles.add(first_row)
+        elif options["header"] is None:
+            with options.wording():
+                raise question
+        else:
+            unclear.add(file)
+    return unclear
 
 
 def _sheet(
@@ -152,7 +162,9 @@ def _sheet(
         sheet.assign_by(by[:1] if is_long else [])
         sheet.time = sheet.find(time)
         if time is not None and sheet.time is None:
-            raise ValueError(f"--time {time}: {sheet.path} has {brief(sheet.content)}.")
+            raise ValueError(
+                f"--time {time}: {sheet.path} has {brief(sheet.value_titles)}."
+            )
         return sheet
 
     sheet.assign_by(by)
@@ -204,9 +216,9 @@ def _text_sheet(file: TextFile, header: bool, options: Options) -> Sheet:
         text_doubts.check_title_row(file, frame.shape[1] - (INDEX_TITLE in frame))
         return sheet
     first_row = brief(file.first_row)
-    sheet.without_header = f"{file.path} has no header, and starts with {first_row}."
-    if file.separator == " " and frame.iloc[:, -1].hasnans:
-        sheet.without_header += " If a label has spaces, put it in quotes."
+    sheet.no_header_text = f"{file.path} has no header, and starts with {first_row}."
+    if file.separator == " " and frame.iloc[:, -1:].isna().any(axis=None):
+        sheet.no_header_text += " If a label has spaces, put it in quotes."
     is_unanswered = options["header"] is None
     sheet.starts_with_numbering = (
         is_unanswered and file.is_csv and file.has_pandas_numbers
@@ -217,14 +229,25 @@ def _text_sheet(file: TextFile, header: bool, options: Options) -> Sheet:
 def _written_titles(file: TextFile) -> list[str]:
     """Return the titles in the first row. pandas and R give their index none."""
     titles = list(file.first_row)
-    # R's write.table has no cell at all above its row names, the first of which is 1.
-    has_one_more = len(file.second_row) == len(titles) + 1
-    second_line = file.text.partition("\n")[2]
-    if has_one_more and second_line.startswith(('"1"', f"1{file.separator}")):
-        titles.insert(0, "")
+    if len(file.second_row) == len(titles) + 1 and _has_row_names(file):
+        titles.insert(0, "")  # R's write.table has no cell at all above them
     if len(titles) > 1 and not titles[0]:
         titles[0] = INDEX_TITLE
     return titles
+
+
+def _has_row_names(file: TextFile) -> bool:
+    """Say whether the lines below the first start with R's names of rows: 1, 2, ..."""
+    rows = file.text.partition("\n")[2]
+    if rows.startswith('"1"'):
+        return True
+    if not rows.startswith(f"1{file.separator}"):
+        return False
+    if file.separator != ",":
+        return True
+    # 1,5 may also be one and a half. So here the names must count up to the last row.
+    count = rows.count("\n") + 1
+    return rows.rpartition("\n")[2].startswith(f"{count},")
 
 
 def _without_blank_columns(frame: pd.DataFrame, titles: list[str]) -> pd.DataFrame:
@@ -250,8 +273,8 @@ def _without_row_numbers(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def _settle_labels(sheet: Sheet, file: TextFile, header: bool) -> None:
-    """Make sure that labels are equal just if they are written alike."""
-    title = sheet.values_title
+    """Make numbers of the labels that are numbers, and refuse 1.1 beside 1.10."""
+    title = sheet.label_title
     if title is None:
         return
     column = sheet.frame[title]
@@ -262,7 +285,7 @@ def _settle_labels(sheet: Sheet, file: TextFile, header: bool) -> None:
             sheet.frame[title] = typed
             has_fractions = any(isinstance(x, float) and x % 1 for x in typed.unique())
     # Fractions per sample are scores, and only rows can have them as labels.
-    if has_fractions and sheet.has_rows:
+    if has_fractions and sheet.has_positions:
         text_doubts.check_spellings(file, header, sheet.titles.index(title))
 
 

@@ -27,7 +27,7 @@ class Options:
     def __init__(self, args: Namespace, is_truth: bool, used: set[str]) -> None:
         self.args, self.is_truth, self._used = args, is_truth, used
         # Whether --end none would keep the rows of all tables that it applies to.
-        self.may_replace_ends = True
+        self.offers_end_none = True
 
     def __getitem__(self, name: str) -> Any:
         # The twin of --end also overrules --duration, and the other way round.
@@ -36,19 +36,19 @@ class Options:
             return None
         if name == "ignore" and not self.is_truth:  # --ignore names true labels
             return self.args.pred_ignore
-        return getattr(self.args, self.source(name))
+        return getattr(self.args, self.given_as(name))
 
     def has_twin(self, name: str) -> bool:
         """Say whether a ``--pred-`` option overrules this one here."""
         return not self.is_truth and getattr(self.args, f"pred_{name}") is not None
 
-    def source(self, name: str) -> str:
+    def given_as(self, name: str) -> str:
         """Return the argument that gives an option its value here."""
         return f"pred_{name}" if self.has_twin(name) else name
 
     def use(self, name: str) -> Any:
         """Return an option, and note that it has applied to a file."""
-        self._used.add(self.source(name))
+        self._used.add(self.given_as(name))
         return self[name]
 
     def flag(self, name: str) -> str:
@@ -81,7 +81,7 @@ class Options:
         except InputError as error:
             sentences = [error.text]
             for when, name, value in error.choices:
-                if (name, value) != ("end", None) or self.may_replace_ends:
+                if (name, value) != ("end", None) or self.offers_end_none:
                     sentences.append(f"{when}, pass {self._answer(name, value)}.")
             for name in "closed", "unit":
                 is_offered = any(choice.keyword == name for choice in error.choices)

@@ -105,14 +105,15 @@ def check_picture(path: Path) -> None:
 
 
 def save_picture(
-    result: BenchmarkResult, series: list[LabelledSeries], path: Path
+    result: BenchmarkResult, series: list[LabelledSeries], path: Path, pooled: bool
 ) -> None:
     """Draw the best detector on the series on which it has its median score."""
     from sktime_segmetrics.plotting import plot_segmentation
 
-    ranking = result.leaderboard().index
+    table = result.pooled() if pooled else result.leaderboard()[list(result.metrics)]
+    ranking, metric_name = table.index, str(table.columns[0])
     best = [*ranking.drop(result.baselines), *result.baselines][0]
-    scores: pd.Series[float] = result.per_series()[best].sort_values()
+    scores: pd.Series[float] = result.per_series(metric_name)[best].sort_values()
     names = [name for name in scores.index if (best, name) in result.predictions]
     if not names:
         raise ValueError("Every run failed, so there is nothing to plot.")

@@ -36,7 +36,10 @@ READING_OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
         {"metavar": "COLUMN"},
     ),
     "duration": ("that of durations", {"metavar": "COLUMN"}),
-    "label": ("that of labels, or 'none'", {"metavar": "COLUMN"}),
+    "label": (
+        "that of labels, or 'none' if no other column holds any",
+        {"metavar": "COLUMN"},
+    ),
     "form": (
         "what one column holds; marks are 0s with another value at each point",
         {"choices": ["points", "labels", "marks"]},
@@ -84,7 +87,7 @@ _ONLY_WITHOUT_FILES = ["tcpd", "tssb", "jobs", "timeout", "cache"]
 def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     """Return the arguments, or end the command with a message."""
     parser = _parser()
-    args = parser.parse_intermixed_args(_with_two_spans(argv))
+    args = parser.parse_intermixed_args(_with_truth_doubled(argv))
     if args.truth and not args.pred:
         parser.error("after the truth, give at least one file of predictions")
     for name in _ONLY_WITHOUT_FILES if args.truth else _ONLY_FOR_FILES:
@@ -96,7 +99,7 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     return args
 
 
-def _with_two_spans(argv: Sequence[str]) -> list[str]:
+def _with_truth_doubled(argv: Sequence[str]) -> list[str]:
     """Write ``--span truth`` with two values, since argparse wants a fixed number."""
     words: list[str] = []
     for word in argv:

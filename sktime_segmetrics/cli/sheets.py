@@ -28,7 +28,7 @@ class Sheet:
     # A title for each column of the file, also for those that the frame has dropped.
     titles: list[str]
     # If the file has no header: a sentence for messages, which shows its first row.
-    without_header: str = ""
+    no_header_text: str = ""
     # Whether the first row is 0 or 0,1, as in pandas' header for unnamed columns.
     starts_with_numbering: bool = False
     comments: int = 0
@@ -46,19 +46,19 @@ class Sheet:
         return title if title in self.frame else None
 
     @property
-    def content(self) -> list[str]:
+    def value_titles(self) -> list[str]:
         """The titles of the columns that say neither which series nor which sample."""
         keys = *self.by, self.time
         return [title for title in self.frame.columns if title not in keys]
 
     @property
-    def values_title(self) -> str | None:
+    def label_title(self) -> str | None:
         """The title of the column of labels, or that of the only column."""
-        titles = [title for title in self.content if title != INDEX_TITLE]
+        titles = [title for title in self.value_titles if title != INDEX_TITLE]
         return titles[0] if len(titles) == 1 else self.roles.get("label")
 
     @property
-    def has_rows(self) -> bool:
+    def has_positions(self) -> bool:
         """Whether its rows have places of their own, and so are not the samples."""
         return "start" in self.roles or "ilocs" in self.frame
 
@@ -77,23 +77,23 @@ class Sheet:
     def is_positional(self) -> bool:
         """Whether its columns are taken for start, end and label by their order."""
         named_by_number = any(str(self.options[role]).isdecimal() for role in _ROLES)
-        return bool(self.without_header) and not named_by_number
+        return bool(self.no_header_text) and not named_by_number
 
     @property
     def has_other_order(self) -> bool:
         """Whether columns are taken by their order, but are no starts and ends."""
-        if not self.is_positional or len(self.content) < 2:
+        if not self.is_positional or len(self.value_titles) < 2:
             return False
-        starts, ends = (self.frame[title] for title in self.content[:2])
+        starts, ends = (self.frame[title] for title in self.value_titles[:2])
         if (starts.dtype.kind in "iuf") != (ends.dtype.kind in "iuf"):
             return True
         return bool((starts > ends).any() or (ends.isna() & starts.notna()).sum() > 1)
 
     def unknown_order(self, fault: str = "") -> ValueError:
         """Return the refusal of untitled columns that are not start, end and label."""
-        ends = column_of_ends(as_column(self.frame[t], t) for t in self.content)
+        ends = column_of_ends(as_column(self.frame[t], t) for t in self.value_titles)
         advice = self.options.columns_advice(may_be_log=ends is None)
-        return ValueError(f"{fault} {self.without_header} {advice}".strip())
+        return ValueError(f"{fault} {self.no_header_text} {advice}".strip())
 
     @contextmanager
     def explaining_order(self) -> Iterator[None]:
@@ -122,7 +122,7 @@ class Sheet:
 
     def assign_roles(self) -> None:
         """Find the columns of starts, ends, durations and labels."""
-        titles, options = self.content, self.options
+        titles, options = self.value_titles, self.options
         if len(titles) == 1:  # it is points or labels, whatever the other files have
             for role in "start", "label":
                 if self.find(options[role]) in titles:
@@ -153,8 +153,8 @@ class Sheet:
     def assign_time(self, name: str) -> None:
         """Take a column for the times of the samples, if there is a value for each."""
         title = self.find(name)
-        others = set(self.content) - {title, INDEX_TITLE}
-        if others and not self.has_rows and title not in self.roles.values():
+        others = set(self.value_titles) - {title, INDEX_TITLE}
+        if others and not self.has_positions and title not in self.roles.values():
             self.time = title
 
 

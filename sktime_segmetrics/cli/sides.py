@@ -9,7 +9,11 @@ import pandas as pd
 from sktime_segmetrics.cli import table_doubts
 from sktime_segmetrics.cli.loading import Loaded
 from sktime_segmetrics.cli.sheets import Sheet
-from sktime_segmetrics.cli.to_keywords import LONE_TITLE, columns_to_read, with_options
+from sktime_segmetrics.cli.to_keywords import (
+    STAND_IN_TITLE,
+    columns_to_read,
+    with_options,
+)
 from sktime_segmetrics.datasets.long_tables import LongTable
 from sktime_segmetrics.inputs.forms import Form, Keywords, Points, Source
 from sktime_segmetrics.inputs.labels import changes_in_most_rows
@@ -40,9 +44,13 @@ class Part:
         return Part(name, self.sheet, cells, self.keywords, self.threshold)
 
     def form(self, axis: Axis | None) -> Form:
-        """Return it as the reader's form. Without an axis, it is to show the series."""
+        """Return it as the reader's form.
+
+        The axis is None while a truth is read to find the length of the series. The
+        first call parses the cells, and later calls reuse that.
+        """
         if self._parsed is None:
-            self.settle_first_row(None if axis is None else axis.end)
+            self._settle_first_row(None if axis is None else axis.end)
             source = Source(self.name, self.keywords)
             self._parsed = parse(self._cells_to_read(axis), source, axis)
 
@@ -62,28 +70,31 @@ class Part:
             return None
         return SampleAxis(0, len(column.values))
 
-    def settle_first_row(self, length: int | None) -> None:
+    def _settle_first_row(self, length: int | None) -> None:
         """Drop the row 0 of a CSV file, if the length shows it to be pandas' header."""
         if not self.sheet.starts_with_numbering or len(self.cells) == length:
             return
         if length is not None and len(self.cells) == length + 1 and not self.sheet.by:
             self.cells = self.cells[1:].reset_index(drop=True)
             self.notes.append("the 0 in the first row is taken for pandas' header")
-        else:
-            table_doubts.numbers_may_be_titles(self.sheet, self.cells)
+            return
+        # A 0 above change points cuts nothing, so it does not matter what it is.
+        are_points = self.cells.shape[1] == 1 and self.cells.iloc[:, 0].is_unique
+        if self.sheet.options["events"] or not are_points:
+            table_doubts.numbers_may_be_titles(self.sheet)
 
     def _cells_to_read(self, axis: Axis | None) -> pd.DataFrame:
         if not self.sheet.holds_points:
             return self._with_threshold(axis)
         table_doubts.starts_may_be_no_points(self.name, self.sheet, self.cells)
-        return self.cells[self.sheet.roles["start"]].to_frame(LONE_TITLE)
+        return self.cells[self.sheet.roles["start"]].to_frame(STAND_IN_TITLE)
 
     def _with_threshold(self, axis: Axis | None) -> pd.DataFrame:
         if self.threshold is None or not len(self.cells):
             return self.cells
-        title = self.sheet.values_title
+        title = self.sheet.label_title
         if title is None or title not in self.cells:
-            title = LONE_TITLE
+            title = STAND_IN_TITLE
         scores = self.cells[title]
         # One column that is shorter than the series is points, and not scores.
         per_sample = not scores.is_unique if axis is None else len(scores) == axis.end
@@ -125,7 +136,7 @@ class Side:
         return not self.is_folder and bool(self.sheets[0].by)
 
     @property
-    def has_content(self) -> bool:
+    def has_rows(self) -> bool:
         """Whether any of its files has a row."""
         return any(len(sheet.frame) for sheet in self.sheets)
 
@@ -162,7 +173,7 @@ class Side:
                 self.parts[stem + own_key] = whole.for_rows(own_key, own)
 
     def part(self, key: Key) -> Part:
-        """Return the part for a series or a class, which may be one without rows."""
+        """Return the part for a series or a class. If there is none, add one."""
         if key not in self.parts:
             in_file = self._no_rows.get(key[:1] if self.is_folder else ())
             like = in_file or Part(str(self.path), self.sheets[0], pd.DataFrame())
@@ -171,7 +182,7 @@ class Side:
 
 
 def _holds_numbers(sheet: Sheet) -> bool:
-    title = sheet.values_title
+    title = sheet.label_title
     return title is not None and sheet.frame[title].dtype.kind in "iuf"
 
 
@@ -179,29 +190,36 @@ def _threshold_for(loaded: Loaded) -> float | None:
     """Return ``--threshold`` if a side holds scores.
 
     Fractions are scores. So are a prediction's whole numbers, such as counts, unless
-    they are all 0 or 1. Those of a truth are labels.
+    they are 0s and 1s that the threshold would change. Those of a truth are labels.
     """
     threshold: float | None = loaded.options["threshold"]
     if threshold is None:
         return None
     for sheet in filter(_holds_numbers, loaded.sheets):
-        numbers = sheet.frame[sheet.values_title].dropna()
+        numbers = sheet.frame[sheet.label_title].dropna()
         if loaded.options.is_truth:
             are_scores = bool((numbers % 1 > 0).any())
         else:
-            are_scores = not numbers.isin([0, 1]).all()
+            is_mask = numbers.isin([0, 1]).all()
+            stays_the_same = (numbers == (numbers >= threshold)).all()
+            are_scores = bool(not is_mask or stays_the_same)
         if are_scores:
             return threshold
     return None
 
 
 def sides_of(all_loaded: list[Loaded]) -> list[Side]:
-    """Split each loaded. ``--end none`` replaces ends only if no table lacks them."""
-    lack_ends = set()  # of --end and --pred-end, those that have a table without ends
+    """Split the files by series, and settle which tables ``--end none`` is for.
+
+    It is for the tables without ends, and the others keep theirs. But if all tables
+    have ends, it can only be meant to replace them. ``--pred-end`` is settled apart.
+    """
+    has_a_log = set()  # of --end and --pred-end, those that have a table without ends
     for loaded in all_loaded:
-        for sheet in loaded.sheets:
-            if sheet.lacks_ends:
-                lack_ends.add(loaded.options.source("end"))
-    return [
-        Side(each, each.options.source("end") not in lack_ends) for each in all_loaded
-    ]
+        if any(sheet.lacks_ends for sheet in loaded.sheets):
+            has_a_log.add(loaded.options.given_as("end"))
+    sides = []
+    for loaded in all_loaded:
+        replace_ends = loaded.options.given_as("end") not in has_a_log
+        sides.append(Side(loaded, replace_ends))
+    return sides

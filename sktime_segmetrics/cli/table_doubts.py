@@ -13,7 +13,7 @@ from sktime_segmetrics.cli.options import Options
 from sktime_segmetrics.cli.sheets import INDEX_TITLE, Sheet
 from sktime_segmetrics.cli.text import value_of
 from sktime_segmetrics.cli.text_doubts import TITLES_OR_VALUES
-from sktime_segmetrics.cli.to_keywords import named_labels
+from sktime_segmetrics.cli.to_keywords import named_labels, names_only_gaps
 from sktime_segmetrics.convert.columns import Column, as_column
 from sktime_segmetrics.convert.coordinates import as_coordinates
 from sktime_segmetrics.errors import Choice, InputError, brief
@@ -45,7 +45,7 @@ from sktime_segmetrics.numerics.arrays import is_increasing
 
 def ask_about_length(form: Labels) -> None:
     """Doubt a truth whose number of labels is about to be taken for that of samples."""
-    _note_at_start_or_end(form)
+    _remark_at_start_or_end(form)
     _sample_numbers_are_skipped(form)
 
 
@@ -58,12 +58,8 @@ def ask_about_form(form: Form, axis: Axis) -> None:
         _labels_out_of_order(form)
 
 
-def numbers_may_be_titles(sheet: Sheet, cells: pd.DataFrame) -> None:
+def numbers_may_be_titles(sheet: Sheet) -> None:
     """Ask about a first row of 0, or of 0,1, that the length has not settled."""
-    # A 0 above change points cuts nothing, so it does not matter what it is.
-    is_points = cells.shape[1] == 1 and cells.iloc[:, 0].is_unique
-    if is_points and not sheet.options["events"]:
-        return
     numbering = [str(number) for number in range(len(sheet.titles))]
     raise InputError(
         f"{sheet.path} starts with the row {brief(numbering)}, as pandas writes above "
@@ -98,8 +94,9 @@ def starts_may_be_no_points(name: str, sheet: Sheet, cells: pd.DataFrame) -> Non
     if not (choices or may_be_labels):
         return
     raise InputError(
-        f"{name} has the columns {brief(sheet.content)}, with starts but no ends. Name "
-        f"the ends with {options.flag('end')} or {options.flag('duration')}.",
+        f"{name} has the columns {brief(sheet.value_titles)}, with starts but no "
+        f"ends. Name the ends with {options.flag('end')} or "
+        f"{options.flag('duration')}.",
         *(choices[:2] or [Choice("If each row lasts until the next", "end", None)]),
         Choice("If the starts are points", "label", None),
     )
@@ -122,18 +119,18 @@ def labels_may_be_those_of_rows(labels: Points) -> None:
     raise unknown_columns(labels.source.name, titles, spare.values())
 
 
-def _note_at_start_or_end(form: Labels) -> None:
-    """Keep a heading or a note in a file of labels from counting as a sample."""
+def _remark_at_start_or_end(form: Labels) -> None:
+    """Keep a heading or a remark in a file of labels from counting as a sample."""
     runs = form.runs
     states, is_missing = runs.segment_states, runs.labelled([None])
 
-    # The first row may be a note, and so may the first and the last that have a label.
+    # Stray text stands in the first row, or in the first or last row that has a label.
     present = states[~is_missing]
     suspects = [states[0], *present[:1], *present[-1:]]
     other_columns = form.source.unused.values()
     if other_columns:
-        # In a table, a note is a last row with only one cell. If that cell stands in
-        # another column, the note shows as a missing label.
+        # In a table, a remark is a last row with only one cell. If that cell stands in
+        # another column, the remark shows as a missing label.
         last_cells = sum(not pd.isna(column[-1]) for column in other_columns)
         if not is_missing[-1]:
             last_cells += 1
@@ -141,7 +138,7 @@ def _note_at_start_or_end(form: Labels) -> None:
             return
         suspects.append(states[-1])
 
-    # A real state lasts for more than one sample, and a number is no note.
+    # A real state lasts for more than one sample, and a number is no remark.
     samples_per_state = np.bincount(states, weights=np.diff(runs.edges))
     for state in suspects:
         [label] = runs.label_of(np.array([state])).tolist()
@@ -160,7 +157,9 @@ def _sample_numbers_are_skipped(form: Labels) -> None:
         if column.dtype.kind != "i" or len(column) < 2 or pd.isna(column).any():
             continue
         steps = np.diff(np.asarray(column))
-        if steps.min() == np.median(steps) == 1 < steps.max():
+        counts_up = steps.min() == 1 and np.median(steps) == 1
+        skips_some = steps.max() > 1
+        if counts_up and skips_some:
             raise InputError(
                 f"{form.source.name} numbers its rows in the column {title!r}, and "
                 "skips some. Add the missing rows, with NA as their label. If the rows "
@@ -169,7 +168,7 @@ def _sample_numbers_are_skipped(form: Labels) -> None:
 
 
 def _words_among_points(form: Points) -> None:
-    """Name a note in a list of numbers, which would else be called a label."""
+    """Name a remark in a list of numbers, which would else be called a label."""
     if form.origin != "plain" or form.values.dtype != object:
         return
     cells = pd.unique(form.values)
@@ -244,7 +243,7 @@ def both_sides_have_classes(
     """Ask about classes that both sides have, since event metrics do not see them."""
     if not (options["events"] and of_truth["events"]):
         return
-    if options["label"] == "none" or options["background"] == ["NA"]:
+    if options["label"] == "none" or names_only_gaps(options["background"]):
         return
     true = _classes(true_forms, of_truth)
     pred = _classes(pred_forms, options) if true else {}

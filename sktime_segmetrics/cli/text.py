@@ -60,6 +60,7 @@ class TextFile:
         text = f"\n{text.strip(chr(10))}\n"
         full_lines = _EMPTY_LINE.sub("", text)
         self.text = full_lines.strip("\n")
+        # It is still one piece of the text, unless a line inside it was removed.
         self.has_empty_lines = self.text not in text
         if not self.text:  # as MATLAB and numpy write an empty list
             warnings.warn(f"{path} is empty, so nothing happens in it.", stacklevel=1)
@@ -176,7 +177,7 @@ def _separator(text: str, given: str | None) -> str:
             raise ValueError(f"--sep takes one character, tab or space, not {given!r}.")
         return separator
 
-    first_line = re.sub(r'"[^"]*"', "", text[: max(text.find("\n"), 0) or None])
+    first_line = re.sub(r'"[^"]*"', "", text.partition("\n")[0])
     for mark in "\t;,":
         if mark in first_line:
             return mark

@@ -19,13 +19,17 @@ TITLES_OR_VALUES = (
 _ALMOST_VALUE = re.compile(r"(?i)^\d|\b\d+\b|^(#.*[!?]|null|none|-?inf(inity)?)$")
 
 
-def ask_about_first_row(
+def first_row_question(
     file: TextFile, options: Options, one_column_files: list[TextFile]
-) -> None:
-    """Raise any question that ``--header`` or ``--no-header`` answers."""
-    _commas_may_be_decimal(file, options)
-    _lone_word_may_be_a_value(file, options, one_column_files)
-    _one_row_may_be_points(file, options)
+) -> InputError | None:
+    """Return the question that ``--header`` or ``--no-header`` would answer, if any."""
+    try:
+        _commas_may_be_decimal(file, options)
+        _lone_word_may_be_a_value(file, options, one_column_files)
+        _one_row_may_be_points(file, options)
+    except InputError as question:
+        return question
+    return None
 
 
 def _commas_may_be_decimal(file: TextFile, options: Options) -> None:

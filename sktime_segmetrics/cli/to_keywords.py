@@ -27,9 +27,9 @@ from sktime_segmetrics.inputs.labels import mark_lengths
 from sktime_segmetrics.inputs.parse import with_keywords
 from sktime_segmetrics.model.axis import Axis
 
-# The reader takes a number for a title as a sign of a header that is none. So a lone
-# column goes to it under this title.
-LONE_TITLE = "values"
+# The reader refuses a number as a title, since that is mostly a misread header. So a
+# lone column without a title gets this one.
+STAND_IN_TITLE = "values"
 
 
 def columns_to_read(sheet: Sheet, replace_ends: bool) -> tuple[pd.DataFrame, Keywords]:
@@ -38,11 +38,11 @@ def columns_to_read(sheet: Sheet, replace_ends: bool) -> tuple[pd.DataFrame, Key
     With ``replace_ends``, ``--end none`` also applies to a table that has ends.
     """
     frame, roles, options = sheet.frame, sheet.roles, sheet.options
-    if len(sheet.content) == 1 and sheet.content[0].isdecimal():
-        return frame.rename(columns={sheet.content[0]: LONE_TITLE}), Keywords()
+    if len(sheet.value_titles) == 1 and sheet.value_titles[0].isdecimal():
+        return frame.rename(columns={sheet.value_titles[0]: STAND_IN_TITLE}), Keywords()
 
     label: str | None = roles.get("label", "auto")
-    if options["label"] == "none" and sheet.has_rows:
+    if options["label"] == "none" and sheet.has_positions:
         options.use("label")
         if not _keeps_its_labels(sheet):
             label = None
@@ -50,7 +50,8 @@ def columns_to_read(sheet: Sheet, replace_ends: bool) -> tuple[pd.DataFrame, Key
         if "duration" in roles:
             raise InputError(
                 f"{sheet.path} has durations, and no column start. Name the column of "
-                f"starts with {options.flag('start')}. It has {brief(sheet.content)}."
+                f"starts with {options.flag('start')}. It has "
+                f"{brief(sheet.value_titles)}."
             )
         return frame, Keywords(label=label)
 
@@ -60,7 +61,7 @@ def columns_to_read(sheet: Sheet, replace_ends: bool) -> tuple[pd.DataFrame, Key
         options.use("end")
         if sheet.has_other_order:  # what is taken for its ends may be its labels
             raise sheet.unknown_order()
-        return _without_ends(sheet), keywords._replace(end=None)
+        return _for_log(sheet), keywords._replace(end=None)
     if sheet.lacks_ends:
         return frame, Keywords()
 
@@ -74,7 +75,11 @@ def columns_to_read(sheet: Sheet, replace_ends: bool) -> tuple[pd.DataFrame, Key
 
 
 def _keeps_its_labels(sheet: Sheet) -> bool:
-    """Say whether ``--label none`` is about other columns, and not about the labels."""
+    """Say whether a column titled ``label`` is still read under ``--label none``.
+
+    That option answers the question whether some other column holds labels. It applies
+    to all files, and must not take the labels from one that plainly has them.
+    """
     options, title = sheet.options, sheet.roles.get("label")
     if title is None or sheet.frame[title].isna().all():
         return False
@@ -86,7 +91,7 @@ def _keeps_its_labels(sheet: Sheet) -> bool:
     return bool(is_mask or options["background"] or options["ignore"])
 
 
-def _without_ends(sheet: Sheet) -> pd.DataFrame:
+def _for_log(sheet: Sheet) -> pd.DataFrame:
     """Return a table whose ends are to be replaced by the next starts.
 
     The reader passes over a column ``end``. It stays there for ``--span truth``.
@@ -138,8 +143,7 @@ def _keywords_on_labels(form: Form, options: Options) -> dict[str, Any]:
     if has_labels and options["fill"] is not None:
         keywords["fill"] = value_of(options.use("fill"))
     ignores_labels = labels and options["ignore"]
-    ignores_only_gaps = options["ignore"] == ["NA"]
-    if ignores_labels or ignores_only_gaps:
+    if ignores_labels or names_only_gaps(options["ignore"]):
         keywords["ignore"] = [value_of(text) for text in options.use("ignore")]
     if labels and options["background"]:
         background = named_labels(options["background"])
@@ -154,6 +158,11 @@ def _keywords_on_labels(form: Form, options: Options) -> dict[str, Any]:
 def named_labels(texts: list[str] | None) -> set[Hashable]:
     """Return the labels that an option names, other than NA."""
     return set(map(value_of, texts or [])) - {None}
+
+
+def names_only_gaps(texts: list[str] | None) -> bool:
+    """Say whether an option is given, and names nothing but NA."""
+    return bool(texts) and not named_labels(texts)
 
 
 def _takes_form(form: Form, wanted: str) -> bool:

@@ -7,6 +7,7 @@
 import warnings
 from argparse import Namespace
 from collections.abc import Hashable, Mapping
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from sktime_segmetrics.cli import find_x, table_doubts
@@ -39,7 +40,8 @@ class Study(NamedTuple):
 
     detectors: dict[Hashable, Any]
     series: list[LabelledSeries]
-    lines: list[str]
+    lines_on_files: list[str]
+    line_on_series: str
     # For wording what the study refuses.
     of_truth: Options
     of_preds: Options
@@ -75,8 +77,8 @@ def read_files(args: Namespace, metrics: Metrics | None) -> Study:
             _compare(truth, forms[truth], pred, forms[pred])
     readings = {side: _read(side, forms[side], axes) for side in sides}
 
-    # An option may have been meant for a side in which nothing happens to be found.
-    if all(side.has_content for side in sides):
+    # An empty file uses no options, although they may have been meant for it.
+    if all(side.has_rows for side in sides):
         check_all_used(args, used_options)
     _check_named_labels(forms, background, metrics)
     lines = [line_on_files(side, forms[side], readings[side], axes) for side in sides]
@@ -90,16 +92,19 @@ def read_files(args: Namespace, metrics: Metrics | None) -> Study:
                 if key in own:
                     own[key] = own[key].within(kept)
 
-    detectors = _detectors(args, [_by_name(readings[pred]) for pred in preds], lines)
-    lines.append(line_on_series(list(axes.values()), find_x.origin(args)))
+    saved = {path: load_predictions(path) for path in filter(is_saved_study, args.pred)}
+    for path, names in saved.items():
+        lines.append(f"{path}: a saved study of {', '.join(map(str, names))}")
+    detectors = _detectors(args, [_by_name(readings[pred]) for pred in preds], saved)
     truths: dict[str, Any] = _by_name(readings[truth])
     series = [LabelledSeries(name, x, truths[name]) for name, x in _by_name(X).items()]
     return Study(
         detectors=detectors,
         series=series,
-        lines=lines,
+        lines_on_files=lines,
+        line_on_series=line_on_series(list(axes.values()), find_x.origin(args)),
         of_truth=truth.options,
-        of_preds=sides[-1].options,
+        of_preds=Options(args, False, used_options),
     )
 
 
@@ -157,7 +162,10 @@ def _only_labels(
     own_series: Mapping[str, None],
     axes: dict[Key, Axis],
 ) -> dict[Key, Form]:
-    """Check a long table of labels per sample, in which no series may go without."""
+    """Return the parts of a long table of labels per sample, for the series it has.
+
+    A series that it lacks is an error in the truth, and a failure in a prediction.
+    """
     for key, form in forms.items():
         is_missing = key[0] not in own_series
         if is_missing and side.options.is_truth:
@@ -177,7 +185,7 @@ def _limit_advice_on_ends(forms: dict[Side, dict[Key, Form]]) -> None:
         tables = (f.in_order() for f in own.values() if isinstance(f, Rows))
         if not all(ends_meet_next_starts(rows.starts, rows.ends) for rows in tables):
             # The truth's option also holds for the predictions.
-            side.options.may_replace_ends = truth.options.may_replace_ends = False
+            side.options.offers_end_none = truth.options.offers_end_none = False
 
 
 def _compare(
@@ -221,7 +229,7 @@ def _check_named_labels(
     background_keys: set[Key],
     metrics: Metrics | None,
 ) -> None:
-    """Refuse a ``--background`` that does nothing or too much."""
+    """Refuse a wrong ``--background``, and warn of an ``--ignore`` that is absent."""
     truth = next(iter(forms))
     args = truth.options.args
     has_background = args.background or args.pred_background
@@ -242,9 +250,14 @@ def _check_named_labels(
     present = {value_of(key[-1]) for key in background_keys}.union(*labels.values())
     for side in forms:
         background = named_labels(side.options["background"])
-        for label in background - present - {0}:  # a file may list only its 1s
-            raise ValueError(f"--background {label} is a label in no file.")
-        is_shared = side.options.source("background") == "background"
+        absent = background - present - {0}  # a file may list only its 1s
+        if absent:
+            raise ValueError(
+                f"--background {min(map(str, absent))} is a label in no file."
+            )
+        # In a file of the classes 1, 2 and 3, the 1 may be normal. In a mask of 0s and
+        # 1s beside it, the same option would turn the alarms upside down.
+        is_shared = side.options.given_as("background") == "background"
         is_only_mask = labels[side] == {0, 1} and present != {0, 1}
         if is_shared and 1 in background and is_only_mask:
             advice = "--pred-background 0"
@@ -260,18 +273,19 @@ def _check_named_labels(
 
 
 def _detectors(
-    args: Namespace, stored: list[dict[str, Reading]], lines: list[str]
+    args: Namespace,
+    stored: list[dict[str, Reading]],
+    saved: Mapping[Path, Mapping[Any, Any]],
 ) -> dict[Hashable, Any]:
-    """Return the stored predictions by name, and add a line for each saved study."""
+    """Return the predictions of the files and of the saved studies, by name."""
     # Each is named after its file or folder, or after its path if two are alike.
     stems = [path.resolve().name if path.is_dir() else path.stem for path in args.pred]
     detectors: dict[Hashable, Any] = {}
     from_files = iter(stored)
     for path, stem in zip(args.pred, stems, strict=True):
         found: Mapping[Any, Any]
-        if is_saved_study(path):
-            found = load_predictions(path)
-            lines.append(f"{path}: a saved study of {', '.join(map(str, found))}")
+        if path in saved:
+            found = saved[path]
         else:
             found = {stem if stems.count(stem) == 1 else str(path): next(from_files)}
         for name, own in found.items():

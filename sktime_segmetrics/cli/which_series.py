@@ -12,7 +12,10 @@ from sktime_segmetrics.errors import brief
 def series_keys(
     truth: Side, preds: list[Side], data: Side | None
 ) -> dict[str, list[Key]]:
-    """Return the keys of each series: one, or one for each of its classes."""
+    """Return the keys of each series: one, or one for each of its classes.
+
+    The part of a plain file, which names no series, gets its key here.
+    """
     if () in truth.parts:  # one plain file, which holds one series
         truth.parts = {(truth.path.stem,): truth.parts[()]}
     names = _series_names(truth, preds, data)
@@ -30,46 +33,48 @@ def series_keys(
 
 
 def _series_names(truth: Side, preds: list[Side], data: Side | None) -> list[str]:
-    """Return the series of the truth, and those of the others in which it is quiet."""
-    listed, answer = truth.series, truth.options.args.unlisted
-    with_data = {} if data is None else data.series
-    if with_data and truth.is_long:
+    """Return the series to score: the truth's, and the others in which it is quiet."""
+    in_truth, answer = truth.series, truth.options.args.unlisted
+    in_data = {} if data is None else data.series
+    if in_data and truth.is_long:
         # The data says which series there are, and a table needs no row for each.
-        unlisted = [name for name in with_data if name not in listed]
+        unlisted = [name for name in in_data if name not in in_truth]
         answer = answer or "quiet"
     else:
-        predicted = dict.fromkeys(name for pred in preds for name in pred.series)
-        unlisted = [name for name in predicted if name not in listed]
-        unlisted = [name for name in unlisted if name in with_data or not with_data]
+        in_preds = dict.fromkeys(name for pred in preds for name in pred.series)
+        unlisted = [name for name in in_preds if name not in in_truth]
+        if in_data:
+            unlisted = [name for name in unlisted if name in in_data]
 
-    names = listed | dict.fromkeys(unlisted if answer == "quiet" else [])
+    scored = in_truth | dict.fromkeys(unlisted if answer == "quiet" else [])
     for pred in preds:
-        _settle_other_series(pred, listed, names, set(unlisted), answer)
-    return [name for name in with_data | names if name in names]
+        _settle_other_series(pred, in_truth, scored, set(unlisted), answer)
+    in_order_of_data = in_data | scored
+    return [name for name in in_order_of_data if name in scored]
 
 
 def _settle_other_series(
     pred: Side,
-    listed: Collection[str],
-    names: Collection[str],
+    in_truth: Collection[str],
+    scored: Collection[str],
     unlisted: set[str],
     answer: str | None,
 ) -> None:
     """Say what becomes of a prediction's series that the truth lacks, or ask."""
-    own = pred.series
-    own_unlisted = [name for name in own if name in unlisted]
+    # Each of its series is scored, or is unlisted, or both, or has no data.
+    in_pred = pred.series
+    own_scored = [name for name in in_pred if name in scored]
+    own_unlisted = [name for name in in_pred if name in unlisted]
+    without_data = [n for n in in_pred if n not in scored and n not in unlisted]
+
     if own_unlisted and answer is None:
-        raise _unlisted_question(pred, own_unlisted, listed)
+        raise _unlisted_question(pred, own_unlisted, in_truth)
     if own_unlisted:
         fate = "taken as quiet" if answer == "quiet" else "left out"
         pred.notes.append(f"{len(own_unlisted):,} series that the truth lacks {fate}")
-
-    without_data = [name for name in own if name not in names and name not in unlisted]
     # In a folder, a series without a file is a failure and so does not pass unseen.
-    if pred.is_long or len(without_data) == len(own):
-        check_names(
-            str(pred.path), [n for n in own if n in names] + without_data, names
-        )
+    if pred.is_long or len(without_data) == len(in_pred):
+        check_names(str(pred.path), own_scored + without_data, scored)
     if without_data:
         pred.notes.append(f"{len(without_data):,} series that --series lacks left out")
 
@@ -113,7 +118,7 @@ def _spread_plain_file(pred: Side, names: list[str]) -> None:
         raise ValueError(
             f"{pred.path} must hold several series. Give a folder, or name the column "
             f"that tells them apart with --by. Its columns are "
-            f"{brief(part.sheet.content)}."
+            f"{brief(part.sheet.value_titles)}."
         )
     pred.parts = {(name,): part.for_rows((), part.cells) for name in names}
 
@@ -121,8 +126,9 @@ def _spread_plain_file(pred: Side, names: list[str]) -> None:
 def background_classes(sides: list[Side]) -> set[Key]:
     """Return the keys of the parts that are no events, since ``--background`` says so.
 
-    That option names labels. So it names values of the last ``--by`` only if the labels
-    went there, and no file has any left. A series or a file may have the same name.
+    With ``--by sound --background silence``, silence has become a key and is no label
+    any more. But a series may happen to have the name of a label. So keys are matched
+    only if no file has a column of labels left. A match counts as a use of the option.
     """
     background = named_labels(sides[0].options["background"])
     parts = [part for side in sides for part in side.parts.values()]
@@ -133,8 +139,8 @@ def background_classes(sides: list[Side]) -> set[Key]:
     full_length = max((len(key) for side in sides for key in side.parts), default=0)
     found = set()
     for side in sides:
-        ends_in_by = full_length > 1 or side.is_long  # and not in a file's name
-        if not (ends_in_by and side.options["events"]):
+        last_is_column = full_length > 1 or side.is_long  # and not a file's name
+        if not (last_is_column and side.options["events"]):
             continue
         for key in side.parts:
             if len(key) == full_length and value_of(key[-1]) in background:
@@ -147,4 +153,4 @@ def _has_labels(part: Part) -> bool:
     """Say whether a part has a column of labels. Unlike points, labels repeat."""
     if "label" in part.sheet.roles:
         return True
-    return part.sheet.values_title is not None and not part.cells.iloc[:, -1].is_unique
+    return part.sheet.label_title is not None and not part.cells.iloc[:, -1].is_unique

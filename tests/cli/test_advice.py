@@ -211,3 +211,69 @@ def test_labels_beside_unnamed_starts_are_samples_only_in_even_steps(command, re
     rows = "start_time,stop_time,label / 0,{0},a / {0},60,a / 60,90,a / 90,120,a"
     assert "Name the columns" in refusal(line, t=lines(rows.format(7)))
     assert command(line, t=lines(rows.format(30))).loc["t", "Covering"] == 1
+
+
+def test_pandas_header_above_the_data_is_no_sample(command, refusal):
+    files = {"t": "2", "p": "2", "x": "0\n1.0\n3.0\n7.0\n9.0"}
+    line = "t.csv p.csv --series x.csv --metric RSquaredIndex"
+    assert "--header" in refusal(line, **files)
+    assert command(f"{line} --header").loc["p", "RSquaredIndex"] == pytest.approx(0.9)
+    # As a sample, the 0 gives the states 0, 1 and 3, 7, 9.
+    score = command(f"{line} --no-header").loc["p", "RSquaredIndex"]
+    assert score == pytest.approx(1 - (0.5 + 56 / 3) / 60)
+
+
+def test_decimal_commas_are_no_row_names(command, refusal):
+    line = "t.csv p.csv --span 0 30 --metric BoundaryF1"
+    assert "decimal" in refusal(line, t="5\n25", p="x\n1,5\n20,25")
+    assert command(line, p="x\n1,5\n2,25\n").loc["p", "BoundaryF1"] == 1
+
+
+def test_a_file_that_is_given_twice_is_read_alike(command):
+    files = {
+        "t": lines("pump|start|end / A|0|2 / A|2|4 / B|0|1 / B|1|2"),
+        "s": lines("unit|x|y / A|1|a / A|3|a / A|7|b / A|9|b / B|0|a / B|5|a"),
+    }
+    line = "t.csv s.csv --series s.csv --by pump --pred-by unit --pred-label y --sep |"
+    scores = command(f"{line} --metric RSquaredIndex", **files)
+    assert scores.loc["s", "RSquaredIndex"].tolist() == pytest.approx([0.9, 0])
+
+
+def test_an_empty_file_takes_any_separator(command):
+    scores = command("t.csv p.csv --length 10 --sep space", t="5", p="")
+    assert scores.loc["p", "Covering"] == 0.5
+
+
+def test_a_warning_stands_beside_the_error_that_it_explains(refusal):
+    assert "t.csv is empty" in refusal("t.csv p.csv", t="", p="5")
+
+
+def test_a_truth_that_keeps_its_gap_does_not_show_the_length(refusal):
+    files = {
+        "t": lines("start,end,label / 0,10,a / 20,30,b"),
+        "p": lines("start,label / 0,a / 15,b"),
+    }
+    assert "how long" in refusal("t.csv p.csv --end none", **files)
+
+
+def test_scores_that_are_all_0_take_a_threshold(command, refusal):
+    line = "t.csv p.csv --events --length 4 --pred-label score --threshold"
+    files = {"t": "start,end\n1,2", "p": "score\n0.0\n0.0\n0.0\n0.0"}
+    assert command(f"{line} 0.5", **files).loc["p", "EventRecall"] == 0
+    # Whether these are counts below 5, or a mask, cannot be told.
+    assert "applies to none" in refusal(f"{line} 5", p="score\n0\n1\n0\n0")
+
+
+@pytest.mark.parametrize("missing", ["NA", "NaN", "n/a"])
+def test_each_word_for_a_missing_value_ignores_the_gaps(command, missing):
+    files = {"t": lines("start,end / 0,4 / 6,10"), "p": "5"}
+    scores = command(f"t.csv p.csv --length 10 --ignore {missing}", **files)
+    assert scores.loc["p", "Covering"] == 1
+
+
+@pytest.mark.parametrize(("option", "best"), [("", "a"), ("--pooled", "b")])
+def test_the_picture_shows_the_top_of_the_table(command, option, best):
+    files = {"t": "50", "a": "47", "b": "10\n50"}
+    command(f"t.csv a.csv b.csv --length 100 --plot p.png {option}", **files)
+    assert plt.gcf().axes[0].get_title() == f"{best} on t"
+    plt.close("all")
