@@ -126,6 +126,7 @@ class Side:
                 whole = Part(str(sheet.path), sheet, sheet.frame)
                 if not loaded.is_data:
                     whole.cells, whole.keywords = columns_to_read(sheet, replace_ends)
+                    table_doubts.words_among_scores(sheet)
                 if _holds_numbers(sheet):
                     whole.threshold = threshold
                 self._split(whole)

@@ -180,6 +180,22 @@ def _words_among_points(form: Points) -> None:
         )
 
 
+def words_among_scores(sheet: Sheet) -> None:
+    """Name the cell that keeps ``--threshold`` from applying to a column of scores."""
+    title = sheet.label_title
+    if sheet.options["threshold"] is None or title is None or sheet.has_positions:
+        return
+    if sheet.frame[title].dtype != object:
+        return
+    cells = sheet.frame[title].dropna().unique()
+    words = [cell for cell in cells if isinstance(cell, str)]
+    if words and any(isinstance(cell, float) and cell % 1 for cell in cells):
+        raise InputError(
+            f"{sheet.path} has {brief(words[0])} among its scores. Write a number "
+            "there, or NA."
+        )
+
+
 def _whole_numbers_beside_numeric_times(form: Points, axis: Axis) -> None:
     """Ask what whole points count. A file has no types, and R writes 30.0 as 30."""
     if form.origin == "ilocs" or not len(form.values):

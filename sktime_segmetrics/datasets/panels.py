@@ -12,7 +12,14 @@ from sktime_segmetrics.datasets.labelled import LabelledSeries
 from sktime_segmetrics.datasets.long_tables import LongTable, check_names
 from sktime_segmetrics.errors import InputError, brief, in_series
 from sktime_segmetrics.inputs.arguments import annotators
-from sktime_segmetrics.inputs.forms import Keywords, Labels, Points, Source, TruthLike
+from sktime_segmetrics.inputs.forms import (
+    Keywords,
+    Labels,
+    Points,
+    Source,
+    TruthLike,
+    title_key,
+)
 from sktime_segmetrics.inputs.panel_forms import is_stacked, is_table, unstacked
 from sktime_segmetrics.inputs.parse import parse
 from sktime_segmetrics.inputs.place_points import wrong_number_of_labels
@@ -253,6 +260,11 @@ class _Reader:
         ]
         if in_index:
             frame = frame.reset_index(in_index)
+        # As in the reader, a title is found whatever its case and the spaces around it.
+        for key in keys:
+            alike = [title for title in frame if title_key(title) == title_key(key)]
+            if len(alike) == 1 and alike != [key]:
+                frame = frame.rename(columns={alike[0]: key})
         is_panel = is_stacked(frame) and self.by[0] not in frame.columns
         return None if is_panel else frame
 

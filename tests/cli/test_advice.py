@@ -277,3 +277,9 @@ def test_the_picture_shows_the_top_of_the_table(command, option, best):
     command(f"t.csv a.csv b.csv --length 100 --plot p.png {option}", **files)
     assert plt.gcf().axes[0].get_title() == f"{best} on t"
     plt.close("all")
+
+
+def test_a_word_among_scores_is_named(refusal):
+    files = {"t": "start,end\n1,2", "p": "score\n0.2\nabout 1\n0.7\n0.2"}
+    line = "t.csv p.csv --events --length 4 --threshold 0.5"
+    assert "'about 1' among its scores" in refusal(line, **files)

@@ -150,3 +150,10 @@ def test_labels_are_not_matched_with_rows_that_were_sorted():
 def test_an_error_names_its_cause(y, keywords, message):
     with pytest.raises((TypeError, ValueError), match=message):
         from_panel(READINGS, y, **KEYS | keywords)
+
+
+def test_the_keys_are_found_whatever_their_case_and_spaces():
+    readings = READINGS.rename(columns={"machine": "MACHINE", "time": " time"})
+    series = from_panel(readings, LOG.rename(columns=str.title), **EVENTS)
+    found = {one.name: one.y.edges.tolist() for one in series}
+    assert found == {"P1": [2, 5], "P2": [], "P3": [0, 1]}
