@@ -1,4 +1,4 @@
-"""Print the manual's table. Name groups to run only those; a missed goal exits 1."""
+"""Print a table of timings. Name groups to run only those; a missed goal exits 1."""
 
 import platform
 import sys
