@@ -279,7 +279,23 @@ def test_the_picture_shows_the_top_of_the_table(command, option, best):
     plt.close("all")
 
 
-def test_a_word_among_scores_is_named(refusal):
-    files = {"t": "start,end\n1,2", "p": "score\n0.2\nabout 1\n0.7\n0.2"}
-    line = "t.csv p.csv --events --length 4 --threshold 0.5"
-    assert "'about 1' among its scores" in refusal(line, **files)
+@pytest.mark.parametrize(
+    ("scores", "word"),
+    [
+        ("score\n0.2\nabout 1\n0.7\n0.2", "about 1"),
+        ("t;score\n0;0,2\n1;0,9\n2;0,7\n3;0,2", "0,2"),
+        ("t;score\n0;0\n1;1\n2;0,7\n3;0", "0,7"),
+    ],
+)
+def test_a_word_among_scores_is_named(refusal, scores, word):
+    line = "t.csv p.csv --events --length 4 --pred-label score --threshold 0.5"
+    message = refusal(line, t="start,end\n1,2", p=scores)
+    assert f"'{word}' among its scores" in message
+    assert "--pred-background" not in message
+
+
+def test_a_threshold_leaves_the_words_of_another_prediction_alone(command):
+    files = {"t": "start,end\n1,2", "p": "score\n0.2\n0.9\n0.7\n0.2"}
+    line = "t.csv p.csv w.csv --events --length 4 --threshold 0.5 --pred-background ok"
+    scores = command(line, w="label\nok\nbad\nbad\nok", **files)
+    assert scores.loc["w", ["EventRecall", "FalseAlarms"]].tolist() == [1, 0]
