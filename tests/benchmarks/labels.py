@@ -61,12 +61,13 @@ def label_grid():
                     where = f"{classes} classes, {order}"
                     cells.append((theirs / ours, ours, theirs, where))
             ratio, ours, theirs, where = min(cells)
+            best = max(cells)[0]
             yield Row(
                 f"`{metric.name}`, {kind}",
                 "scikit-learn",
                 ours,
                 theirs,
-                f"{ratio:.1f}x faster at worst ({where}), {max(cells)[0]:.0f}x at best",
+                f"{ratio:.1f}x as fast at worst ({where}), {best:.0f}x at best",
                 f"at least {max(floor, 1)}x",
                 ratio >= max(floor, 1),
             )
