@@ -56,15 +56,15 @@ class Overlay:
         """The length of the axis."""
         return float(self.lengths.sum())
 
-    @cached_property
+    @property
     def true_segment(self) -> Array:
         """The number of each piece's true segment."""
-        return self._segment_of_pieces(self.true)
+        return self._segments_of_pieces[0]
 
-    @cached_property
+    @property
     def pred_segment(self) -> Array:
         """The number of each piece's predicted segment."""
-        return self._segment_of_pieces(self.pred)
+        return self._segments_of_pieces[1]
 
     @property
     def true_lengths(self) -> Array:
@@ -172,9 +172,16 @@ class Overlay:
         only_true, only_pred = true_sizes - self.overlaps, pred_sizes - self.overlaps
         return np.asarray(only_true + only_pred)[self.piece_cell]
 
-    def _segment_of_pieces(self, side: Segmentation) -> Array:
-        first_pieces = self.edges.searchsorted(side.edges)
-        return np.arange(side.n_segments).repeat(first_pieces[1:] - first_pieces[:-1])
+    @cached_property
+    def _segments_of_pieces(self) -> tuple[Array, Array]:
+        # Walk along the edges of both sides, and count those of each that are passed.
+        both = np.concatenate((self.true.edges, self.pred.edges))
+        order = both.argsort(kind="stable")  # which merges sorted runs in linear time
+        merged = both[order]
+        [piece_starts] = (merged[:-1] != merged[1:]).nonzero()
+        true_passed = (order < len(self.true.edges)).cumsum()[piece_starts]
+        pred_passed = piece_starts + 1 - true_passed
+        return true_passed - 1, pred_passed - 1
 
     def _piece_states(self) -> tuple[Array, Array]:
         true = self.true.state_of(self.true_segment)
