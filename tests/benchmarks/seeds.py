@@ -84,7 +84,7 @@ def panel():
 
 def text_labels():
     X = pd.Series(0.0, pd.date_range("2024", periods=10**6, freq="min"))
-    for k in 2, 1000:
+    for k in 2, 1000, 10_000:
         tables = []
         for _ in range(2):
             edges = [0, *random_points(rng, len(X), k - 1), len(X)]
