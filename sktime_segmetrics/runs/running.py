@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, Protocol, TypeAlias
 import numpy as np
 import pandas as pd
 from sklearn.base import ClusterMixin, OutlierMixin
+from sklearn.pipeline import Pipeline
 from sktime.detection.adapters import PyODDetector
 from sktime.detection.base import BaseDetector
 
@@ -94,15 +95,20 @@ def run(detector: Detector, fold: Fold, folder: Path) -> Prediction:
         y_pred = predict(X)
         pred_time = perf_counter() - start
 
-    raises_alarms = False
-    if isinstance(detector, BaseDetector):
-        raises_alarms = detector.get_tag("task") == "anomaly_detection"
-    elif isinstance(detector, OutlierMixin):  # scikit-learn's mark for an outlier is -1
+    raises_alarms, last = False, _last_step(detector)
+    if isinstance(last, BaseDetector):
+        raises_alarms = last.get_tag("task") == "anomaly_detection"
+    elif isinstance(last, OutlierMixin):  # scikit-learn's mark for an outlier is -1
         y_pred, raises_alarms = np.asarray(y_pred) == -1, True
-    elif isinstance(detector, ClusterMixin):
+    elif isinstance(last, ClusterMixin):
         y_pred = estimator_labels(y_pred, "y_pred")
     reading = read_object(y_pred, fold.axis, "y_pred", raises_alarms)
     return Prediction(reading, fit_time, pred_time)
+
+
+def _last_step(detector: Detector) -> object:
+    """Return the estimator that makes the output, and so says what that means."""
+    return _last_step(detector[-1]) if isinstance(detector, Pipeline) else detector
 
 
 def _fitted(detector: Any, fold: Fold) -> tuple[float, Callable[[Any], Any]]:

@@ -6,12 +6,16 @@ import pytest
 from sklearn.cluster import AgglomerativeClustering, KMeans
 from sklearn.ensemble import IsolationForest
 from sklearn.mixture import GaussianMixture
+from sklearn.neighbors import LocalOutlierFactor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from sktime.detection.dummy import DummyPretrainedAnomalies
 from sktime.split import SingleWindowSplitter
 
 from sktime_segmetrics import (
     BoundaryF1,
     EventF1,
+    EventRecall,
     LabelledSeries,
     RandIndex,
     Tuned,
@@ -59,6 +63,19 @@ def test_scikit_learns_labels_need_no_explaining():
     assert evaluate(forest, spikes, [30, 60], EventF1())["test_EventF1"][0] == 1
     clusters = evaluate(KMeans(2, n_init=2), spikes, [30, 31, 60, 61], BoundaryF1(0))
     assert clusters["test_BoundaryF1"][0] == 1
+
+
+def test_a_pipeline_is_read_as_its_last_step():
+    outliers = make_pipeline(StandardScaler(), LocalOutlierFactor())
+    ramp = np.arange(100.0)
+    spike = np.where(ramp == 30, 900, ramp)
+    # On the ramp it gives only 1s, which mean that all is normal.
+    for values, found in (ramp, 0), (spike, 1):
+        result = evaluate(outliers, values, [30], EventRecall())
+        assert result["test_EventRecall"][0] == found
+    clusters = make_pipeline(StandardScaler(), KMeans(2, n_init=2, random_state=0))
+    result = evaluate(clusters, spike, [30, 31], BoundaryF1(0))
+    assert result["test_BoundaryF1"][0] == 1
 
 
 def test_an_estimator_is_tuned_by_set_params():
