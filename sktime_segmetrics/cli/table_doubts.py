@@ -11,7 +11,7 @@ import pandas as pd
 
 from sktime_segmetrics.cli.options import Options
 from sktime_segmetrics.cli.sheets import INDEX_TITLE, Sheet
-from sktime_segmetrics.cli.text import is_value, value_of
+from sktime_segmetrics.cli.text import value_of
 from sktime_segmetrics.cli.text_doubts import TITLES_OR_VALUES
 from sktime_segmetrics.cli.to_keywords import named_labels, names_only_gaps
 from sktime_segmetrics.convert.columns import Column, as_column
@@ -189,9 +189,10 @@ def words_among_scores(sheet: Sheet) -> None:
         return
     cells = sheet.frame[title].dropna().unique()
     words = [cell for cell in cells if isinstance(cell, str)]
-    has_fractions = any(isinstance(cell, float) and cell % 1 for cell in cells)
-    # Words alone are labels, which another prediction's threshold leaves as they are.
-    if words and (has_fractions or any(map(is_value, words))):
+    # Scores show by a fraction, even if it has a decimal comma. Other text is labels or
+    # dates, which the threshold of another file leaves as they are.
+    values = (value_of(str(cell).replace(",", ".")) for cell in cells)
+    if words and any(isinstance(value, float) and value % 1 for value in values):
         raise InputError(
             f"{sheet.path} has {brief(words[0])} among its scores. Write a number "
             "there, with a decimal point, or NA."

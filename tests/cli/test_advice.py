@@ -299,3 +299,10 @@ def test_a_threshold_leaves_the_words_of_another_prediction_alone(command):
     line = "t.csv p.csv w.csv --events --length 4 --threshold 0.5 --pred-background ok"
     scores = command(line, w="label\nok\nbad\nbad\nok", **files)
     assert scores.loc["w", ["EventRecall", "FalseAlarms"]].tolist() == [1, 0]
+
+
+def test_a_threshold_leaves_a_truth_of_dates_alone(command):
+    scores = "day,score\n2024-01-01,0.1\n2024-01-02,0.9\n2024-01-03,0.2"
+    line = "t.csv p.csv --events --series p.csv --time day --pred-label score"
+    table = command(f"{line} --threshold 0.5", t="when\n2024-01-02", p=scores)
+    assert table.loc["p", ["EventRecall", "FalseAlarms"]].tolist() == [1, 0]
