@@ -81,6 +81,10 @@ class ScoresError(InputError):
     """The input has a score for each sample, where a label should be."""
 
 
+class MayBePointsError(InputError):
+    """Two sequences without a repeated value may be labels, or change points."""
+
+
 class LabelsError(InputError):
     """The metric compares names, and those of the two sides cannot be compared."""
 

@@ -12,6 +12,7 @@ from sktime.performance_metrics.detection._base import BaseDetectionMetric
 from sktime_segmetrics.convert.columns import SequenceLike
 from sktime_segmetrics.errors import (
     LabelsError,
+    MayBePointsError,
     UndefinedError,
     UnknownLengthError,
 )
@@ -162,7 +163,15 @@ class BaseSegmentationMetric(BaseDetectionMetric, Generic[Subject]):
         if X is None and isinstance(self, BaseUnsupervisedMetric):
             if _is_fold(self, y_true, y_pred, y_train):
                 return _score_fold(self, y_true, y_pred)
-        return score_one(self, read_call(self, y_true, y_pred, X))
+        try:
+            return score_one(self, read_call(self, y_true, y_pred, X))
+        except MayBePointsError as error:
+            # A tiny fold may have no repeat, and must not raise; see `_score_fold`.
+            # sktime's classifiers predict arrays.
+            is_array = isinstance(y_pred, np.ndarray)
+            if not (is_array and has_form_of_fold(y_true, y_pred)):
+                raise
+            return _undefined(self, error, stacklevel=4)
 
     def _check_params(self) -> None:
         """Refuse bad parameters. sktime wants the constructor only to store them."""
@@ -384,9 +393,11 @@ def score_one(
         return _undefined(metric, error)
 
 
-def _undefined(metric: BaseSegmentationMetric, reason: Exception) -> float:
+def _undefined(
+    metric: BaseSegmentationMetric, reason: Exception, stacklevel: int = 5
+) -> float:
     message = f"{metric.name} is undefined, and gives NaN. {reason}"
-    warnings.warn(message, UndefinedMetricWarning, stacklevel=5)
+    warnings.warn(message, UndefinedMetricWarning, stacklevel=stacklevel)
     return math.nan
 
 

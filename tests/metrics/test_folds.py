@@ -8,6 +8,7 @@ from sklearn.model_selection import KFold, ShuffleSplit, train_test_split
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.utils import shuffle
 from sktime.benchmarking.classification import ClassificationBenchmark
+from sktime.classification.dummy import DummyClassifier
 from sktime.classification.feature_based import SummaryClassifier
 from sktime.classification.model_evaluation import evaluate
 from sktime.classification.model_selection import TSCGridSearchCV
@@ -18,7 +19,7 @@ from sktime.forecasting.model_evaluation import evaluate as evaluate_forecaster
 from sktime.forecasting.naive import NaiveForecaster
 from sktime.split import ExpandingWindowSplitter
 
-from sktime_segmetrics import RandIndex, RSquaredIndex, chance, score_all
+from sktime_segmetrics import Accuracy, RandIndex, RSquaredIndex, chance, score_all
 from tests import reference
 
 PANEL, Y = load_unit_test(return_type="numpy3D")
@@ -176,3 +177,14 @@ def test_score_all_and_chance_call_a_metric_as_it_is_called_alone():
     assert chance(RSquaredIndex(X=VALUES), None, [4], draws=5).score == expected
     expected = pytest.approx(reference.r_squared(PANEL[:, 0], Y))
     assert score_all(Y, Y, PANEL, RSquaredIndex()).item() == expected
+
+
+def test_a_fold_that_could_be_change_points_gets_no_other_metrics_score():
+    # The folds are 0 : 1 and 1 : 0, as the commoner class is never the one left out.
+    X, y, cv = PANEL[:4], np.array([0, 1, 0, 1]), KFold(4)
+    with pytest.warns(UndefinedMetricWarning, match="change points or labels"):
+        result = evaluate(DummyClassifier(), cv, X, y, [Accuracy(), RandIndex()])
+    assert result["test_Accuracy"].tolist() == [0] * 4
+    assert result["test_RandIndex"].isna().all()
+    with pytest.raises(ValueError, match="change points or labels"):
+        RandIndex()([30, 60], [31, 59])

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sktime_segmetrics.convert.columns import kind_of
-from sktime_segmetrics.errors import Choice, InputError
+from sktime_segmetrics.errors import Choice, InputError, MayBePointsError
 from sktime_segmetrics.inputs.forms import (
     Points,
     View,
@@ -103,7 +103,7 @@ def no_repeat_on_either_side(
 
     as_labels = Choice("If they are labels", "form", "labels")
     if label_pair and len(distinct) == len(sides):
-        raise InputError(
+        raise MayBePointsError(
             "No value repeats on either side, so they may be change points or labels.",
             as_labels,
             in_python="Pass X, the series or its length, for change points. In "
