@@ -30,6 +30,9 @@ class LongTable:
         The columns that name the series. With none, the one series has the name ``()``.
     time : title, optional
         The column that becomes the index, and orders the rows of each series.
+    keep_index : bool, default=False
+        Whether an index of integers without a name stays. Otherwise it is taken for the
+        table's row numbers, and the rows of each series are numbered from 0.
 
     Attributes
     ----------
@@ -47,6 +50,7 @@ class LongTable:
         name: str,
         by: Sequence[Hashable],
         time: Hashable | None = None,
+        keep_index: bool = False,
     ) -> None:
         keys = [*by] if time is None else [*by, time]
         for title in keys:
@@ -62,15 +66,25 @@ class LongTable:
         self.was_reordered = False
         if time is not None:
             rest = rest.set_axis(_time_index(table[time], name))
-            in_time = np.lexsort((_as_sortable(rest.index), series))
-            self.was_reordered = not np.array_equal(in_time, order)
+            ranks = _as_sortable(rest.index)
+            in_time = np.lexsort((ranks, series))
+            moved = in_time[in_time != order]
+            self.was_reordered = len(moved) > 0
+            # Rows of one time have only the order that they came in. That says nothing
+            # in a series that had to be sorted.
+            is_tie = (np.diff(ranks[in_time]) == 0) & (np.diff(series[in_time]) == 0)
+            tied = in_time[1:][is_tie]
+            unclear = tied[np.isin(series[tied], series[moved])]
+            if len(unclear):
+                row = unclear[0]
+                raise _unclear_order(name, names[series[row]], rest.index[row])
             order = in_time
         if (order[1:] < order[:-1]).any():
             rest = rest.take(order)
 
         # Row numbers of the whole table mean nothing within one series.
         has_row_numbers = rest.index.name is None and rest.index.dtype.kind in "iu"
-        renumber = has_row_numbers and len(by) > 0
+        renumber = has_row_numbers and len(by) > 0 and not keep_index
         self.no_rows = rest.iloc[:0]
         self.parts: dict[Hashable, pd.DataFrame] = {}
         ends = np.bincount(series, minlength=len(names)).cumsum().tolist()
@@ -82,6 +96,15 @@ class LongTable:
             if renumber:
                 part.index = pd.RangeIndex(len(part))
             self.parts[own_name] = part
+
+
+def _unclear_order(name: str, series: Hashable, time: object) -> InputError:
+    where = "" if series == () else f" in the series {brief(series)}"
+    return InputError(
+        f"{name} has several rows at {time}{where}, and its rows are not in the order "
+        "of their times. So their order is unclear. Give each row a time of its own. "
+        "If the clocks were put back, write the times with their zones."
+    )
 
 
 def _series_of_rows(

@@ -197,7 +197,8 @@ class _Reader:
         """Return the data of each series, and whether its rows had to be sorted."""
         table = self._as_long_table(X)
         if table is not None:
-            long_table = LongTable(table, "X", self.by, self.time)
+            keep_index = self.keywords.get("unit") == "index"  # the truth refers to it
+            long_table = LongTable(table, "X", self.by, self.time, keep_index)
             return dict(long_table.parts), long_table.was_reordered
         if is_stacked(X):
             return unstacked(X), False

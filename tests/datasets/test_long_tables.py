@@ -157,3 +157,22 @@ def test_the_keys_are_found_whatever_their_case_and_spaces():
     series = from_panel(readings, LOG.rename(columns=str.title), **EVENTS)
     found = {one.name: one.y.edges.tolist() for one in series}
     assert found == {"P1": [2, 5], "P2": [], "P3": [0, 1]}
+
+
+def test_rows_of_one_time_keep_their_order_or_are_refused():
+    table = pd.DataFrame(
+        {"machine": list("aaaabb"), "time": [0, 1, 1, 2, 1, 0], "s": list("xxyyyx")}
+    )
+    first, second = from_panel(table.drop(columns="s"), table, **KEYS, label="s")
+    assert first.y.to_labels().tolist() == list("xxyy")
+    assert second.y.to_labels().tolist() == list("xy")
+    with pytest.raises(ValueError, match="several rows at 1 in the series 'a'"):
+        from_panel(table.drop(columns="s"), table[::-1], **KEYS, label="s")
+
+
+def test_an_index_that_the_truth_refers_to_is_kept():
+    readings = pd.DataFrame({"machine": "a", "flow": 0.0}, index=range(2, 8))
+    log = pd.DataFrame({"machine": ["a"], "start": [3], "end": [5]})
+    for unit, edges in ("index", [1, 3]), (None, [3, 5]):
+        [one] = from_panel(readings, log, by="machine", events=True, unit=unit)
+        assert one.y.edges.tolist() == edges
