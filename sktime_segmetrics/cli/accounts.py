@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sktime_segmetrics.cli.sheets import INDEX_TITLE
+from sktime_segmetrics.cli.sheets import INDEX_TITLE, ROLES
 from sktime_segmetrics.cli.sides import Key, Part, Side
 from sktime_segmetrics.cli.to_keywords import named_labels
 from sktime_segmetrics.convert.coordinates import as_coordinates, as_index
@@ -86,8 +86,7 @@ def _used_columns(part: Part, form: Form) -> list[str]:
     if sheet.holds_points:
         return [sheet.roles["start"]]
     roles = form.source.used or {}
-    order = "start", "end", "duration", "label"
-    return [str(roles[role]) for role in order if role in roles]
+    return [str(roles[role]) for role in ROLES if role in roles]
 
 
 def _on_placing(form: Points | Rows, reading: Reading, axis: Axis) -> list[str]:

@@ -112,7 +112,8 @@ def _length_question(truth: Part, form: Form, several: bool) -> InputError:
     # To end at the last true event would hide all false alarms after it.
     may_span_truth = not truth.sheet.options["events"]
     has_floats = isinstance(form, Rows) and form.floats
-    if several and may_span_truth:
+    offers_span_truth = may_span_truth and (several or has_floats)
+    if several and offers_span_truth:
         advice = (
             "Pass --span truth to score each series up to its truth's last end, or "
             "--series with the data. --length N and --span START END are for series of "
@@ -123,10 +124,10 @@ def _length_question(truth: Part, form: Form, several: bool) -> InputError:
             "Pass --length N for N samples, --span START END if there are no samples, "
             "or --series with the data."
         )
-        if has_floats and may_span_truth:
+        if offers_span_truth:
             advice += " If it ends where the truth does, pass --span truth."
     is_log = isinstance(form, Rows) and form.open_ended
-    if is_log and "--span truth" in advice:
+    if is_log and offers_span_truth:
         advice += " With --span truth, the last row only marks the end."
     return InputError(f"{truth.name} does not say how long the series is. {advice}")
 

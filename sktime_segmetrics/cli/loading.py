@@ -11,7 +11,7 @@ import pandas as pd
 from sktime_segmetrics.cli import text_doubts
 from sktime_segmetrics.cli.options import Options
 from sktime_segmetrics.cli.sheets import INDEX_TITLE, Sheet, column_number
-from sktime_segmetrics.cli.text import TextFile, value_of
+from sktime_segmetrics.cli.text import TextFile, has_fractions, value_of
 from sktime_segmetrics.errors import brief
 
 
@@ -278,14 +278,10 @@ def _settle_labels(sheet: Sheet, file: TextFile, header: bool) -> None:
     if title is None:
         return
     column = sheet.frame[title]
-    has_fractions = column.dtype.kind == "f" and bool((column % 1 > 0).any())
     if column.dtype.kind == "O":
-        typed = _typed_labels(column)
-        if typed is not column:
-            sheet.frame[title] = typed
-            has_fractions = any(isinstance(x, float) and x % 1 for x in typed.unique())
+        sheet.frame[title] = column = _typed_labels(column)
     # Fractions per sample are scores, and only rows can have them as labels.
-    if has_fractions and sheet.has_positions:
+    if sheet.has_positions and has_fractions(column):
         text_doubts.check_spellings(file, header, sheet.titles.index(title))
 
 

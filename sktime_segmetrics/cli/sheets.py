@@ -15,7 +15,7 @@ from sktime_segmetrics.inputs.parse import column_of_ends
 from sktime_segmetrics.inputs.parse_tables import LABEL_TITLES
 
 INDEX_TITLE = WRITTEN_INDEX.capitalize()
-_ROLES = "start", "end", "duration", "label"
+ROLES = "start", "end", "duration", "label"
 
 
 @dataclass(eq=False)
@@ -76,7 +76,7 @@ class Sheet:
     @property
     def is_positional(self) -> bool:
         """Whether its columns are taken for start, end and label by their order."""
-        named_by_number = any(str(self.options[role]).isdecimal() for role in _ROLES)
+        named_by_number = any(str(self.options[role]).isdecimal() for role in ROLES)
         return bool(self.no_header_text) and not named_by_number
 
     @property
@@ -135,7 +135,7 @@ class Sheet:
             return
 
         roles = self.roles
-        for role in _ROLES:
+        for role in ROLES:
             title = self.find(options[role])
             if title in titles:
                 options.use(role)

@@ -9,6 +9,7 @@ import pandas as pd
 from sktime_segmetrics.cli import table_doubts
 from sktime_segmetrics.cli.loading import Loaded
 from sktime_segmetrics.cli.sheets import Sheet
+from sktime_segmetrics.cli.text import has_fractions
 from sktime_segmetrics.cli.to_keywords import (
     STAND_IN_TITLE,
     columns_to_read,
@@ -199,7 +200,7 @@ def _threshold_for(loaded: Loaded) -> float | None:
     for sheet in filter(_holds_numbers, loaded.sheets):
         numbers = sheet.frame[sheet.label_title].dropna()
         if loaded.options.is_truth:
-            are_scores = bool((numbers % 1 > 0).any())
+            are_scores = has_fractions(numbers)
         else:
             is_mask = numbers.isin([0, 1]).all()
             stays_the_same = (numbers == (numbers >= threshold)).all()

@@ -37,6 +37,14 @@ def value_of(cell: str) -> Any:
     return _BOOLEANS.get(cell.lower(), cell)
 
 
+def has_fractions(column: "pd.Series[Any]") -> bool:
+    """Say whether a column has a number that is not whole, perhaps among words."""
+    if column.dtype.kind == "f":
+        return bool((column % 1 > 0).any())
+    cells = column.unique() if column.dtype == object else []
+    return any(isinstance(cell, float) and cell % 1 > 0 for cell in cells)
+
+
 def is_value(cell: str) -> bool:
     """Say whether a cell is a number, a time or a boolean, and so no word."""
     is_boolean = cell.lower() in _BOOLEANS
@@ -167,7 +175,7 @@ def _without_comments(text: str) -> tuple[str, int]:
 def _may_be_integers(column: "pd.Series[Any]") -> bool:
     if column.dtype.kind != "f" or not column.hasnans:
         return False
-    return bool(column.notna().any() and not (column % 1 > 0).any())
+    return bool(column.notna().any()) and not has_fractions(column)
 
 
 def _separator(text: str, given: str | None) -> str:

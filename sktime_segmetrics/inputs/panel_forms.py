@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sktime_segmetrics.inputs.forms import title_key
 from sktime_segmetrics.model.timeline import holds_times
 from sktime_segmetrics.model.values import check_numeric
 from sktime_segmetrics.numerics.arrays import Array
@@ -44,7 +45,7 @@ def _out_of_order(name: Hashable) -> ValueError:
 def is_table(panel: Any) -> bool:
     """Say whether a stacked panel has a row per event, and not per sample."""
     titles = panel.columns if isinstance(panel, pd.DataFrame) else [panel.name]
-    return bool({"ilocs", "start"} & {str(title).strip().lower() for title in titles})
+    return bool({"ilocs", "start"} & set(map(title_key, titles)))
 
 
 def as_rows(panel: Any) -> Array:

@@ -43,10 +43,8 @@ class WorkerPool:
         self._idle: queue.SimpleQueue[_Worker] = queue.SimpleQueue()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return WorkerPool, (
-            self.timeout,
-            self.variables,
-        )  # a copy has processes of its own
+        # A copy has processes of its own.
+        return WorkerPool, (self.timeout, self.variables)
 
     def run(
         self, task: Task, series: SharedSeries, cancelled: Callable[[], bool]

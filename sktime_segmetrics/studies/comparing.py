@@ -43,11 +43,12 @@ def compare_pairs(
     table = score_table(detectors, name, metric)
     scores = dict(zip(detectors, table.to_numpy().T, strict=True))
     folds = next(iter(detectors.values()))
-    if is_pooled(metric, folds):
-        pooled = {
-            key: Pooled(runs, name, metric).score for key, runs in detectors.items()
+    pooled = metric if is_pooled(metric, folds) else None
+    if pooled is not None:
+        totals = {
+            key: Pooled(runs, name, pooled).score for key, runs in detectors.items()
         }
-        order = sorted(detectors, key=lambda key: -sign * pooled[key])
+        order = sorted(detectors, key=lambda key: -sign * totals[key])
         order = [key for key in order if not is_excused(detectors[key], name)]
     else:
         order = list(in_rank_order(table, metric.greater_is_better).columns)
@@ -61,9 +62,9 @@ def compare_pairs(
         wins, losses = int((gains > 0).sum()), int((gains < 0).sum())
         ties = len(gains) - wins - losses
 
-        if is_pooled(metric, folds):
+        if pooled is not None:
             pair = detectors[first], detectors[second]
-            count_table, [own, other] = counts_by_series(name, metric, *pair)
+            count_table, [own, other] = counts_by_series(name, pooled, *pair)
             difference, p_value = swap_test(own, other, count_table.score)
         else:
             with np.errstate(invalid="ignore"):

@@ -184,10 +184,11 @@ class BenchmarkResult:
         """
         summaries = {name: self._summary(name) for name in self.metrics}
         board = pd.DataFrame({name: scores for name, (scores, _) in summaries.items()})
+        drawn = self._drawn_once
         for name, metric in self.metrics.items():
             board[f"{name}_rank"] = math.nan
             if not self.is_pooled(name):
-                table = score_table(self._drawn_once, name, metric)
+                table = score_table(drawn, name, metric)
                 board[f"{name}_rank"] = mean_ranks(table, metric.greater_is_better)
             # An infinite score is its own interval.
             scores, half = summaries[name]
