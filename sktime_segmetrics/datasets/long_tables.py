@@ -14,7 +14,7 @@ from sktime_segmetrics.convert.coordinates import as_coordinates, as_index
 from sktime_segmetrics.errors import InputError, brief
 from sktime_segmetrics.inputs.labels import tidied
 from sktime_segmetrics.model.timeline import holds_times
-from sktime_segmetrics.numerics.arrays import Array
+from sktime_segmetrics.numerics.arrays import Array, is_increasing
 
 
 class LongTable:
@@ -62,24 +62,25 @@ class LongTable:
         series, names = _series_of_rows(table, by, name)
         rest = table.drop(columns=keys) if keys else table
 
+        # One sort puts the rows of each series together, so that each part is a slice.
+        # That is much quicker than a groupby, which would copy each part.
         order = series.argsort(kind="stable")
         self.was_reordered = False
         if time is not None:
             rest = rest.set_axis(_time_index(table[time], name))
             ranks = _as_sortable(rest.index)
-            in_time = np.lexsort((ranks, series))
+            in_time = np.lexsort((ranks, series))  # by series, and then by time
             moved = in_time[in_time != order]
             self.was_reordered = len(moved) > 0
             # Rows of one time have only the order that they came in. That says nothing
             # in a series that had to be sorted.
-            is_tie = (np.diff(ranks[in_time]) == 0) & (np.diff(series[in_time]) == 0)
-            tied = in_time[1:][is_tie]
+            tied = _repeats(in_time, series, ranks)
             unclear = tied[np.isin(series[tied], series[moved])]
             if len(unclear):
                 row = unclear[0]
                 raise _unclear_order(name, names[series[row]], rest.index[row])
             order = in_time
-        if (order[1:] < order[:-1]).any():
+        if not is_increasing(order):
             rest = rest.take(order)
 
         # Row numbers of the whole table mean nothing within one series.
@@ -96,6 +97,14 @@ class LongTable:
             if renumber:
                 part.index = pd.RangeIndex(len(part))
             self.parts[own_name] = part
+
+
+def _repeats(order: Array, series: Array, times: Array) -> Array:
+    """Return the rows that have the series and the time of the row before them."""
+    rows, before = order[1:], order[:-1]
+    return np.asarray(
+        rows[(series[rows] == series[before]) & (times[rows] == times[before])]
+    )
 
 
 def _unclear_order(name: str, series: Hashable, time: object) -> InputError:
@@ -119,6 +128,7 @@ def _series_of_rows(
         column = tidied(as_column(table[title], name))
         if column.missing.any():
             raise InputError(f"{name} has a row with nothing under {title!r}.")
+        # Each pair of the earlier columns' number and this one's gets its own number.
         series = pd.factorize(series * len(column.names) + column.codes)[0]
         columns.append(column)
 

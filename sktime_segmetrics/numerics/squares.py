@@ -100,6 +100,7 @@ def bands_of(values: Matrix, grouping: Grouping) -> Iterator[Band]:
 def _sum_band(
     values: Matrix, grouping: Grouping, pivots: Array, along_columns: bool
 ) -> Band:
+    """Sum one band about these pivots. Those that are NaN are replaced in place."""
     width = pivots.shape[1]
     sums, squares = np.zeros(pivots.shape), np.zeros(width)
     sizes = grouping.sizes[:, None]
@@ -110,10 +111,14 @@ def _sum_band(
         tile = values.read(rows)
         centred = states.centred(tile, pivots)
         tile_squares = _dot(centred, centred)
+        # A missing or infinite value shows in the squares. So a tile without one, which
+        # is the usual case, needs no pass of its own to look for them.
         if not np.isfinite(tile_squares).all():
             values.check_finite(tile)
             if _replace_missing_pivots(pivots, tile, states):
                 centred = states.centred(tile, pivots)
+            # As a 0, a missing value adds to no sum. It also leaves its state's size,
+            # which from here on differs from column to column.
             missing = np.isnan(centred)
             np.copyto(centred, 0, where=missing)
             sizes = sizes - states.sums(missing)
@@ -122,6 +127,8 @@ def _sum_band(
         squares += tile_squares
 
     offsets = sums / np.maximum(sizes, 1)
+    # The squares about a mean are those about the pivot, less the sum times the offset.
+    # Rounding may take that a little below 0.
     within = np.maximum(squares - _dot(sums, offsets), 0)
     return Band(sizes, pivots, offsets, squares, within)
 

@@ -44,18 +44,26 @@ def swap_test(
     the two were alike, each series' rows could as well be swapped. The p-value is the
     share of the ways to swap them that give at least as large a difference.
     """
+    # To swap equal rows changes nothing, so those are added up once.
     differ = (first != second).any(axis=1)
-    shared, first, second = first[~differ].sum(axis=0), first[differ], second[differ]
+    shared = first[~differ].sum(axis=0)
+    first, second = first[differ], second[differ]
 
-    differences = []
+    def scores(own: Array, other: Array, swapped: Array) -> Array:
+        """Score one detector for each way, with the other's rows where it swaps."""
+        sums = shared + ((1 - swapped) @ own + swapped @ other)
+        return np.array([score(row) for row in sums])
+
+    blocks = []
     for swapped in _swaps(len(first)):
-        kept = 1 - swapped
-        sums = kept @ first + swapped @ second, swapped @ first + kept @ second
-        own, other = ([score(row) for row in shared + each] for each in sums)
-        differences.append(differences_of(np.array(own), np.array(other)))
-    sizes = np.abs(np.concatenate(differences))
-    as_large = sizes >= sizes[0] * (1 - 1e-9) - 10.0**-DIGITS
-    return float(differences[0][0]), float(as_large.mean())
+        pair = scores(first, second, swapped), scores(second, first, swapped)
+        blocks.append(differences_of(*pair))
+    differences = np.concatenate(blocks)
+
+    observed = differences[0]  # the first way swaps nothing
+    # A difference that falls short only by rounding counts as equally large.
+    least = abs(observed) * (1 - 1e-9) - 10.0**-DIGITS
+    return float(observed), float((np.abs(differences) >= least).mean())
 
 
 def _swaps(count: int) -> Iterator[Array]:
