@@ -1,4 +1,4 @@
-"""Six laws that hold for all inputs, each tried on many seeded ones."""
+"""The laws that hold for all inputs, each tried on many seeded ones."""
 
 import warnings
 from functools import cache, partial
@@ -12,6 +12,7 @@ from sklearn.model_selection import KFold, ShuffleSplit
 from sklearn.neighbors import KNeighborsClassifier
 from sktime.classification.base import BaseClassifier
 from sktime.classification.model_evaluation import evaluate
+from sktime.datatypes import convert_to
 from sktime.performance_metrics.detection import EventTPR, FalseAlarmRate
 
 from sktime_segmetrics import (
@@ -324,3 +325,33 @@ def test_a_fold_gets_the_value_of_its_own_rows_or_nan(rng):
             if not np.isnan(score):
                 assert score == pytest.approx(reference.r_squared(own_rows, labels))
     assert outcomes == {True, False}
+
+
+def test_a_panel_is_a_frame_with_a_row_for_each_series(rng):
+    forms, taken = ["numpy3D", "pd-multiindex", "df-list", "nested_univ"], set()
+    for _ in range(30):
+        count = rng.integers(4, 12)
+        array = rng.normal(size=(count, rng.integers(1, 4), rng.integers(2, 5)))
+        array[rng.random(array.shape) < pick(rng, 0, 0.1)] = np.nan
+        names, form = np.arange(count), pick(rng, *forms)
+        panel = convert_to(array, form)
+        if form in ("pd-multiindex", "nested_univ"):
+            names = pick(rng, names, rng.permutation(50)[:count], names.astype(str))
+            panel = panel.rename(index=dict(enumerate(names)), level=0)
+        frame = array.reshape(count, -1)
+        if isinstance(panel, pd.DataFrame):
+            frame = pd.DataFrame(frame, names)
+
+        true, pred = rng.integers(0, pick(rng, 2, 3), (2, count)) + pick(rng, 0, 1)
+        pred = pick(rng, pred, pd.Series(pred, names), pd.Series(pred, names[::-1]))
+        for cls in all_metrics():
+            if outcome(cls(), true, true, panel) is None:
+                continue
+            taken.add(cls.__name__)
+            by_count = (
+                cls(use_loc=False) if "use_loc" in cls.get_param_names() else cls()
+            )
+            expected = outcome(by_count, true, pred, frame)
+            found = outcome(cls(), true, pred, panel)
+            assert found == pytest.approx(expected, nan_ok=True), cls
+    assert len(taken) == 14  # those of states, of classes and without truth

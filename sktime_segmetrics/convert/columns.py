@@ -13,7 +13,7 @@ Column: TypeAlias = Array | ExtensionArray  # with one dimension
 SequenceLike: TypeAlias = "Sequence[Any] | Column | pd.Series[Any] | pd.Index[Any]"
 
 # polars has no index, so sktime keeps one in columns whose titles start with this.
-_SKTIME_INDEX = "__index__"
+SKTIME_INDEX = "__index__"
 _PLAIN = (int, list, np.ndarray, pd.Series, pd.Index, pd.DataFrame)
 
 
@@ -84,7 +84,7 @@ def as_pandas(data: Any, exact: bool = True) -> Any:
         return data
     converted = data.to_pandas(integer_object_nulls=exact)
     titles = getattr(converted, "columns", [])
-    levels = [title for title in titles if str(title).startswith(_SKTIME_INDEX)]
+    levels = [title for title in titles if str(title).startswith(SKTIME_INDEX)]
     return converted.set_index(levels) if levels else converted
 
 

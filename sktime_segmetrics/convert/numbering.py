@@ -109,7 +109,7 @@ def _by_lookup(labels: Array) -> tuple[Array, Array] | None:
     names: list[int] = []
 
     # A block with new labels is slow. So a short one comes first, to meet most of them.
-    for block in [slice(1000), *blocks(len(labels))]:
+    for block in [slice(10_000), *blocks(len(labels))]:
         whole = labels[block].astype(np.intp, copy=False)
         if labels.dtype.kind == "f" and (whole != labels[block]).any():
             return None

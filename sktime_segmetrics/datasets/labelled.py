@@ -15,9 +15,10 @@ class LabelledSeries:
     ----------
     name : hashable
         Its name in the results.
-    X : frame, Series, array, pd.Index or int
+    X : frame, Series, array, pd.Index, int or panel
         Its values. Its index or its length is enough if no detector and no metric
-        needs them. Side information for detectors can go in ``X.attrs``.
+        needs them. Side information for detectors can go in ``X.attrs``. A panel is
+        clustered: its truth and its predictions have one label for each of its series.
     y : segmentation, or mapping from annotator to segmentation, optional
         Its truth.
     """

@@ -20,13 +20,14 @@ from sktime_segmetrics.inputs.forms import (
     TruthLike,
     title_key,
 )
-from sktime_segmetrics.inputs.panel_forms import is_stacked, is_table, unstacked
+from sktime_segmetrics.inputs.panel_forms import is_table, unstacked
 from sktime_segmetrics.inputs.parse import parse
 from sktime_segmetrics.inputs.place_points import wrong_number_of_labels
 from sktime_segmetrics.inputs.public import as_events, as_segmentation
 from sktime_segmetrics.inputs.with_x import axis_of
 from sktime_segmetrics.inputs.without_x import axis_of_forms
 from sktime_segmetrics.model.axis import ContinuousAxis
+from sktime_segmetrics.model.panel import is_stacked
 from sktime_segmetrics.numerics.arrays import Array
 
 PanelLike: TypeAlias = "pd.DataFrame | pd.Series[Any] | Array | list[Any]"

@@ -9,7 +9,7 @@ import pandas as pd
 from sktime_segmetrics.inputs.arguments import read_arguments
 from sktime_segmetrics.inputs.comparable import check_classes
 from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike, View
-from sktime_segmetrics.inputs.with_x import SeriesLike
+from sktime_segmetrics.inputs.with_x import SeriesLike, series_or_panel
 from sktime_segmetrics.metrics.base import check_flag
 from sktime_segmetrics.metrics.classes import Marginals
 from sktime_segmetrics.model.overlay import Overlay
@@ -97,6 +97,7 @@ def _confusion(y_true: object, y_pred: object, X: object, use_loc: bool) -> "Con
     check_flag("use_loc", use_loc)
     if y_true is None:
         raise TypeError("The table compares with the truth, but y_true is None.")
+    X = series_or_panel(X)
     case = read_arguments(y_true, y_pred, X, View.NAMES).checked(View.NAMES)
     overlays = case.without_ignored().overlays(use_loc)
     for overlay in overlays:

@@ -1,28 +1,26 @@
 """Read all arguments of one call onto one axis."""
 
 from collections.abc import Hashable, Mapping
-from typing import Any
 
 from sktime_segmetrics.convert.columns import as_pandas
 from sktime_segmetrics.errors import InputError
 from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.inputs.doubts.alignment import indexes_differ_between_sides
-from sktime_segmetrics.inputs.forms import Form, Keywords, Labels, Points, Source, View
-from sktime_segmetrics.inputs.panel_forms import as_rows
+from sktime_segmetrics.inputs.forms import Form, Labels, Points, Source, View
 from sktime_segmetrics.inputs.parse import parse, points_or_labels
 from sktime_segmetrics.inputs.steps import read
-from sktime_segmetrics.inputs.with_x import axis_of, is_panel
+from sktime_segmetrics.inputs.with_x import axis_of
 from sktime_segmetrics.inputs.without_x import axis_of_forms, is_label_pair
-from sktime_segmetrics.model.segmentation import Segmentation
 
 
 def read_arguments(
     y_true: object, y_pred: object, X: object, view: View | None = None
 ) -> Case:
-    """Read the arguments of a call. A ``view`` spares the work for other metrics."""
+    """Read the arguments of a call. A ``view`` spares the work for other metrics.
+
+    A panel is refused, unless ``series_or_panel`` has made a ``Panel`` of it.
+    """
     X = as_pandas(X)
-    if y_true is None and is_panel(X):
-        return _clustering(y_pred, as_rows(X))
     axis = None if X is None else axis_of(X)
 
     named = annotators(y_true)
@@ -78,21 +76,3 @@ def annotators(y_true: object) -> dict[Hashable, tuple[str, object]]:
     for key, y in y_true.items():
         named[key] = "y_true" if key is None else f"y_true[{key!r}]", y
     return named
-
-
-def _clustering(y_pred: object, rows: Any) -> Case:
-    """Read one label per series of a panel."""
-    axis = axis_of(rows)
-    form = parse(y_pred, Source("y_pred"), axis)
-    if isinstance(form, Labels):  # beside a panel, they can be nothing else
-        declared = form.source._replace(keywords=Keywords(form="labels"))
-        form = form._replace(source=declared)
-    pred = read(form, axis, View.VALUES)
-    side = pred.segmentation
-    lacks_labels = isinstance(side, Segmentation) and not side.has_labels
-    if pred.kind == "points" or lacks_labels:
-        raise InputError(
-            f"X holds {axis.end} series, so y_pred needs one label for each. To score "
-            "the segments of each series, use benchmark, with datasets.from_panel."
-        )
-    return Case(truths={}, pred=pred, axis=axis, X=rows)

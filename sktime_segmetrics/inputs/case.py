@@ -16,6 +16,7 @@ from sktime_segmetrics.inputs.reading import Reading
 from sktime_segmetrics.model.axis import Axis, ClosedUpAxis
 from sktime_segmetrics.model.fit import Fit
 from sktime_segmetrics.model.overlay import EventOverlay, Overlay
+from sktime_segmetrics.model.panel import Panel
 from sktime_segmetrics.model.stretches import Stretches
 from sktime_segmetrics.model.values import Values, has_values
 
@@ -149,18 +150,23 @@ class Case:
     @cached_property
     def fit(self) -> Fit:
         """The sums of squares of ``X`` in the predicted states."""
-        return Fit.of(Values.of(self.X, self.kept), self.pred.as_segmentation())
+        return Fit.of(Values.of(self._rows, self.kept), self.pred.as_segmentation())
 
     @cached_property
     def kept_X(self) -> Any:
         """A copy of ``X`` without the deleted rows, for code that is not ours."""
-        if self.kept is None or self.X is None:
-            return self.X
-        if isinstance(self.X, pd.Interval):
+        X = self._rows
+        if self.kept is None or X is None:
+            return X
+        if isinstance(X, pd.Interval):
             return pd.Interval(
                 *as_index(np.array([self.axis.start, self.axis.end]), None)
             )
         if not isinstance(self.axis, ClosedUpAxis):
-            return self.kept.cut(self.X)
+            return self.kept.cut(X)
         index = self.axis.closed_index
-        return self.kept.cut(self.X).set_axis(index) if has_values(self.X) else index
+        return self.kept.cut(X).set_axis(index) if has_values(X) else index
+
+    @property
+    def _rows(self) -> Any:
+        return self.X.rows if isinstance(self.X, Panel) else self.X

@@ -94,7 +94,9 @@ def runs_of(labels: Column, name: str) -> Segmentation:
 def check_no_scores(runs: Segmentation, name: str) -> None:
     """Refuse fractions as labels per sample."""
     names: Any = runs.names
-    if names.dtype.kind not in "fO":
+    if names.dtype.kind == "f":  # only those that are not whole need a closer look
+        names = names[np.isinf(names) | (names != names.round())]
+    elif names.dtype != object:
         return
     for label in names.tolist():
         if isinstance(label, float | np.floating) and not label.is_integer():

@@ -43,6 +43,7 @@ from sktime_segmetrics.inputs.parse_tables import (
 from sktime_segmetrics.inputs.with_x import counts_from_zero
 from sktime_segmetrics.model.axis import Axis, SampleAxis
 from sktime_segmetrics.model.events import Events
+from sktime_segmetrics.model.panel import PanelAxis, is_stacked
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.numerics.arrays import Array
 
@@ -57,6 +58,8 @@ _NO_TITLE = re.compile(
 
 def parse(y: Any, source: Source, axis: Axis | None) -> Form:
     """Return the plain form of an argument. ``axis`` is that of ``X``, if any."""
+    if isinstance(axis, PanelAxis):
+        return _label_for_each_series(y, source, axis)
     if isinstance(y, (list, tuple, np.ndarray)):
         if _is_nested(y):
             return _pairs(y, source, axis)
@@ -80,6 +83,22 @@ def parse(y: Any, source: Source, axis: Axis | None) -> Form:
     if converted is not y:
         return parse(converted, source, axis)
     return _sequence(y, source, "plain", axis)
+
+
+def _label_for_each_series(y: Any, source: Source, axis: PanelAxis) -> Form:
+    """Parse what stands beside a panel, which can be nothing but labels."""
+    if is_stacked(y) and len(y) == axis.end:  # several levels name each series
+        y = y.set_axis(y.index.to_flat_index())
+    form = parse(y, source, SampleAxis(0, axis.end))
+    if isinstance(form, Labels) and source.keywords.form != "marks":
+        keywords = source.keywords._replace(form="labels")
+        return form._replace(source=form.source._replace(keywords=keywords))
+    if isinstance(y, Segmentation) and y.has_labels and y.span == axis.span:
+        return form
+    raise InputError(
+        f"X holds {axis.end} series, so {source.name} needs one label for each. To "
+        "score the segments of each series, use benchmark, with datasets.from_panel."
+    )
 
 
 def points_or_labels(column: Points, axis: Axis | None) -> Points | Labels:

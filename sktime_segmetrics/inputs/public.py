@@ -21,7 +21,7 @@ from sktime_segmetrics.inputs.keywords import check_fitting, checked
 from sktime_segmetrics.inputs.parse import parse
 from sktime_segmetrics.inputs.reading import Reading
 from sktime_segmetrics.inputs.steps import read
-from sktime_segmetrics.inputs.with_x import SeriesLike, axis_of
+from sktime_segmetrics.inputs.with_x import SeriesLike, axis_of, series_or_panel
 from sktime_segmetrics.inputs.without_x import axis_of_forms, length_needed, span_of
 from sktime_segmetrics.model.axis import Axis, OpenAxis
 from sktime_segmetrics.model.events import Events
@@ -114,7 +114,7 @@ def as_segmentation(
     )
     keywords = checked(keywords)
     with _answers_go_to("as_segmentation", keywords):
-        axis = None if X is None else axis_of(as_pandas(X))
+        axis = None if X is None else axis_of(series_or_panel(X))
         parsed = parse(y, Source("y", keywords), axis)
         axis = axis or axis_of_forms([parsed])
         if isinstance(axis, OpenAxis):

@@ -5,27 +5,62 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.convert.columns import SequenceLike, as_column
+from sktime_segmetrics.convert.columns import (
+    SKTIME_INDEX,
+    SequenceLike,
+    as_column,
+    as_pandas,
+)
 from sktime_segmetrics.convert.coordinates import (
     as_coordinates,
     check_length,
     check_same_kind,
     rounding_error,
 )
-from sktime_segmetrics.model.axis import Axis, ContinuousAxis, IndexedAxis, SampleAxis
+from sktime_segmetrics.model.axis import (
+    Axis,
+    ContinuousAxis,
+    IndexedAxis,
+    SampleAxis,
+)
+from sktime_segmetrics.model.panel import Panel, PanelAxis, is_panel
+from sktime_segmetrics.model.values import fits_floats
 from sktime_segmetrics.numerics.arrays import Array
 
 SeriesLike: TypeAlias = "pd.DataFrame | SequenceLike | int | pd.Interval[Any]"
 
 
+def series_or_panel(X: Any) -> Any:
+    """Return ``X`` for a call that takes a panel too, with a label for each series."""
+    if _is_polars_of_numbers(X):  # by way of one array is many times quicker
+        titles = pd.Index(X.columns, dtype="object")
+        return pd.DataFrame(X.to_numpy(), columns=titles, copy=False)
+    table = as_pandas(X)
+    return Panel(table) if is_panel(table) else table
+
+
+def _is_polars_of_numbers(X: Any) -> bool:
+    """Say whether this is a polars frame without an index, which floats can hold."""
+    if not type(X).__module__.startswith("polars.dataframe") or X.is_empty():
+        return False
+    if SKTIME_INDEX in "".join(X.columns):
+        return False
+    first_row = X.row(0)  # which mostly shows the types, and is quicker than `dtypes`
+    if set(map(type, first_row)) <= {int, float}:
+        return fits_floats(np.array(first_row, float))
+    return all(dtype.is_float() for dtype in X.dtypes)
+
+
 def axis_of(X: object) -> Axis:
     """Return the axis of a series, of its index, of its length or of a stretch."""
+    if isinstance(X, Panel):
+        return PanelAxis(check_length(len(X), "X"), X)
     if isinstance(X, (int, np.integer)):
         return SampleAxis(0, check_length(X, "X"))
     if isinstance(X, pd.Interval):
         return _stretch(X)
     index = X.index if isinstance(X, (pd.DataFrame, pd.Series)) else X
-    if is_panel(X):
+    if is_panel(X) or isinstance(X, pd.MultiIndex):
         raise ValueError(
             "X has a MultiIndex, three dimensions or series as its items, so it "
             "holds several series, and a score is for one. Use benchmark, with "
@@ -43,17 +78,6 @@ def axis_of(X: object) -> Axis:
         "X must be the series (a frame, Series or array), its pd.Index, its length as "
         f"an int, or a pd.Interval, but is of type {type(X).__name__}."
     )
-
-
-def is_panel(X: object) -> bool:
-    """Say whether ``X`` holds several series, in one of sktime's forms."""
-    if isinstance(X, (pd.DataFrame, pd.Series)) and isinstance(X.index, pd.MultiIndex):
-        return True
-    if isinstance(X, pd.DataFrame):  # in a nested frame, each cell holds a Series
-        return X.size > 0 and isinstance(X.iat[0, 0], pd.Series)
-    if isinstance(X, (list, tuple)) and X:
-        return isinstance(X[0], (pd.DataFrame, pd.Series)) or np.ndim(X[0]) > 1
-    return isinstance(X, pd.MultiIndex) or getattr(X, "ndim", 1) > 2
 
 
 def _stretch(X: "pd.Interval[Any]") -> ContinuousAxis:

@@ -1,6 +1,7 @@
 """Find the one axis of arguments that come without ``X``."""
 
 from datetime import tzinfo
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,11 +18,18 @@ from sktime_segmetrics.convert.coordinates import (
 )
 from sktime_segmetrics.errors import InputError, SeriesNeeded
 from sktime_segmetrics.inputs.forms import Declared, Form, Labels, Points, Rows
-from sktime_segmetrics.inputs.labels import could_be_points
+from sktime_segmetrics.inputs.labels import could_be_points, holds_stamps
 from sktime_segmetrics.inputs.place_points import with_advice_on_length
 from sktime_segmetrics.inputs.place_rows import bare_period
 from sktime_segmetrics.inputs.rulers import TIME_UNITS, Ruler, following_periods
-from sktime_segmetrics.model.axis import Axis, ContinuousAxis, OpenAxis, SampleAxis
+from sktime_segmetrics.inputs.with_x import counts_from_zero, has_numeric_index
+from sktime_segmetrics.model.axis import (
+    Axis,
+    ContinuousAxis,
+    IndexedAxis,
+    OpenAxis,
+    SampleAxis,
+)
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.numerics.arrays import Array
 
@@ -68,6 +76,8 @@ def axis_of_forms(forms: list[Form]) -> Axis:
         return SampleAxis(0, _sequence_length(forms[0]))
     spans = [span_of(form) for form in forms]
     known = [span for span in spans if span is not None]
+    if any(span.counts_samples for span in known):
+        return _axis_of_labels(forms, spans)
     axis = _common_axis(known) if known else OpenAxis()
     for form, span in zip(forms, spans, strict=True):
         if span is None:
@@ -124,43 +134,64 @@ def _span_of_rows(rows: Rows) -> Span | None:
     return Span(rows.source.name, ends, rows.tz) if ends[0] < ends[1] else None
 
 
+def _axis_of_labels(forms: list[Form], spans: list[Span | None]) -> Axis:
+    """Return the axis that a label per sample shows, on which the other forms lie."""
+    first, *others = [span for span in spans if span and span.counts_samples]
+    for other in others:
+        if other.ends[1] != first.ends[1]:
+            error = InputError(
+                f"{first.name} has {first.ends[1]} labels and {other.name} has "
+                f"{other.ends[1]}."
+            )
+            shorter = first if first.ends[1] < other.ends[1] else other
+            raise with_advice_on_length(error, shorter.row_index)
+
+    index = first.row_index
+    if index is not None and not counts_from_zero(index):
+        axis = IndexedAxis(index)
+        if any(map(partial(_may_refer_to_index, axis), forms, spans)):
+            return axis
+    return SampleAxis(*first.ends.tolist())
+
+
+def _may_refer_to_index(axis: IndexedAxis, form: Form, span: Span | None) -> bool:
+    """Say whether a form may hold values of the labels' index, and not positions."""
+    if isinstance(form, Labels):
+        return False
+    if isinstance(form, Points):
+        return holds_stamps(form.values)
+    places = form.starts if isinstance(form, Rows) else form.value.edges
+    if places.dtype.kind != "i":
+        return True
+    # Rows from the first to the last position show that they count samples.
+    spans_all = span is not None and span.ends[0] == 0 and span.ends[1] >= axis.end - 1
+    return isinstance(form, Rows) and has_numeric_index(axis) and not spans_all
+
+
 def _common_axis(spans: list[Span]) -> Axis:
-    # The span that the others are compared with comes first: an exact one, if any.
-    spans = sorted(spans, key=lambda span: not span.counts_samples)
+    """Return the axis of rows, which must all span the same stretch."""
     first = spans[0]
     for span in spans[1:]:
         check_same_kind(span.name, span.ends, span.tz, first.name, first.ends, first.tz)
-    ends = np.concatenate([span.ends for span in spans])
+    ends = np.array([span.ends for span in spans])
     if ends.dtype.kind == "f":
-        ends = merge_rounding(ends)
+        ends = merge_rounding(ends.ravel()).reshape(-1, 2)
 
-    for number, other in enumerate(spans[1:], 1):
-        start, end = ends[2 * number], ends[2 * number + 1]
-        # Beside labels, the last end of a table may name the last sample.
-        may_be_short = first.counts_samples and not other.counts_samples
-        names_last_sample = may_be_short and end == ends[1] - 1
-        same_end = end == ends[1] or names_last_sample
-        if start != ends[0] or not same_end:
-            raise _different_spans(first, other)
-    if ends.dtype.kind != "i" and not first.counts_samples:
-        return ContinuousAxis.between(ends[:2], first.tz)
+    for other, own_ends in zip(spans, ends, strict=True):
+        if (own_ends != ends[0]).any():
+            raise SeriesNeeded(
+                f"{first.name} spans {_shown(first)}, but "
+                f"{other.name} spans {_shown(other)}.",
+                in_python=_PASS_X,
+            )
+    if ends.dtype.kind != "i":
+        return ContinuousAxis.between(ends[0], first.tz)
     check_positions(first.ends, MAX_POSITION - 1, first.name)
     return SampleAxis(*first.ends.tolist())
 
 
-def _different_spans(first: Span, other: Span) -> InputError:
-    if first.counts_samples and other.counts_samples:
-        error = InputError(
-            f"{first.name} has {first.ends[1]} labels and {other.name} has "
-            f"{other.ends[1]}."
-        )
-        shorter = first if first.ends[1] < other.ends[1] else other
-        return with_advice_on_length(error, shorter.row_index)
-    return SeriesNeeded(
-        f"{first.name} spans {show_span(first.ends[0], first.ends[1], first.tz)}, but "
-        f"{other.name} spans {show_span(other.ends[0], other.ends[1], other.tz)}.",
-        in_python=_PASS_X,
-    )
+def _shown(span: Span) -> str:
+    return show_span(span.ends[0], span.ends[1], span.tz)
 
 
 def _check_fits(form: Form, axis: Axis) -> None:

@@ -13,6 +13,7 @@ from sktime_segmetrics.convert.columns import SequenceLike
 from sktime_segmetrics.errors import (
     LabelsError,
     MayBePointsError,
+    NotApplicableError,
     UndefinedError,
     UnknownLengthError,
 )
@@ -25,10 +26,11 @@ from sktime_segmetrics.inputs.fold_rows import (
 )
 from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike, View
 from sktime_segmetrics.inputs.labels import estimator_labels
-from sktime_segmetrics.inputs.with_x import SeriesLike
+from sktime_segmetrics.inputs.with_x import SeriesLike, series_or_panel
 from sktime_segmetrics.metrics.frames import FrameKind, sktime_frames
 from sktime_segmetrics.model.fit import Fit
 from sktime_segmetrics.model.overlay import EventOverlay, Overlay
+from sktime_segmetrics.model.panel import PanelAxis
 
 # What a metric's formula gets: an Overlay, an EventOverlay or a Fit. The default is for
 # annotations that mean any metric. Python's own TypeVar has defaults from 3.13 on.
@@ -310,6 +312,7 @@ def read_call(metric: BaseSegmentationMetric, y_true: Any, y_pred: Any, X: Any) 
         raise TypeError(f"{metric.name} needs the series. Pass it as X= in the call.")
     if not supervised:
         y_true = None
+    X = series_or_panel(X)
     # sktime's frames need each side both as a segmentation and as events.
     return read_arguments(y_true, y_pred, X, None if _takes_frames(metric) else view)
 
@@ -348,7 +351,19 @@ def seen_by(metric: BaseSegmentationMetric, case: Case) -> Case:
     view = view_of(metric)
     if view.supervised and not case.truths:
         raise TypeError(f"{metric.name} is missing the argument y_true.")
+    if isinstance(case.axis, PanelAxis) and _needs_order(metric, view):
+        raise NotApplicableError(
+            f"X holds several series, and {metric.name} needs an order, which they "
+            "lack. To score the segments of each series, use benchmark, with "
+            "datasets.from_panel."
+        )
     return case.checked(view).without_ignored()
+
+
+def _needs_order(metric: BaseSegmentationMetric, view: View) -> bool:
+    if view is View.EVENTS:  # a class metric of events only counts their samples
+        return not metric.compares_labels
+    return view in (View.SEGMENTS, View.BOUNDARIES)
 
 
 def _takes_frames(metric: BaseSegmentationMetric) -> bool:

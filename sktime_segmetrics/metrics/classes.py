@@ -1,6 +1,7 @@
 """Metrics that compare classes: labels that mean the same on both sides."""
 
 from collections.abc import Hashable
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -68,11 +69,9 @@ class _ClassMetric(CountingMetric[Overlay]):
 
         # On an index with repeats, a label may have no length on either side.
         present = (true + pred > 0).nonzero()[0]
-        counts: Counts = {}
-        for part, lengths in zip(_PARTS, (both, true, pred), strict=True):
-            for label, length in zip(labels[present], lengths[present], strict=True):
-                counts[part, label] = length
-        return counts
+        keys = product(_PARTS, labels[present].tolist())
+        lengths = np.array([both, true, pred])[:, present]
+        return dict(zip(keys, lengths.ravel().tolist(), strict=True))
 
     def _score_counts(self, counts: Counts) -> float:
         return float(self._formula(Marginals.of(counts)))

@@ -14,7 +14,7 @@ from sktime_segmetrics.inputs.arguments import annotators, read_arguments
 from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike, View
 from sktime_segmetrics.inputs.labels import estimator_labels
 from sktime_segmetrics.inputs.public import as_events
-from sktime_segmetrics.inputs.with_x import SeriesLike
+from sktime_segmetrics.inputs.with_x import SeriesLike, series_or_panel
 from sktime_segmetrics.metrics.base import (
     BaseEventMetric,
     BaseSegmentationMetric,
@@ -104,7 +104,7 @@ def score_all(
             metrics[metric.name] = metric
 
     view = View.EVENTS if of_events else View.SEGMENTS
-    case = read_arguments(y_true, y_pred, X, view)
+    case = read_arguments(y_true, y_pred, series_or_panel(X), view)
     scores, refusals = score_each(metrics, case, tolerate=NotApplicableError)
     if len(refusals) == len(scores):
         raise next(iter(refusals.values()))
@@ -119,9 +119,9 @@ def _score_named(
     scores = {}
     for name, metric in metrics.items():
         if metric.get_tag("requires_y_true"):
-            shared = shared or read_arguments(y_true, y_pred, X)
+            shared = shared or read_arguments(y_true, y_pred, series_or_panel(X))
             scores[name] = score_one(metric, shared)
-        else:  # it may bring its own X, and takes a panel or a fold
+        else:  # it may bring its own X, and takes a fold
             scores[name] = metric(y_true, y_pred, X)
     return pd.Series(scores)
 
@@ -182,5 +182,5 @@ class _Scorer:
         elif estimator.get_tag("task") == "anomaly_detection":
             y_pred = as_events(y_pred, X)
 
-        score = score_one(self.metric, read_arguments(y, y_pred, X))
+        score = score_one(self.metric, read_arguments(y, y_pred, series_or_panel(X)))
         return score if self.metric.greater_is_better else -score

@@ -9,7 +9,7 @@ from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.model.values import Values
 from sktime_segmetrics.numerics.arrays import Array
 from sktime_segmetrics.numerics.grouping import BySample, BySegment, Grouping
-from sktime_segmetrics.numerics.squares import bands_of, largest_size, mean_distances
+from sktime_segmetrics.numerics.squares import bands_of, extremes, mean_distances
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +38,7 @@ class Fit:
     between: Array
     n_values: Array
     n_states: Array
+    scale: float
     _values: Values
     _grouping: Grouping
 
@@ -45,22 +46,21 @@ class Fit:
     def of(values: Values, pred: Segmentation) -> "Fit":
         """Sum the squares of ``X`` in the states of ``pred``."""
         with np.errstate(over="ignore", invalid="ignore"):
-            fit = _fit(values, pred)
+            fit = _fit(values, pred, scale=1.0)
             if 1e-250 < fit.total.max() < 1e250:
                 return fit
 
-        # The squares may have overflowed or vanished, so look at the largest value.
-        peak = largest_size(values)
+        # The squares may have overflowed or vanished, so look at the largest value. A
+        # constant column has no squares, whatever its size, and becomes 0.
+        lowest, highest = extremes(values)
+        varies = lowest < highest
+        peak = np.maximum(-lowest, highest)[varies].max(initial=0)
         if peak == 0 or 1e-100 < peak < 1e100:
             return fit
         # Multiplying by a power of two brings it near 1, and rounds nothing.
         _, exponent = np.frexp(peak)
-        return _fit(replace(values, scale=2.0 ** min(-int(exponent), 1000)), pred)
-
-    @property
-    def scale(self) -> float:
-        """The factor by which ``X`` was multiplied."""
-        return self._values.scale
+        scale = 2.0 ** min(-int(exponent), 1000)
+        return _fit(replace(values, factors=scale * varies), pred, scale)
 
     @property
     def total(self) -> Array:
@@ -91,7 +91,7 @@ class Fit:
         return mean_distances(self._values, self._grouping)
 
 
-def _fit(values: Values, pred: Segmentation) -> Fit:
+def _fit(values: Values, pred: Segmentation, scale: float) -> Fit:
     grouping: Grouping
     if pred.has_short_runs:
         grouping = BySample(pred.sample_states(), pred.n_states)
@@ -102,15 +102,17 @@ def _fit(values: Values, pred: Segmentation) -> Fit:
     for band in bands_of(values, grouping):
         within.append(band.within)
         between.append(band.between)
-        shape = band.within.shape
-        n_values.append(np.broadcast_to(band.sizes.sum(axis=0), shape))
-        n_states.append(np.broadcast_to((band.sizes > 0).sum(axis=0), shape))
+        # If no value is missing, one column of sizes stands for all.
+        each_column = np.ones(len(band.within), np.intp)
+        n_values.append(each_column * band.sizes.sum(axis=0))
+        n_states.append(each_column * (band.sizes > 0).sum(axis=0))
     return Fit(
         pred=pred,
         within=np.concatenate(within),
         between=np.concatenate(between),
         n_values=np.concatenate(n_values),
         n_states=np.concatenate(n_states),
+        scale=scale,
         _values=values,
         _grouping=grouping,
     )

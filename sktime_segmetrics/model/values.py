@@ -1,21 +1,21 @@
 """The values of ``X``, read a part at a time."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics.convert.columns import Column, as_column, kind_of
+from sktime_segmetrics.convert.columns import Column, as_column
 from sktime_segmetrics.errors import MissingValuesError, NotApplicableError
 from sktime_segmetrics.model.stretches import Stretches
 from sktime_segmetrics.numerics.arrays import Array
 from sktime_segmetrics.numerics.grouping import lies_by_column
 
 _EXACT_AS_FLOAT = 2**52  # integers up to here, and their differences
-_CHEAP_TO_COPY = 2**17  # values
+_CHEAP_TO_COPY = 2**20  # values
 
 
 def has_values(X: object) -> bool:
@@ -23,20 +23,25 @@ def has_values(X: object) -> bool:
     return not (X is None or isinstance(X, (int, np.integer, pd.Index, pd.Interval)))
 
 
+def fits_floats(numbers: Array) -> bool:
+    """Say whether no number is missing, or so large that a float may round it."""
+    return bool(np.abs(numbers, dtype=float).max(initial=0) <= _EXACT_AS_FLOAT)
+
+
 @dataclass(eq=False)
 class Values:
-    """The numeric columns of a series, which are never copied whole.
+    """The numeric columns of a series. A large one is never copied whole.
 
     A column of huge integers comes shifted by a constant, which no metric sees.
     """
 
     table: pd.DataFrame | Array
-    titles: "pd.Index[Any]"
+    titles: "Sequence[Hashable] | pd.Index[Any]"
     kept: Stretches | None  # if there are any, only these rows are read
-    scale: float = 1.0  # a factor on all values
+    factors: Array | None = None  # if there are any, each column is multiplied by one
 
     @staticmethod
-    def of(X: object, kept: Stretches | None) -> "Values":
+    def of(X: object, kept: Stretches | None = None) -> "Values":
         """Return the values of a series, or refuse it."""
         if not has_values(X):
             raise MissingValuesError(
@@ -47,11 +52,8 @@ class Values:
         if not table.shape[1]:
             raise NotApplicableError("X has no columns, so there is nothing to score.")
         if isinstance(table, np.ndarray):
-            return Values(table, pd.RangeIndex(table.shape[1]), kept)
-        # The test on two columns spares that on a frame of thousands of arrays.
-        if _is_one_array(table.iloc[:, :2]) and _is_one_array(table):
-            return Values(table.to_numpy(), table.columns, kept)
-        return Values(table, table.columns, kept)
+            return Values(table, range(table.shape[1]), kept)
+        return Values(_as_array_if_cheap(table), table.columns, kept)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -66,10 +68,15 @@ class Values:
 
     def band(self, columns: slice) -> "Values":
         """Return some neighbouring columns."""
-        table, titles = self.table, self.titles[columns]
+        table = self.table
+        if columns.stop - columns.start >= table.shape[1]:
+            return self
         if isinstance(table, pd.DataFrame):
-            return replace(self, table=table.iloc[:, columns], titles=titles)
-        return replace(self, table=table[:, columns], titles=titles)
+            table = _as_array_if_cheap(table.iloc[:, columns])
+        else:
+            table = table[:, columns]
+        factors = None if self.factors is None else self.factors[columns]
+        return Values(table, self.titles[columns], self.kept, factors)
 
     def read(self, rows: slice | Array) -> Array:
         """Return some rows. They may be a view of ``X``."""
@@ -79,27 +86,21 @@ class Values:
             rows = self.kept.original(rows)
         parts = [_read(block[rows], origin) for block, origin in self._blocks]
         part = parts[0] if parts[0].ndim == 2 else np.array(parts, float).T
-        return part if self.scale == 1 else np.multiply(part, self.scale, dtype=float)
+        return part if self.factors is None else part * self.factors
 
     @cached_property
     def _blocks(self) -> list[tuple[Column, Array | None]]:
         """One array of all values or else each column, with what to count it from."""
-        table = self.table
-        blocks: list[Column] = []
-        if isinstance(table, np.ndarray):
-            blocks.append(table)
-        elif table.size <= _CHEAP_TO_COPY and _has_one_plain_dtype(table):
-            blocks.append(table.to_numpy())
-        else:
-            for title, series in table.items():
-                blocks.append(as_column(check_numeric(title, series), "X"))
-        return [(block, _origin(block)) for block in blocks]
+        if isinstance(self.table, np.ndarray):
+            return [(self.table, _origin(self.table))]
+        columns = [as_column(check_numeric(*item), "X") for item in self.table.items()]
+        return [(column, _origin(column)) for column in columns]
 
     def check_finite(self, part: Array) -> None:
         """Refuse rows with an infinite value."""
         infinite = np.isinf(part)
         if infinite.any():
-            title = self.titles.tolist()[infinite.any(axis=0).argmax()]
+            title = list(self.titles)[infinite.any(axis=0).argmax()]
             raise NotApplicableError(
                 f"Column {title!r} of X has an infinite value. Replace it with NaN to "
                 "have it skipped."
@@ -124,22 +125,27 @@ def _as_table(X: Any) -> pd.DataFrame | Array:
     return array.reshape(len(array), -1)
 
 
-def _has_one_plain_dtype(frame: pd.DataFrame) -> bool:
-    dtype, *others = set(frame.dtypes)
-    return not others and isinstance(dtype, np.dtype) and dtype.kind in "iufb"
-
-
-def _is_one_array(frame: pd.DataFrame) -> bool:
-    """Say whether ``to_numpy`` gives a frame's numbers without a copy."""
-    if not _has_one_plain_dtype(frame):
-        return False
-    # Whether it makes a copy shows on a single row.
-    return np.may_share_memory(frame.iloc[:1].to_numpy(), frame.iloc[:, 0].to_numpy())
+def _as_array_if_cheap(frame: pd.DataFrame) -> pd.DataFrame | Array:
+    """Return a frame as one array, unless that takes much memory or rounds a number."""
+    dtypes = set(frame.dtypes.to_numpy().tolist())
+    if not all(isinstance(each, np.dtype) and each.kind in "iufb" for each in dtypes):
+        return frame
+    if frame.size > _CHEAP_TO_COPY:
+        # Whether `to_numpy` makes a copy shows on a single row. The test on two columns
+        # spares that on a frame of thousands of arrays.
+        first_column = frame.iloc[:, 0].to_numpy()
+        for part in frame.iloc[:1, :2], frame:
+            if not np.may_share_memory(part.iloc[:1].to_numpy(), first_column):
+                return frame
+    if len(dtypes) == 1:
+        return frame.to_numpy()
+    array = frame.to_numpy(float)
+    return array if fits_floats(np.nan_to_num(array[:1])) else frame
 
 
 def check_numeric(title: Hashable, series: "pd.Series[Any]") -> "pd.Series[Any]":
     """Return a column of ``X`` with a numeric dtype, or refuse it."""
-    if series.dtype == object and kind_of(series.to_numpy()) == "numbers":
+    if series.dtype == object:  # as numbers or booleans beside a missing value may be
         series = series.convert_dtypes()
     if series.dtype.kind not in "iufb":
         raise NotApplicableError(
@@ -160,7 +166,7 @@ def _origin(block: Column) -> Array | None:
     first = np.asarray(block[row : row + 1])
     if first.dtype.kind not in "iu":  # all values are missing
         return None
-    return first if np.abs(first.astype(float)).max() > _EXACT_AS_FLOAT else None
+    return None if fits_floats(first) else first
 
 
 def _read(part: Column, origin: Array | None) -> Array:

@@ -9,12 +9,29 @@ from scipy.sparse import csc_array
 
 from sktime_segmetrics.numerics.arrays import Array, blocks, union
 
+_FEW_VALUES = 5000
 _FEW_RUNS = 4  # up to here, a call per run costs less than a copy of the table per row
 
 
 def lies_by_column(tile: Array) -> bool:
     """Say whether each column lies in one piece in memory, as a frame's mostly do."""
     return tile.strides[0] == tile.itemsize
+
+
+def _sums_by_state(rows: Array, states: Array, n_states: int) -> Array:
+    """Add up the rows of each state.
+
+    That is a product with a matrix that has a 1 for each row's state. The states
+    0, 1, 0 have the matrix [[1, 0, 1], [0, 1, 0]]. For a few values, it is quicker to
+    add each to its cell of the result than to make that matrix.
+    """
+    count, width = rows.shape
+    if rows.size > _FEW_VALUES:
+        content = np.ones(count), states, np.arange(count + 1)
+        return np.asarray(csc_array(content, shape=(n_states, count)) @ rows)
+    cells = states.astype(np.intp)[:, None] * width + np.arange(width)
+    sums = np.bincount(cells.ravel(), rows.ravel(), n_states * width)
+    return sums.reshape(n_states, width)
 
 
 class RowStates(NamedTuple):
@@ -36,14 +53,8 @@ class RowStates(NamedTuple):
         return np.asarray(np.subtract(tile, spread, out=spread))
 
     def sums(self, tile: Array) -> Array:
-        """Add up the rows of each state.
-
-        That is a product with a matrix that has a 1 for each row's state. The states
-        0, 1, 0 have the matrix [[1, 0, 1], [0, 1, 0]].
-        """
-        count = len(self.of_rows)
-        content = np.ones(count), self.of_rows, np.arange(count + 1)
-        return np.asarray(csc_array(content, shape=(self.n_states, count)) @ tile)
+        """Add up the rows of each state."""
+        return _sums_by_state(tile, self.of_rows, self.n_states)
 
 
 class RunStates(NamedTuple):
@@ -83,11 +94,7 @@ class RunStates(NamedTuple):
     def sums(self, tile: Array) -> Array:
         """Add up the rows of each state."""
         by_run = np.add.reduceat(tile, self.starts, axis=0)
-        # A sparse matrix would take longer to make than these few sums do.
-        width = tile.shape[1]
-        cells = self.of_runs.astype(np.intp)[:, None] * width + np.arange(width)
-        sums = np.bincount(cells.ravel(), by_run.ravel(), self.n_states * width)
-        return sums.reshape(self.n_states, width)
+        return _sums_by_state(by_run, self.of_runs, self.n_states)
 
 
 TileStates: TypeAlias = RowStates | RunStates

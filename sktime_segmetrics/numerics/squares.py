@@ -169,12 +169,13 @@ def mean_distances(values: Matrix, grouping: Grouping) -> Array:
     return np.asarray(sums / np.maximum(counts, 1))
 
 
-def largest_size(values: Matrix) -> float:
-    """Return the largest absolute value, and 0 if all are missing."""
+def extremes(values: Matrix) -> tuple[Array, Array]:
+    """Return each column's lowest and highest value, which are NaN if it has none."""
     n_rows, width = values.shape
-    height, largest = max(_TILE_VALUES // width, 1), 0.0
+    height = max(_TILE_VALUES // width, 1)
+    lowest = highest = np.full(width, np.nan)
     for start in range(0, n_rows, height):
         tile = values.read(slice(start, start + height))
-        sizes = np.abs(tile.astype(float))
-        largest = np.fmax.reduce(sizes, axis=None, initial=largest)
-    return largest
+        lowest = np.fmin(lowest, np.fmin.reduce(tile))
+        highest = np.fmax(highest, np.fmax.reduce(tile))
+    return lowest, highest

@@ -12,11 +12,13 @@ from sktime_segmetrics.convert.columns import as_pandas
 from sktime_segmetrics.errors import UndefinedError
 from sktime_segmetrics.inputs.arguments import annotators
 from sktime_segmetrics.inputs.case import Case
+from sktime_segmetrics.inputs.forms import Points, Source
 from sktime_segmetrics.inputs.reading import Reading
-from sktime_segmetrics.inputs.steps import read_object
+from sktime_segmetrics.inputs.steps import read, read_object
 from sktime_segmetrics.inputs.with_x import axis_of
 from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.model.events import Events
+from sktime_segmetrics.model.panel import Panel, is_panel
 from sktime_segmetrics.model.stretches import Stretches
 from sktime_segmetrics.model.values import has_values
 from sktime_segmetrics.numerics.arrays import Array
@@ -41,6 +43,11 @@ class Fold:
     number: int = 0
     train: Stretches | None = None
     test: Stretches | None = None
+
+    @property
+    def is_panel(self) -> bool:
+        """Whether it holds several series, each of which gets one label."""
+        return isinstance(self.X, Panel)
 
     @property
     def train_X(self) -> Any:
@@ -74,7 +81,8 @@ class Fold:
 
     @cached_property
     def _nothing_found(self) -> Reading:
-        return read_object([], self.axis, "y_pred")
+        no_points = Points(Source("y_pred"), "plain", self.axis.no_places())
+        return read(no_points, self.axis)
 
     @cached_property
     def is_all_ignored(self) -> bool:
@@ -120,15 +128,21 @@ class Fold:
 
 def make_folds(series: Hashable, X: Any, y: object, cv: Splitter | None) -> list[Fold]:
     """Check a series and its truth, and split them as ``cv`` says."""
-    X = as_pandas(X, exact=False)
+    table = as_pandas(X, exact=False)
+    X = Panel(X) if is_panel(table) else table
     axis = axis_of(X)
-    if has_values(X) and not isinstance(X, (pd.DataFrame, pd.Series)):
+    if has_values(X) and not isinstance(X, (pd.DataFrame, pd.Series, Panel)):
         X = np.asanyarray(X)
     truths = {}
     for annotator, (name, truth) in annotators(y).items():
         truths[annotator] = read_object(truth, axis, name)
     if cv is None:
         return [Fold(series, X, truths)]
+    if isinstance(X, Panel):
+        raise ValueError(
+            "cv splits a series in time, and X holds several series, which have no "
+            "order. Leave out cv or, to segment each series, use datasets.from_panel."
+        )
     if isinstance(cv, (str, type)) or not hasattr(cv, "split"):
         raise TypeError(f"cv must be an sktime splitter, but is {cv!r}.")
     index = pd.RangeIndex(axis.samples) if axis.index is None else axis.index

@@ -2,6 +2,7 @@
 
 import math
 import os
+import pickle
 from collections.abc import Callable
 from contextlib import chdir
 from pathlib import Path
@@ -20,6 +21,7 @@ from sktime_segmetrics.inputs.reading import Reading
 from sktime_segmetrics.inputs.steps import read_object
 from sktime_segmetrics.metrics.frames import points_frame, samples_frame, segments_frame
 from sktime_segmetrics.model.events import Events
+from sktime_segmetrics.model.panel import Panel
 from sktime_segmetrics.runs.folds import Fold, Truths
 
 
@@ -131,6 +133,8 @@ def _fitted(detector: Any, fold: Fold) -> tuple[float, Callable[[Any], Any]]:
 
 def _data_for(detector: Detector, X: Any) -> Any:
     """Return a copy of the data. Other libraries' estimators want rows by columns."""
+    if isinstance(X, Panel):  # its `copy` would not reach the series inside it
+        return pickle.loads(pickle.dumps(X.data, protocol=4))
     if X.ndim == 1 and is_foreign_estimator(detector):
         X = X.to_frame() if isinstance(X, pd.Series) else X[:, None]
     return X.copy()
@@ -182,7 +186,7 @@ def _refuse_pyod(detector: BaseDetector) -> None:
         )
 
 
-def check_detector(detector: object, name: str, with_folds: bool) -> None:
+def check_detector(detector: object, name: str, folds: list[Fold]) -> None:
     """Refuse what is neither a detector nor a function of ``X``."""
     is_estimator = isinstance(detector, BaseDetector) or is_foreign_estimator(detector)
     is_usable = is_estimator or callable(detector)
@@ -192,7 +196,12 @@ def check_detector(detector: object, name: str, with_folds: bool) -> None:
             "fit_predict or with fit and predict, or a function from X to a "
             f"segmentation. It is {detector!r}."
         )
-    if getattr(detector, "tuned_on_truth_", False) and not with_folds:
+    if isinstance(detector, BaseDetector) and any(fold.is_panel for fold in folds):
+        raise ValueError(
+            f"{name} segments one series, and X holds several. Split them with "
+            "datasets.from_panel, and use benchmark."
+        )
+    if getattr(detector, "tuned_on_truth_", False) and folds[0].test is None:
         raise ValueError(
             f"{name} is a search that was tuned on a truth. A run fits it anew, "
             "without one, and would choose other parameters. Pass its "

@@ -12,7 +12,7 @@ from sktime_segmetrics.errors import LabelsError
 from sktime_segmetrics.explaining.chance import random_alarms, random_edges
 from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.inputs.forms import View
-from sktime_segmetrics.inputs.steps import read_object
+from sktime_segmetrics.inputs.steps import of_value, read_object
 from sktime_segmetrics.metrics.base import score_each, view_of
 from sktime_segmetrics.metrics.scoring import Metrics
 from sktime_segmetrics.model.axis import ContinuousAxis
@@ -25,6 +25,7 @@ from sktime_segmetrics.runs.running import Prediction
 from sktime_segmetrics.studies.entries import Entry, ScoredRun
 
 _DRAWS = 100
+_FOR_PANELS = ["no change", "annotators", "always on"]
 
 
 class Baseline(NamedTuple):
@@ -39,7 +40,7 @@ class Baseline(NamedTuple):
 
 def _with_events(fold: Fold, starts: Array, ends: Array) -> Case:
     events = Events(starts, ends, span=fold.axis.span, tz=fold.axis.tz)
-    return fold.case(read_object(events, fold.axis, "y_pred"))
+    return fold.case(of_value(events, fold.axis))
 
 
 def _with_cuts(fold: Fold, points: Array) -> Case:
@@ -131,6 +132,11 @@ def choose_baselines(
         if len(fewest.truths) < needed:
             what = "a truth" if needed == 1 else "two or more annotators"
             raise ValueError(f"{fewest.where}the baseline {name!r} needs {what}.")
+        if name not in _FOR_PANELS and any(fold.is_panel for fold in folds):
+            raise ValueError(
+                f"The baseline {name!r} needs an order, which the series of a panel "
+                f"lack. For a panel, baseline takes {_FOR_PANELS}."
+            )
         chosen[name] = BASELINES[name]
     return chosen
 

@@ -10,10 +10,11 @@ from sktime.exceptions import FitFailedWarning
 
 from sktime_segmetrics.datasets.labelled import LabelledSeries
 from sktime_segmetrics.errors import in_series
-from sktime_segmetrics.inputs.panel_forms import is_stacked, is_table, unstacked
+from sktime_segmetrics.inputs.panel_forms import is_table, unstacked
 from sktime_segmetrics.inputs.with_x import axis_of
 from sktime_segmetrics.metrics.base import view_of
 from sktime_segmetrics.metrics.scoring import Metrics, Scoring
+from sktime_segmetrics.model.panel import is_stacked
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.runs.backends import Backend
 from sktime_segmetrics.runs.folds import Fold, Splitter, make_folds
@@ -205,7 +206,6 @@ def _runners(
     detectors: Mapping[Hashable, DetectorLike], folds: list[Fold]
 ) -> tuple[dict[Hashable, Any], dict[Hashable, dict[GridPoint, Params]]]:
     """Return all that has to run, with a ``Tuned``'s candidates in place of it."""
-    with_folds = folds[0].test is not None
     runners: dict[Hashable, Any] = {}
     grids: dict[Hashable, dict[GridPoint, Params]] = {}
     for name, detector in detectors.items():
@@ -213,14 +213,14 @@ def _runners(
         if isinstance(detector, Mapping):
             continue
         if not isinstance(detector, Tuned):
-            check_detector(detector, what, with_folds)
+            check_detector(detector, what, folds)
             runners[name] = detector
             continue
-        check_detector(detector.detector, what, with_folds)
+        check_detector(detector.detector, what, folds)
         if detector.select == "leave-one-out" and len(by_series(folds)) < 2:
             raise ValueError(
                 f"{what} is tuned on the other series, and there are none. For one "
-                "series, use DetectorGridSearch."
+                "series, use DetectorGridSearch, or Tuned with 'oracle'."
             )
         grids[name] = {}
         configured = settings(detector.detector, detector.param_grid)

@@ -37,14 +37,16 @@ def evaluate(
         ``fit_predict``, or ``fit`` and ``predict``, and never gets a truth. A function
         takes ``X`` and returns a segmentation.
     X : frame, Series or array
-        The series.
+        The series. It may also be a panel, if the detector gives one label for each of
+        its series, as sktime's clusterers do.
     y : segmentation, or mapping from annotator to segmentation, optional
         The truth.
     scoring : metric, list of metrics, or mapping from name to metric, optional
         The default is ``Covering``, ``BoundaryF1``, ``AdjustedRandIndex``,
         ``RandIndex`` and ``RSquaredIndex``, as far as they apply to the series. If
         ``y`` is :class:`Events`, it is ``EventF1``, ``EventRecall``, ``FalseAlarms``
-        and ``AffiliationF1``. Without ``y`` it is ``BIC`` and ``RSquaredIndex``.
+        and ``AffiliationF1``. Without ``y`` it is ``BIC`` and ``RSquaredIndex``, and
+        for a panel only the second.
 
         You may also pass sktime's detection metrics, or a function
         ``(y_true, y_pred, X)`` of two segmentations. In a list, a second ``RandIndex``
@@ -74,10 +76,10 @@ def evaluate(
        test_Covering  fit_time  pred_time
     0       0.816667       0.0   ...
     """
-    check_detector(detector, "detector", with_folds=cv is not None)
     if error_score != "raise" and not isinstance(error_score, Real):
         raise ValueError(f"error_score must be 'raise' or a number: {error_score!r}.")
     folds = make_folds(None, X, y, cv)
+    check_detector(detector, "detector", folds)
     metrics = choose_metrics(scoring, folds)
     if isinstance(detector, BaseDetector):
         # A missing cv is the caller's mistake, which error_score must not hide.

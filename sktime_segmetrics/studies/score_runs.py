@@ -36,6 +36,8 @@ from sktime_segmetrics.studies.entries import ScoredRun
 def default_metrics(folds: list[Fold]) -> Metrics:
     """Return the metrics that suit the kind of truth, the most telling first."""
     kinds = {true.kind for fold in folds for true in fold.truths.values()}
+    if not kinds and any(fold.is_panel for fold in folds):
+        return named_metrics(RSquaredIndex())
     if not kinds:
         return named_metrics([BIC(), RSquaredIndex()])
     if kinds == {"events"}:

@@ -8,9 +8,9 @@ import pandas as pd
 from sktime.detection.base import BaseDetector
 
 from sktime_segmetrics.convert.columns import as_pandas
-from sktime_segmetrics.inputs.with_x import is_panel
 from sktime_segmetrics.metrics.scoring import Metrics, Scoring, named_metrics
 from sktime_segmetrics.metrics.unsupervised import BIC
+from sktime_segmetrics.model.panel import is_panel
 from sktime_segmetrics.runs.backends import Backend
 from sktime_segmetrics.runs.folds import Splitter, make_folds
 from sktime_segmetrics.runs.predicting import predict_all

@@ -13,6 +13,8 @@ GROUPS = [
     labels.annotators,
     metrics.values,
     seeds.r_squared_grid,
+    seeds.small_data,
+    seeds.fold,
     seeds.panel,
     seeds.text_labels,
     metrics.scaling,

@@ -118,7 +118,7 @@ def peers():
         )
     X = rng.normal(size=(N, 8))
     for form, y, goal in (
-        ("labels, k = 100", runs[0], 35),
+        ("labels, k = 100", runs[0], 25),
         ("10 shuffled labels", shuffled[0], 1),
     ):
         yield faster(

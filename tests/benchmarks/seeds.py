@@ -1,18 +1,30 @@
 """``RSquaredIndex`` on every shape of data, and ``RandIndex`` with text as labels."""
 
+import io
 import math
 from functools import partial
 
 import numpy as np
 import pandas as pd
+import polars as pl
 from sklearn.metrics import calinski_harabasz_score
+from sktime.datatypes import convert_to
 
 from sktime_segmetrics import RandIndex, RSquaredIndex
-from tests.benchmarks.timing import Row, peak_bytes, seconds, within
+from tests.benchmarks.timing import Row, faster, peak_bytes, seconds, within
 from tests.forms import random_points
 
 VALUES = 5_000_000
 rng = np.random.default_rng(0)
+# The quickest plain way to a row for each series. The order in a row does not matter.
+PANEL_AS_ARRAY = {
+    "numpy3D": lambda X, count: X.reshape(count, -1),
+    "pd-multiindex": lambda X, count: X.to_numpy().reshape(count, -1),
+    "df-list": lambda X, count: np.array([x.to_numpy() for x in X]).reshape(count, -1),
+    "nested_univ": lambda X, count: np.array(
+        [cell.to_numpy() for cell in X.to_numpy().ravel()]
+    ).reshape(count, -1),
+}
 
 
 def by_scikit_learn(X, labels, states):
@@ -64,6 +76,54 @@ def _cell(work, X, labels, states):
     result = f"{theirs / time:.1f}x as fast, memory {share:.0%} of `X`"
     met = theirs / time >= floor and (columns == 1 or share < 0.5)
     return Row(work, name, time, theirs, result, f"at least {floor}x, under 50%", met)
+
+
+def small_data():
+    """Time R² on the containers that most data comes in, each against its plain way."""
+    for count, columns, length in (
+        (40, 1, 24),
+        (200, 1, 250),
+        (300, 6, 100),
+        (3000, 1, 150),
+    ):
+        array = rng.normal(size=(count, columns, length))
+        for form, as_array in PANEL_AS_ARRAY.items():
+            shape = f"{count:,} series of {length} by {columns}"
+            X = convert_to(array, form)
+            yield _small_cell(f"{shape}, {form}", X, partial(as_array, X, count), count)
+
+    for count, columns in (100, 3), (1000, 20), (10_000, 10), (300, 300), (300, 3000):
+        frame = pd.DataFrame(rng.normal(size=(count, columns))).add_prefix("column ")
+        text = frame.to_csv(index=False).encode()
+        for form, library in ("`read_csv`", pd), ("polars", pl):
+            X = library.read_csv(io.BytesIO(text))
+            yield _small_cell(f"{count:,} by {columns:,}, {form}", X, X.to_numpy, count)
+
+
+def _small_cell(work, X, as_array, count):
+    labels = rng.integers(0, 4, count)
+    return faster(
+        f"`RSquaredIndex`, {work}",
+        "an array, and scikit-learn",
+        partial(RSquaredIndex(), labels, X=X),
+        lambda: by_scikit_learn(as_array(), labels, 4),
+        at_least=1,
+    )
+
+
+def fold():
+    X, y = (
+        convert_to(rng.normal(size=(1000, 1, 150)), "nested_univ"),
+        np.arange(1000) % 3,
+    )
+    true, labels = pd.DataFrame(y)[::10], rng.integers(0, 4, 100)
+    yield within(
+        "`RSquaredIndex`, a fold of 100 of 1,000 nested series",
+        "a call on those 100",
+        partial(RSquaredIndex(X=X, y=y), true, labels),
+        partial(RSquaredIndex(), labels, X=X[::10]),
+        3,
+    )
 
 
 def panel():

@@ -176,3 +176,25 @@ def test_an_ignored_segment_stays_ignored_when_the_others_are_renumbered():
     true = Segmentation([0.2, 0.4, 3.0, 6.0, 10.0]).replaced(ignore=frozenset([2]))
     on_samples = as_segmentation(true, pd.Index(np.arange(1.0, 10.0)))
     assert on_samples.ignored.pairs() == [[2, 5]]
+
+
+def test_labels_show_the_length_for_a_table():
+    labels = [0, 0, 0, 1, 1, 1, 0, 0, 0]
+    table = pd.DataFrame({"start": [3], "end": [6]})
+    assert RandIndex()(labels, table) == RandIndex()(table, labels) == 1
+    with pytest.raises(ValueError, match="beyond"):
+        RandIndex()(labels, table + 5)
+    # On this index, 3 and 6 may also be its values.
+    with pytest.raises(ValueError, match="more than one unit"):
+        RandIndex()(pd.Series(labels, range(1, 10)), table)
+
+
+def test_labels_lend_their_index_only_to_times():
+    days = pd.bdate_range("2024-01-01", periods=10)
+    labels = pd.Series([0] * 5 + [1] * 5, days)
+    table = pd.DataFrame({"start": days[[0, 4]], "end": days[[4, 9]]})
+    # With the index, a Friday lasts three days.
+    for dates in table, days[[4]], ["2024-01-05"]:
+        assert RandIndex()(labels, dates) == pytest.approx(0.625)
+    for positions in [4], pd.DataFrame({"start": [0, 4], "end": [4, 10]}):
+        assert RandIndex()(labels, positions) == pytest.approx(0.82)

@@ -72,7 +72,7 @@ HOLDS_ALL = RSquaredIndex(X=PANEL, y=Y)
     [
         (PART_X, PART_Y, HOLDS_ALL, CV, "from other data"),
         (PANEL, Y, HOLDS_ALL, ShuffleSplit(3, random_state=0), "not in the order"),
-        (PANEL, pd.Series(Y, range(100, 142)), HOLDS_ALL, CV, "exactly once"),
+        (PANEL, pd.Series(Y, range(100, 142)), HOLDS_ALL, CV, "from other data"),
         (PANEL, Y, RSquaredIndex(X=PART_X, y=Y), CV, "has 31 rows"),
         (PANEL, Y, RSquaredIndex(X=PANEL * np.inf, y=Y), CV, "infinite"),
         (PANEL, Y, RSquaredIndex(X=PANEL), CV, r"RSquaredIndex\(X=X, y=y\)"),
@@ -152,10 +152,33 @@ def test_the_index_of_the_truth_names_the_rows(index, fold, rows):
     assert score_all(y.loc[fold], LABELS, scoring=metric).item() == expected
 
 
-def test_a_row_that_is_twice_in_the_index_is_not_guessed():
-    y = pd.Series(list("xyxyxy"), [0, 1, 2, 0, 1, 2])
-    with pytest.warns(UndefinedMetricWarning, match="exactly once"):
+def test_a_fold_that_fits_two_sets_of_rows_is_not_guessed():
+    y = pd.Series(list("xyxyxy"), [2, 3, 4, 5, 0, 1])
+    with pytest.warns(UndefinedMetricWarning, match="two sets of rows"):
         assert np.isnan(RSquaredIndex(X=VALUES, y=y)(y[:4], LABELS))
+
+
+def test_a_row_that_is_twice_in_the_index_is_not_guessed():
+    y = pd.Series(list("xyyxyx"), [0, 1, 2, 0, 1, 2])
+    with pytest.warns(UndefinedMetricWarning, match="from other data"):
+        assert np.isnan(RSquaredIndex(X=VALUES, y=y)(y[2:], LABELS))
+
+
+@pytest.mark.parametrize("form", ["numpy3D", "nested_univ"])
+def test_a_grid_search_takes_labels_in_pandas(form):
+    X, _, y, _ = train_test_split(convert_to(PANEL, form), pd.Series(Y), random_state=0)
+    metric = RSquaredIndex(X=X, y=y)
+    search = TSCGridSearchCV(CLASSIFIER, {"estimator__n_neighbors": [3]}, metric, cv=CV)
+    results = search.fit(X, y).cv_results_
+    folds = [results[f"split{i}_test_score"][0] for i in range(3)]
+    assert folds == by_hand(PANEL[y.index], y.to_numpy())["RSquaredIndex"]
+
+
+def test_a_fold_reads_only_its_own_series():
+    X = [pd.Series(each) for each in PANEL[:6, 0]] + [pd.Series(["not a number"])]
+    y = pd.Series(list("xyxyxyx"))
+    expected = reference.r_squared(PANEL[1:5, 0], LABELS)
+    assert RSquaredIndex(X=X, y=y)(y[1:5], LABELS) == pytest.approx(expected)
 
 
 def test_labels_for_all_rows_keep_their_meaning():

@@ -3,6 +3,7 @@ import tracemalloc
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 import ruptures
 from sklearn.cluster import KMeans
@@ -59,6 +60,14 @@ def chunked(request, monkeypatch):
         (pd.Series([1, None, 3, 7, 9], dtype="Float32"), [0, 0, 2, 1, 1], 19 / 20),
         (pd.DataFrame({"a": FOUR, "b": np.nan, "c": True}), [0, 0, 1, 1], 9 / 10),
         (pd.Series(FOUR, list("dcba")), [0, 0, 1, 1], 9 / 10),
+        (np.column_stack((np.ones(4), FOUR * 1e-170)), [0, 0, 1, 1], 9 / 10),
+        (np.column_stack((np.full(4, 1e300), FOUR * 1e-170)), [0, 0, 1, 1], 9 / 10),
+        (pd.DataFrame({"a": FOUR + 2**62, "b": 0.5}), [0, 0, 1, 1], 9 / 10),
+        (pl.DataFrame({"a": FOUR + 2**62, "b": 0.5}), [0, 0, 1, 1], 9 / 10),
+        (pl.DataFrame({"a": [None, 1.0, 3, 7, 9], "b": 5}), [0, 0, 0, 1, 1], 9 / 10),
+        # The values 1 | 0, 1 have 1/2 of their 2/3 within the states.
+        (pd.DataFrame({"a": [True, None, False, True]}), [0, 0, 1, 1], 1 / 4),
+        (pl.DataFrame({"a": [True, None, False, True]}), [0, 0, 1, 1], 1 / 4),
         ([0.1] * 7, [0, 0, 1, 1, 1, 2, 0], 0),
     ],
 )
@@ -254,6 +263,12 @@ def test_bic_of_tiny_values():
 def test_a_bad_column_is_named(column):
     with pytest.raises(ValueError, match="'speed'"):
         RSquaredIndex()([2], X=pd.DataFrame({"fine": FOUR, "speed": column}))
+
+
+def test_dates_in_polars_are_no_numbers():
+    X = pl.DataFrame({"fine": FOUR / 2, "day": pd.date_range("2024", periods=4)})
+    with pytest.raises(ValueError, match="'day'"):
+        RSquaredIndex()([2], X=X)
 
 
 def test_davies_bouldin_limit():
