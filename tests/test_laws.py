@@ -6,16 +6,25 @@ from functools import cache, partial
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.base import clone
 from sklearn.cluster import KMeans
+from sklearn.covariance import EllipticEnvelope
 from sklearn.exceptions import UndefinedMetricWarning
-from sklearn.model_selection import KFold, ShuffleSplit
+from sklearn.frozen import FrozenEstimator
+from sklearn.mixture import GaussianMixture
+from sklearn.model_selection import GridSearchCV, KFold, ShuffleSplit
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from sktime.classification.base import BaseClassifier
 from sktime.classification.model_evaluation import evaluate
 from sktime.datatypes import convert_to
+from sktime.detection.dummy import DummyRegularAnomalies
 from sktime.performance_metrics.detection import EventTPR, FalseAlarmRate
 
+import sktime_segmetrics
 from sktime_segmetrics import (
+    BIC,
     Accuracy,
     BaseEventMetric,
     BoundaryF1,
@@ -30,6 +39,7 @@ from sktime_segmetrics import (
     Tuned,
     all_metrics,
     as_events,
+    as_scorer,
     as_segmentation,
     benchmark,
     load_predictions,
@@ -37,8 +47,10 @@ from sktime_segmetrics import (
 from sktime_segmetrics.cli.main import main
 from sktime_segmetrics.datasets import from_panel, split_predictions
 from tests import reference
+from tests.detectors import Fixed
 from tests.forms import random_points
 from tests.inputs.generated import generated
+from tests.studies.test_estimators import Gives, LikePyOD
 
 pytestmark = pytest.mark.filterwarnings(
     "ignore::sklearn.exceptions.UndefinedMetricWarning"
@@ -355,3 +367,43 @@ def test_a_panel_is_a_frame_with_a_row_for_each_series(rng):
             found = outcome(cls(), true, pred, panel)
             assert found == pytest.approx(expected, nan_ok=True), cls
     assert len(taken) == 14  # those of states, of classes and without truth
+
+
+def test_a_scorer_gives_what_evaluate_gives(rng):
+    metrics = [cls() for cls in all_metrics()] + [EventF1(after="2h")]
+    scored = 0
+    for _ in range(150):
+        mask = rng.permutation([0, 0, 0, 0, 1, 1]).repeat(5)
+        index = pick(rng, None, pd.date_range("2024", periods=30, freq="h"))
+        X = pd.DataFrame(rng.normal(3 * mask), index)
+        y = pick(rng, mask, mask, as_events(mask), random_points(rng, 30, 2))
+        estimator = pick(
+            rng,
+            Fixed(random_points(rng, 30, 2)),
+            DummyRegularAnomalies(7),
+            EllipticEnvelope(contamination=0.3, random_state=0),
+            LikePyOD(np.roll(mask, 2)),
+            KMeans(2, n_init=1, random_state=0),
+            GaussianMixture(2, random_state=0),
+            Gives(random_points(rng, 30, 3)),
+        )
+        if not isinstance(estimator, Fixed | DummyRegularAnomalies):
+            whole = [(np.arange(30), np.arange(30))]
+            estimator = pick(
+                rng,
+                estimator,
+                make_pipeline(StandardScaler(), estimator),
+                GridSearchCV(estimator, {}, scoring=as_scorer(BIC()), cv=whole),
+                FrozenEstimator(clone(estimator).fit(X)),
+            )
+
+        metric = pick(rng, *metrics)
+        table = outcome(sktime_segmetrics.evaluate, estimator, X, y, metric)
+        found = outcome(as_scorer(metric), clone(estimator).fit(X, None), X, y)
+        if table is None:
+            assert found is None, (estimator, metric)
+            continue
+        sign = 1 if metric.greater_is_better else -1
+        assert sign * found == pytest.approx(table.iat[0, 0], nan_ok=True)
+        scored += 1
+    assert scored > 100

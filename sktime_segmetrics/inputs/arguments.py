@@ -8,9 +8,11 @@ from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.inputs.doubts.alignment import indexes_differ_between_sides
 from sktime_segmetrics.inputs.forms import Form, Labels, Points, Source, View
 from sktime_segmetrics.inputs.parse import parse, points_or_labels
-from sktime_segmetrics.inputs.steps import read
+from sktime_segmetrics.inputs.reading import Reading
+from sktime_segmetrics.inputs.steps import read, read_object
 from sktime_segmetrics.inputs.with_x import axis_of
 from sktime_segmetrics.inputs.without_x import axis_of_forms, is_label_pair
+from sktime_segmetrics.model.axis import Axis
 
 
 def read_arguments(
@@ -76,3 +78,11 @@ def annotators(y_true: object) -> dict[Hashable, tuple[str, object]]:
     for key, y in y_true.items():
         named[key] = "y_true" if key is None else f"y_true[{key!r}]", y
     return named
+
+
+def read_truths(y_true: object, axis: Axis) -> dict[Hashable, Reading]:
+    """Read each annotator's truth, both as a segmentation and as events."""
+    truths = {}
+    for annotator, (name, truth) in annotators(y_true).items():
+        truths[annotator] = read_object(truth, axis, name)
+    return truths

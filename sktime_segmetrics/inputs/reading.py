@@ -19,7 +19,7 @@ from sktime_segmetrics.numerics.arrays import Array
 #   "labels"     a label per sample, with no `form=` to confirm it
 #   "transform"  the same, in the frame that sktime's transform returns
 #   "table"      a table that came without `join=`
-#   "events"     declared `Events`
+#   "events"     declared `Events`, or the alarms of an outlier detector
 #   "segments"   anything else, about which no question is open
 Kind: TypeAlias = Literal[
     "segments", "points", "labels", "transform", "table", "events"

@@ -1,6 +1,6 @@
 """Name metrics, score with many at once, and wrap them as scorers."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Sized
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, TypeAlias
@@ -10,21 +10,24 @@ from sklearn.base import clone
 from sktime.detection.base import BaseDetector
 
 from sktime_segmetrics.errors import NotApplicableError
-from sktime_segmetrics.inputs.arguments import annotators, read_arguments
+from sktime_segmetrics.inputs.arguments import annotators, read_arguments, read_truths
+from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike, View
 from sktime_segmetrics.inputs.labels import estimator_labels
-from sktime_segmetrics.inputs.public import as_events
-from sktime_segmetrics.inputs.with_x import SeriesLike, series_or_panel
+from sktime_segmetrics.inputs.with_x import SeriesLike, axis_of, series_or_panel
 from sktime_segmetrics.metrics.base import (
     BaseEventMetric,
     BaseSegmentationMetric,
     score_each,
     score_one,
+    view_of,
 )
 from sktime_segmetrics.metrics.catalogue import all_metrics
+from sktime_segmetrics.metrics.estimators import read_output
 from sktime_segmetrics.metrics.foreign import as_metric
+from sktime_segmetrics.model.axis import SampleAxis
 from sktime_segmetrics.model.events import Events
-from sktime_segmetrics.model.segmentation import Segmentation
+from sktime_segmetrics.model.panel import is_stacked
 from sktime_segmetrics.model.values import has_values
 
 Metrics: TypeAlias = dict[str, BaseSegmentationMetric]
@@ -140,7 +143,8 @@ def as_scorer(metric: MetricLike) -> Callable[..., float]:
     """Wrap a metric as a scikit-learn scorer, ``(estimator, X, y=None)``.
 
     It scores the estimator's ``predict(X)`` or, if there is none, a clone's
-    ``fit_predict(X)``. Higher is always better: other metrics are negated.
+    ``fit_predict(X)``. That output is read as in :func:`evaluate`, so an outlier
+    detector's -1 is an alarm. Higher is always better: other metrics are negated.
 
     See Also
     --------
@@ -163,24 +167,30 @@ class _Scorer:
 
     def __call__(self, estimator: Any, X: Any, y: Any = None) -> float:
         if hasattr(estimator, "predict"):
-            y_pred = estimator.predict(X)
+            output = estimator.predict(X)
         else:
-            y_pred = clone(estimator).fit_predict(X)
-        supervised = self.metric.get_tag("requires_y_true")
-        if not supervised:
-            y = None
+            output = clone(estimator).fit_predict(X)
+        # What one of sktime's detectors returns has a row for each detection.
+        rows = None if isinstance(estimator, BaseDetector) else _number_of_rows(output)
+        if is_stacked(X) and rows == len(X):  # so it is no panel
+            X = X.reset_index(drop=True)
+        X = series_or_panel(X)
+        axis, view = axis_of(X), view_of(self.metric)
 
-        if not isinstance(estimator, BaseDetector):
-            # Other estimators give a label per row.
-            y_pred = estimator_labels(y_pred, "y_pred")
-            if supervised:
-                # Their rows are often shuffled, so the index of X is no time axis.
-                X = int(y_pred.edges[-1])
-                is_read = isinstance(y, Mapping | Segmentation | Events | None)
-                if not is_read and len(y) == X:
-                    y = estimator_labels(y, "y")
-        elif estimator.get_tag("task") == "anomaly_detection":
-            y_pred = as_events(y_pred, X)
+        are_labels = rows == axis.end
+        if are_labels and view.supervised and _number_of_rows(y) == rows:
+            y = estimator_labels(y, "y")
+        truths = read_truths(y if view.supervised else None, axis)
+        pred = read_output(estimator, output, axis, are_labels)
+        if are_labels and view in (View.STATES, View.NAMES):
+            # The rows of a fold may be scattered, so a hole in their index is no time.
+            axis = SampleAxis(0, axis.end)
 
-        score = score_one(self.metric, read_arguments(y, y_pred, series_or_panel(X)))
+        score = score_one(self.metric, Case(truths=truths, pred=pred, axis=axis, X=X))
         return score if self.metric.greater_is_better else -score
+
+
+def _number_of_rows(y: Any) -> int | None:
+    return (
+        None if isinstance(y, Mapping | Events) or not isinstance(y, Sized) else len(y)
+    )

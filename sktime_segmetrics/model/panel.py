@@ -122,7 +122,8 @@ class Panel:
             _check_same_columns(series)
             samples = _end_to_end(series)
         else:
-            return np.asanyarray(table).reshape(count, -1)
+            array: Array = table.reshape(count, -1)
+            return array
         by_series = samples.reshape(count, len(samples) // count, -1)
         return by_series.swapaxes(1, 2).reshape(count, -1)
 

@@ -118,7 +118,7 @@ def _run_to_json(run: StoredRun) -> dict[str, Any]:
 
     if not isinstance(segmentation, Segmentation):
         record["no_edges"] = str(segmentation)
-    elif reading.kind != "events":
+    elif reading.kind != "events" or segmentation.has_labels:
         record["edges"] = _listed(segmentation.edges, axis)
         record["labels"] = None
         if segmentation.has_labels:
@@ -193,7 +193,7 @@ def _reading(run: dict[str, Any], axis: Axis) -> Reading | Segmentation:
     if kind is None:  # version 1, which holds only segmentations
         return _segmentation(run, axis)
     _require(kind in get_args(Kind), "a form")
-    if kind == "events":
+    if kind == "events" and "edges" not in run:
         return of_events(_events(run, axis), axis, "y_pred")
     events = _refusal(run, "no_events") or _events(run, axis)
     segmentation = _refusal(run, "no_edges") or _segmentation(run, axis)

@@ -10,11 +10,11 @@ import pandas as pd
 
 from sktime_segmetrics.convert.columns import as_pandas
 from sktime_segmetrics.errors import UndefinedError
-from sktime_segmetrics.inputs.arguments import annotators
+from sktime_segmetrics.inputs.arguments import read_truths
 from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.inputs.forms import Points, Source
 from sktime_segmetrics.inputs.reading import Reading
-from sktime_segmetrics.inputs.steps import read, read_object
+from sktime_segmetrics.inputs.steps import read
 from sktime_segmetrics.inputs.with_x import axis_of
 from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.model.events import Events
@@ -133,9 +133,7 @@ def make_folds(series: Hashable, X: Any, y: object, cv: Splitter | None) -> list
     axis = axis_of(X)
     if has_values(X) and not isinstance(X, (pd.DataFrame, pd.Series, Panel)):
         X = np.asanyarray(X)
-    truths = {}
-    for annotator, (name, truth) in annotators(y).items():
-        truths[annotator] = read_object(truth, axis, name)
+    truths = read_truths(y, axis)
     if cv is None:
         return [Fold(series, X, truths)]
     if isinstance(X, Panel):

@@ -4,21 +4,21 @@ import math
 import os
 import pickle
 from collections.abc import Callable
-from contextlib import chdir
+from contextlib import chdir, suppress
 from pathlib import Path
 from time import perf_counter
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
-import numpy as np
 import pandas as pd
-from sklearn.base import ClusterMixin, OutlierMixin
-from sklearn.pipeline import Pipeline
+from sklearn.base import BaseEstimator, is_outlier_detector
+from sklearn.exceptions import NotFittedError
+from sklearn.frozen import FrozenEstimator
+from sklearn.utils.validation import check_is_fitted
 from sktime.detection.adapters import PyODDetector
 from sktime.detection.base import BaseDetector
 
-from sktime_segmetrics.inputs.labels import estimator_labels
 from sktime_segmetrics.inputs.reading import Reading
-from sktime_segmetrics.inputs.steps import read_object
+from sktime_segmetrics.metrics.estimators import read_output, unwrapped_estimators
 from sktime_segmetrics.metrics.frames import points_frame, samples_frame, segments_frame
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.panel import Panel
@@ -96,21 +96,7 @@ def run(detector: Detector, fold: Fold, folder: Path) -> Prediction:
         start = perf_counter()
         y_pred = predict(X)
         pred_time = perf_counter() - start
-
-    raises_alarms, last = False, _last_step(detector)
-    if isinstance(last, BaseDetector):
-        raises_alarms = last.get_tag("task") == "anomaly_detection"
-    elif isinstance(last, OutlierMixin):  # scikit-learn's mark for an outlier is -1
-        y_pred, raises_alarms = np.asarray(y_pred) == -1, True
-    elif isinstance(last, ClusterMixin):
-        y_pred = estimator_labels(y_pred, "y_pred")
-    reading = read_object(y_pred, fold.axis, "y_pred", raises_alarms)
-    return Prediction(reading, fit_time, pred_time)
-
-
-def _last_step(detector: Detector) -> object:
-    """Return the estimator that makes the output, and so says what that means."""
-    return _last_step(detector[-1]) if isinstance(detector, Pipeline) else detector
+    return Prediction(read_output(detector, y_pred, fold.axis), fit_time, pred_time)
 
 
 def _fitted(detector: Any, fold: Fold) -> tuple[float, Callable[[Any], Any]]:
@@ -121,6 +107,8 @@ def _fitted(detector: Any, fold: Fold) -> tuple[float, Callable[[Any], Any]]:
         truth.append(truth_for(detector, fold.train_truths))
     elif callable(detector):
         return 0.0, detector
+    elif isinstance(detector, FrozenEstimator):  # it keeps what it has learnt
+        return 0.0, detector.predict
     elif hasattr(detector, "fit_predict"):
         if fold.train is None or not _fits_and_predicts(detector):
             return 0.0, detector.fit_predict
@@ -196,6 +184,13 @@ def check_detector(detector: object, name: str, folds: list[Fold]) -> None:
             "fit_predict or with fit and predict, or a function from X to a "
             f"segmentation. It is {detector!r}."
         )
+    if _is_trained_outlier_detector(detector):
+        raise ValueError(
+            f"{name} is an outlier detector that has been fitted, and a run would fit "
+            "it anew on the series with its faults. To keep what it has learnt, pass "
+            "FrozenEstimator(model), from sklearn.frozen. To fit it anew, pass "
+            "clone(model), from sklearn.base."
+        )
     if isinstance(detector, BaseDetector) and any(fold.is_panel for fold in folds):
         raise ValueError(
             f"{name} segments one series, and X holds several. Split them with "
@@ -207,6 +202,18 @@ def check_detector(detector: object, name: str, folds: list[Fold]) -> None:
             "without one, and would choose other parameters. Pass its "
             "best_estimator_."
         )
+
+
+def _is_trained_outlier_detector(detector: object) -> bool:
+    *wrappers, last = unwrapped_estimators(detector)
+    is_frozen = any(isinstance(each, FrozenEstimator) for each in wrappers)
+    if is_frozen or not isinstance(last, BaseEstimator) or not hasattr(last, "predict"):
+        return False
+    with suppress(NotFittedError):
+        if is_outlier_detector(last):
+            check_is_fitted(last)
+            return True
+    return False
 
 
 def truth_for(detector: BaseDetector, truths: Truths) -> Any:

@@ -18,12 +18,10 @@ from sktime_segmetrics.runs.sources import OwnFiles
 # The line before the first reply. Python's start-up may have printed other things.
 READY = b"sktime-segmetrics worker ready\n"
 LOADED = "loaded"  # the reply at which the calling process starts its clock
-# These say that code or data was wrong. After any other error, such as one of memory,
-# of open files or of a GPU, the process may be unfit for the next run.
-_HARMLESS = (
-    ArithmeticError, AssertionError, AttributeError, ImportError, LookupError,
-    NameError, NotImplementedError, TypeError, ValueError,
-)  # fmt: skip
+# After an error of memory, of open files or of a GPU, which libraries raise as a
+# RuntimeError, the process may be unfit for the next run.
+_HARMFUL = MemoryError, OSError, RuntimeError, SystemError
+_ORDINARY = FileNotFoundError, NotImplementedError  # although they are of those kinds
 
 
 class Outcome(NamedTuple):
@@ -81,5 +79,11 @@ def serve() -> None:
         os.chdir(task.folder if task.folder.is_dir() else ".")
         fold = replace(task.fold, X=series.X, truths=series.truths)
         prediction, error = attempt(load, fold, Path.cwd())
-        harmful = error is not None and not isinstance(error, _HARMLESS)
+        harmful = _may_have_harmed(error)
         reply(Outcome(prediction, own_files(), harmful, isinstance(error, MemoryError)))
+
+
+def _may_have_harmed(error: BaseException | None) -> bool:
+    if isinstance(error, Exception):
+        return isinstance(error, _HARMFUL) and not isinstance(error, _ORDINARY)
+    return error is not None  # the run was broken off, as by sys.exit

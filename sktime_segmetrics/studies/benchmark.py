@@ -12,7 +12,7 @@ from sktime_segmetrics.datasets.labelled import LabelledSeries
 from sktime_segmetrics.errors import in_series
 from sktime_segmetrics.inputs.panel_forms import is_table, unstacked
 from sktime_segmetrics.inputs.with_x import axis_of
-from sktime_segmetrics.metrics.base import view_of
+from sktime_segmetrics.metrics.base import check_flag, view_of
 from sktime_segmetrics.metrics.scoring import Metrics, Scoring
 from sktime_segmetrics.model.panel import is_stacked
 from sktime_segmetrics.model.segmentation import Segmentation
@@ -51,6 +51,7 @@ def benchmark(
     cache: str | PathLike[str] | None = None,
     baseline: bool | Sequence[str] = True,
     timeout: float | None = None,
+    pooled: bool = False,
 ) -> BenchmarkResult:
     """Run every detector on every series, as :func:`evaluate` does for one.
 
@@ -83,6 +84,10 @@ def benchmark(
     timeout : float, optional
         The seconds that one run may take, once its detector is loaded. The runs then
         happen in another process, so that they can be stopped.
+    pooled : bool, default=False
+        Score the counts of all series together, under each metric that can be pooled.
+        The leaderboard, :class:`Tuned` and ``compare`` then go by those scores. By
+        default only event metrics are pooled, and only if a series has no true event.
 
     Returns
     -------
@@ -102,6 +107,7 @@ def benchmark(
     """
     if not isinstance(detectors, Mapping):
         raise TypeError(f"detectors must map names to detectors, but is {detectors!r}.")
+    check_flag("pooled", pooled)
     where_to_run = Backend(backend, backend_params, timeout)
     folds = _split(series, cv)
     metrics = choose_metrics(scoring, folds)
@@ -136,7 +142,7 @@ def benchmark(
         if isinstance(detector, Tuned):
             grid = grids[name].items()
             candidates = [Candidate(params, scored(point)) for point, params in grid]
-            entries[name] = tuned_entry(detector, candidates, metrics)
+            entries[name] = tuned_entry(detector, candidates, metrics, pooled)
         elif isinstance(detector, StoredPredictions):
             entries[name] = Entry(scored(name), detector.baseline, detector.saw_truth)
         else:
@@ -144,7 +150,7 @@ def benchmark(
     for name, each in baselines.items():
         entries[name] = baseline_entry(metrics, folds, each)
 
-    result = BenchmarkResult.of(entries, metrics)
+    result = BenchmarkResult.of(entries, metrics, pooled)
     _warn_of_failures(result.scores, entries)
     return result
 

@@ -37,19 +37,20 @@ def compare_pairs(
     name: str,
     metric: BaseSegmentationMetric,
     control: Hashable,
+    pool_all: bool,
 ) -> pd.DataFrame:
     """Return a row per pair of detectors that have scores, the better one first."""
     sign = 1 if metric.greater_is_better else -1
     table = score_table(detectors, name, metric)
     scores = dict(zip(detectors, table.to_numpy().T, strict=True))
     folds = next(iter(detectors.values()))
-    pooled = metric if is_pooled(metric, folds) else None
+    pooled = metric if is_pooled(metric, folds, pool_all) else None
     if pooled is not None:
         totals = {
             key: Pooled(runs, name, pooled).score for key, runs in detectors.items()
         }
-        order = sorted(detectors, key=lambda key: -sign * totals[key])
-        order = [key for key in order if not is_excused(detectors[key], name)]
+        scored = [key for key in detectors if not is_excused(detectors[key], name)]
+        order = sorted(scored, key=lambda key: -sign * totals[key])
     else:
         order = list(in_rank_order(table, metric.greater_is_better).columns)
 

@@ -31,16 +31,17 @@ from sktime_segmetrics.studies.entries import Entry, Runs, ScoredRun, by_series
 
 
 def is_pooled(
-    metric: BaseSegmentationMetric, folds: Iterable[Fold]
+    metric: BaseSegmentationMetric, folds: Iterable[Fold], pool_all: bool
 ) -> TypeGuard[CountingMetric]:
     """Say whether a study sums up a metric by pooling, and not by a mean.
 
     If some series has no true event, no mean of an event metric is right. With that
     series a silent detector wins, and without it its false alarms are free.
     """
-    if view_of(metric) is not View.EVENTS or not can_pool(metric):
+    if not can_pool(metric):
         return False
-    return any(fold.is_quiet for fold in folds)
+    is_for_events = view_of(metric) is View.EVENTS
+    return pool_all or (is_for_events and any(fold.is_quiet for fold in folds))
 
 
 def counts_by_series(
@@ -53,6 +54,8 @@ def counts_by_series(
         for runs in detectors
         for fold in folds
     ]
+    if view_of(metric) is View.NAMES:
+        _check_spellings(folds * len(detectors), tallies)
     table = CountTable.of(metric, tallies)
     by_fold = table.rows.reshape(len(detectors), len(folds), -1)
     # The folds of a series are neighbours, and are added up.
@@ -60,18 +63,14 @@ def counts_by_series(
     return table, np.add.reduceat(by_fold, sums_before(lengths), axis=1)
 
 
-def pooled_or_nan(runs: Runs, name: str, metric: CountingMetric) -> float:
-    """Return the pooled score, or NaN if any run has none: failing could raise it."""
-    if any(math.isnan(run.scores[name]) for run in runs.values()):
-        return math.nan
-    table, [counts] = counts_by_series(name, metric, runs)
-    if view_of(metric) is View.NAMES:
-        labels = {}
-        for fold, run in runs.items():
-            own = Marginals.of(mean_counts(run.tallies[name].values())).labels
-            labels[f"the series {fold.series!r}"] = set(own) - {None}
-        sides_spell_differently(labels)
-    return table.score(counts.sum(axis=0))
+def _check_spellings(folds: list[Fold], tallies: list[Tally | None]) -> None:
+    """Refuse a class that two series spell differently, as it would count as two."""
+    labels: dict[str, set[Hashable]] = {}
+    for fold, each in zip(folds, tallies, strict=True):
+        own = labels.setdefault(f"the series {fold.series!r}", set())
+        if each is not None:
+            own |= set(Marginals.of(mean_counts(each.values())).labels) - {None}
+    sides_spell_differently(labels)
 
 
 def _tally_of(

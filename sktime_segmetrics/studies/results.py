@@ -30,13 +30,13 @@ from sktime_segmetrics.studies.entries import (
     is_excused,
 )
 from sktime_segmetrics.studies.latex import LatexColumn, latex_table
-from sktime_segmetrics.studies.pooling import is_pooled, pooled_confusion, pooled_or_nan
+from sktime_segmetrics.studies.pooling import is_pooled, pooled_confusion
 from sktime_segmetrics.studies.statistics import (
     in_rank_order,
     mean_ranks,
 )
 from sktime_segmetrics.studies.study_report import study_report
-from sktime_segmetrics.studies.summaries import summary_of
+from sktime_segmetrics.studies.summaries import Pooled, summary_of
 from sktime_segmetrics.studies.tuned import best_overall, failures_of
 
 
@@ -50,7 +50,8 @@ class BenchmarkResult:
     metrics such as ``Accuracy``, which compare labels.
 
     If some series has no true event, the event metrics are pooled and not averaged:
-    their counts are added up over all series, and those sums are scored.
+    their counts are added up over all series, and those sums are scored. With
+    ``pooled=True``, that holds for every metric that can be pooled.
     A random baseline's score is the mean of its draws, but ranks and tests take one
     draw, as they would from a real detector.
 
@@ -72,9 +73,12 @@ class BenchmarkResult:
     metrics: Metrics
     predictions: dict[tuple[Hashable, ...], Segmentation | Events]
     _entries: dict[Hashable, Entry]
+    _pool_all: bool
 
     @staticmethod
-    def of(entries: dict[Hashable, Entry], metrics: Metrics) -> "BenchmarkResult":
+    def of(
+        entries: dict[Hashable, Entry], metrics: Metrics, pool_all: bool
+    ) -> "BenchmarkResult":
         """Lay out a study as a long table."""
         rows, predictions, as_events = [], {}, _only_events(metrics)
         is_tuned = any(entry.candidates for entry in entries.values())
@@ -93,7 +97,9 @@ class BenchmarkResult:
                 if is_tuned:
                     row["params"] = entry.chosen.get(fold.series)
                 rows.append(row)
-        return BenchmarkResult(pd.DataFrame(rows), metrics, predictions, entries)
+        return BenchmarkResult(
+            pd.DataFrame(rows), metrics, predictions, entries, pool_all
+        )
 
     def select(
         self,
@@ -125,7 +131,7 @@ class BenchmarkResult:
         entries = {}
         for name in _chosen(detectors, self._entries, "detectors"):
             entries[name] = self._entries[name].on_series(kept)
-        return BenchmarkResult.of(entries, self.metrics)
+        return BenchmarkResult.of(entries, self.metrics, self._pool_all)
 
     def per_series(self, metric: str | None = None) -> pd.DataFrame:
         """Return one metric's scores, with a row per series and a column per detector.
@@ -147,7 +153,7 @@ class BenchmarkResult:
         metric : str, optional
             The metric's name. By default the first.
         """
-        return is_pooled(self.metrics[self._name(metric)], self._folds)
+        return is_pooled(self.metrics[self._name(metric)], self._folds, self._pool_all)
 
     @property
     def _folds(self) -> Collection[Fold]:
@@ -161,7 +167,7 @@ class BenchmarkResult:
         """Return each detector's score under a metric, and half of its interval."""
         scores, halves = [], []
         for entry in self._entries.values():
-            summary = summary_of(entry.runs, name, self.metrics[name])
+            summary = summary_of(entry.runs, name, self.metrics[name], self._pool_all)
             scores.append(summary.score)
             halves.append(summary.half_width)
         return pd.Series(scores, self._detectors), pd.Series(halves, self._detectors)
@@ -175,8 +181,9 @@ class BenchmarkResult:
             A row per detector. Each metric's mean stands under its name, and its mean
             rank under ``<metric>_rank``, with 1 the best. ``<metric>_low`` and
             ``<metric>_high`` are Student's 95% interval of the mean, cut to the
-            metric's range. It needs two series. ``failures`` counts the runs with an
-            error, and ``time`` is a run's mean in seconds. ``saw_truth`` marks a row
+            metric's range. They are NaN if all series have the same score, or there is
+            only one. ``failures`` counts the runs with an error, and
+            ``time`` is a run's mean in seconds. ``saw_truth`` marks a row
             that has used the truth to predict, as an oracle or "even cuts" has.
 
             A pooled metric has its pooled score, and no rank. Its interval has the
@@ -190,9 +197,7 @@ class BenchmarkResult:
             if not self.is_pooled(name):
                 table = score_table(drawn, name, metric)
                 board[f"{name}_rank"] = mean_ranks(table, metric.greater_is_better)
-            # An infinite score is its own interval.
-            scores, half = summaries[name]
-            half = half.mask(scores.abs() == math.inf, 0)
+            _, half = summaries[name]
             board[f"{name}_low"] = (board[name] - half).clip(*metric.value_range)
             board[f"{name}_high"] = (board[name] + half).clip(*metric.value_range)
 
@@ -216,7 +221,8 @@ class BenchmarkResult:
         """Test whether the detectors differ, pair by pair, over the series.
 
         The test is Wilcoxon's signed-rank test, two-sided. Series on which the two are
-        tied are dropped. If at most 25 remain, the p-value is exact.
+        tied are dropped. If at most 50 remain, the p-value is exact. Beyond, it is
+        scipy's normal approximation, without a correction for continuity.
 
         A pooled metric gets a paired permutation test, which swaps the two detectors'
         counts series by series. It is exact if they differ on at most 14 series, and
@@ -242,7 +248,8 @@ class BenchmarkResult:
         name = self._name(metric)
         if control is not None and is_excused(self._entry(control).runs, name):
             raise ValueError(f"The control {control!r} has no score under {name}.")
-        return compare_pairs(self._drawn_once, name, self.metrics[name], control)
+        runs = self._drawn_once
+        return compare_pairs(runs, name, self.metrics[name], control, self._pool_all)
 
     def to_latex(
         self, metrics: str | Sequence[str] | None = None, digits: int = 3
@@ -277,22 +284,21 @@ class BenchmarkResult:
         return latex_table(board["saw_truth"], self.baselines, columns, digits)
 
     def heading(self) -> str:
-        """Return a sentence that says whether the summaries are means, and why not."""
+        """Return a sentence that says which summaries are means, and which pooled."""
         count = len(by_series(self._folds))
         pooled = [name for name in self.metrics if self.is_pooled(name)]
         if not pooled:
             return f"Means over {count} series."
 
-        quiet = [fold for fold in self._folds if fold.is_quiet]
-        which = f"{len(quiet)} of them"
-        if quiet[0].test is not None:
-            which = f"{len(quiet)} of their folds"
-        reason = f"since {which} {'has' if len(quiet) == 1 else 'have'} no true event"
+        reason = ""
+        if not self._pool_all:
+            quiet = [fold for fold in self._folds if fold.is_quiet]
+            which = "them" if quiet[0].test is None else "their folds"
+            verb = "has" if len(quiet) == 1 else "have"
+            reason = f", since {len(quiet)} of {which} {verb} no true event"
         if len(pooled) == len(self.metrics):
-            return f"Pooled over {count} series, {reason}."
-        return (
-            f"Means over {count} series, but pooled for {', '.join(pooled)}, {reason}."
-        )
+            return f"Pooled over {count} series{reason}."
+        return f"Means over {count} series, but pooled for {', '.join(pooled)}{reason}."
 
     @property
     def baselines(self) -> list[Hashable]:
@@ -339,8 +345,8 @@ class BenchmarkResult:
         columns = {}
         for name, metric in self.metrics.items():
             if can_pool(metric):
-                entries = self._entries.values()
-                columns[name] = [pooled_or_nan(e.runs, name, metric) for e in entries]
+                sums = [Pooled(e.runs, name, metric) for e in self._entries.values()]
+                columns[name] = [math.nan if s.has_failure else s.score for s in sums]
         if not columns:
             raise ValueError(
                 f"None of {[*self.metrics]} can be pooled. Score with a class or event "
@@ -407,7 +413,7 @@ class BenchmarkResult:
             The name of a :class:`Tuned` detector.
         """
         candidates = self._candidates(name)
-        params = best_overall(candidates, self.metrics)
+        params = best_overall(candidates, self.metrics, self._pool_all)
         if params is None:
             raise ValueError(
                 f"Every candidate of {name!r} failed on every series. "
@@ -427,14 +433,17 @@ class BenchmarkResult:
         -------
         pd.DataFrame
             A row per setting, in the order of the grid. It has the parameters, the
-            score of each metric as the leaderboard would show it, and ``failures``.
+            score of each metric, and ``failures``. These are the scores that the choice
+            went by. So a failed run is left out of a pooled score, and out of a mean in
+            which it would count as infinite. The fewest such failures then come first.
         """
         candidates = self._candidates(name)
         rows = []
         for _, runs in candidates:
             row = {}
             for title, metric in self.metrics.items():
-                row[title] = summary_of(runs, title, metric).score
+                summary = summary_of(runs, title, metric, self._pool_all)
+                row[title] = summary.tuning_score
             rows.append(row | {"failures": sum(run.failed for run in runs.values())})
         params = pd.DataFrame([each.params for each in candidates], dtype=object)
         # A column with a None stays as it is, or pandas would make that a NaN.
@@ -490,7 +499,7 @@ class BenchmarkResult:
         if board["saw_truth"].any():
             columns.append("saw_truth")
         table = str(board[columns].round(3))
-        if any(map(self.is_pooled, self.metrics)):
+        if self._pool_all or any(map(self.is_pooled, self.metrics)):
             return f"{self.heading()}\n{table}"
         return table
 
@@ -499,9 +508,9 @@ def check_has_ranks(result: BenchmarkResult, name: str) -> None:
     """Refuse to rank detectors series by series, under a metric that is pooled."""
     if result.is_pooled(name):
         raise ValueError(
-            f"{name} has no ranks here. It is pooled, since a silent detector would "
-            "come first on each series without a true event. Test it with compare, or "
-            "keep only the series with events by select(series=...)."
+            f"{name} is pooled here, and so has no ranks. Test it with compare. For "
+            "ranks, leave out pooled=True and, for an event metric, keep only the "
+            "series with events by select(series=...)."
         )
 
 

@@ -1,5 +1,6 @@
 """How sure a ranking is. A table of scores is series by detectors."""
 
+import math
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -9,7 +10,7 @@ from scipy.special import stdtrit
 from sktime_segmetrics.numerics.arrays import Array
 
 DIGITS = 12  # scores that agree this far are equal, as 0.6 - 0.4 and 0.4 - 0.2 are
-_EXACT_UP_TO = 25
+_EXACT_UP_TO = 50
 _ALL_SWAPS_UP_TO = 14  # series; beyond, there are more ways than draws
 _DRAWS = 9999
 
@@ -25,9 +26,18 @@ def in_rank_order(table: pd.DataFrame, higher_is_better: bool) -> pd.DataFrame:
     return table.iloc[:, mean_ranks(table, higher_is_better).argsort(kind="stable")]
 
 
-def half_width(standard_error: float, count: int) -> float:
-    """Return half of Student's 95% interval, for a score over this many series."""
-    return float(standard_error * stdtrit(count - 1, 0.975))
+def half_width(scores: Array, variance_factor: float) -> float:
+    """Return half of Student's 95% interval, from one score for each series.
+
+    The squared standard error is their variance times the factor. Scores that are all
+    equal show nothing of how much they may vary, and so give no interval.
+    """
+    if not np.isfinite(scores).all():
+        return math.nan
+    if np.ptp(scores) <= 10.0**-DIGITS * max(np.abs(scores).max(), 1):
+        return math.nan
+    standard_error = math.sqrt(scores.var(ddof=1) * variance_factor)
+    return float(standard_error * stdtrit(len(scores) - 1, 0.975))
 
 
 def differences_of(first: Array, second: Array) -> Array:
@@ -85,7 +95,7 @@ def wilcoxon(gains: Array) -> float:
     if len(gains) > _EXACT_UP_TO:
         from scipy import stats  # here, as it takes a while to import
 
-        return float(stats.wilcoxon(gains).pvalue)
+        return float(stats.wilcoxon(gains, correction=False, method="approx").pvalue)
     # scipy's exact test wants distinct sizes. So count, for each sum of ranks, the
     # choices of signs that give it. Ranks are doubled, as equal sizes share a half.
     sizes = np.abs(gains)

@@ -1,6 +1,6 @@
 """One detector's runs under one metric, summed up over the series.
 
-That is their mean or, for events in a study with a quiet series, their pooled score.
+That is their mean, or their pooled score.
 """
 
 import math
@@ -15,7 +15,7 @@ import numpy as np
 from sktime_segmetrics.metrics.base import BaseSegmentationMetric, worst_score
 from sktime_segmetrics.metrics.counting import CountingMetric
 from sktime_segmetrics.numerics.arrays import Array
-from sktime_segmetrics.studies.entries import Runs, by_series, series_means
+from sktime_segmetrics.studies.entries import Runs, by_series, is_excused, series_means
 from sktime_segmetrics.studies.pooling import counts_by_series, is_pooled
 from sktime_segmetrics.studies.statistics import DIGITS, half_width
 
@@ -80,10 +80,16 @@ class Mean:
     @property
     def half_width(self) -> float:
         """Half of the score's 95% interval."""
-        count = len(self._scores)
-        if count < 2 or not math.isfinite(self.score):
-            return math.nan
-        return half_width(self._scores.std(ddof=1) / math.sqrt(count), count)
+        return half_width(self._scores, 1 / len(self._scores))
+
+    @property
+    def tuning_score(self) -> float:
+        """What a choice goes by: the score, without failures that count as infinite."""
+        failed = {fold.series for fold, run in self._runs.items() if run.failed}
+        has_failed = np.array([name in failed for name in by_series(self._runs)])
+        kept = self._scores[np.isfinite(self._scores) | ~has_failed]
+        with np.errstate(invalid="ignore"):
+            return float(kept.mean()) if len(kept) else self.score
 
     @cached_property
     def _merits(self) -> dict[Hashable, _Merit]:
@@ -115,11 +121,17 @@ class Pooled:
         self._table, [counts] = counts_by_series(name, metric, runs)
         self._total = counts.sum(axis=0)
         self._without_each = self._total - counts
+        self._is_excused = is_excused(runs, name)
+
+    @property
+    def has_failure(self) -> bool:
+        """Whether some run has no score."""
+        return self._table.failures(self._total) > 0
 
     @property
     def score(self) -> float:
         """What the leaderboard shows."""
-        return self._table.score(self._total)
+        return math.nan if self._is_excused else self._table.score(self._total)
 
     @property
     def half_width(self) -> float:
@@ -127,11 +139,16 @@ class Pooled:
 
         The jackknife asks how much the score varies as each series is left out.
         """
-        count = len(self._without_each)
-        if count < 2 or self._table.failures(self._total):
+        if self.has_failure:
             return math.nan
+        count = len(self._without_each)
         scores = np.array([self._table.score(sums) for sums in self._without_each])
-        return half_width(math.sqrt((count - 1) * scores.var()), count)
+        return half_width(scores, (count - 1) ** 2 / count)
+
+    @property
+    def tuning_score(self) -> float:
+        """What a choice goes by, beside the failures: the score of the other runs."""
+        return self._table.score_without_failures(self._total)
 
     @property
     def standing(self) -> Standing:
@@ -150,9 +167,11 @@ class Pooled:
         return -self._table.failures(sums), round(gain, DIGITS)
 
 
-def summary_of(runs: Runs, name: str, metric: BaseSegmentationMetric) -> Mean | Pooled:
-    """Sum up runs in the way that suits their series."""
-    if is_pooled(metric, runs):
+def summary_of(
+    runs: Runs, name: str, metric: BaseSegmentationMetric, pool_all: bool = False
+) -> Mean | Pooled:
+    """Sum up runs in the way that suits their series, or pool them if that is asked."""
+    if is_pooled(metric, runs, pool_all):
         return Pooled(runs, name, metric)
     return Mean(runs, name, metric)
 

@@ -66,7 +66,9 @@ class GridPoint:
     number: int
 
 
-def tuned_entry(tuned: Tuned, candidates: list[Candidate], metrics: Metrics) -> Entry:
+def tuned_entry(
+    tuned: Tuned, candidates: list[Candidate], metrics: Metrics, pool_all: bool
+) -> Entry:
     """Choose a candidate for each series, by the first metric, and take its runs."""
     name, metric = next(iter(metrics.items()))
     standings = []  # for each candidate, on each series
@@ -74,7 +76,8 @@ def tuned_entry(tuned: Tuned, candidates: list[Candidate], metrics: Metrics) -> 
         if tuned.select == "oracle":
             standings.append(Mean(own, name, metric).standings_on_each())
         else:
-            standings.append(summary_of(own, name, metric).standings_on_the_others())
+            summary = summary_of(own, name, metric, pool_all)
+            standings.append(summary.standings_on_the_others())
 
     runs: Runs = {}
     chosen = {}
@@ -88,12 +91,14 @@ def tuned_entry(tuned: Tuned, candidates: list[Candidate], metrics: Metrics) -> 
     return Entry(runs, saw_truth=saw_truth, candidates=candidates, chosen=chosen)
 
 
-def best_overall(candidates: list[Candidate], metrics: Metrics) -> Params | None:
+def best_overall(
+    candidates: list[Candidate], metrics: Metrics, pool_all: bool
+) -> Params | None:
     """Return the parameters that are best over all series, or None if all failed."""
     name, metric = next(iter(metrics.items()))
     totals, has_a_score = [], False
     for _, runs in candidates:
-        totals.append(summary_of(runs, name, metric).standing)
+        totals.append(summary_of(runs, name, metric, pool_all).standing)
         has_a_score |= any(not math.isnan(run.scores[name]) for run in runs.values())
     return candidates[best_of(totals)].params if has_a_score else None
 

@@ -30,6 +30,7 @@ GROUPS = [
     tools.plotting,
     fleets.long_tables,
     fleets.many_series,
+    fleets.intervals,
     command.command,
 ]
 PACKAGES = [

@@ -2,15 +2,23 @@
 
 import tempfile
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from sktime_segmetrics import EventF1, LabelledSeries, Tuned, as_events, benchmark
+from sktime_segmetrics import (
+    EventF1,
+    EventRecall,
+    LabelledSeries,
+    Tuned,
+    as_events,
+    benchmark,
+)
 from sktime_segmetrics.datasets import from_panel
 from tests.benchmarks.command import against_script
-from tests.benchmarks.timing import within
+from tests.benchmarks.timing import Row, within
 
 rng = np.random.default_rng(0)
 SCRIPT = """
@@ -98,3 +106,28 @@ def many_series():
         for step in large:
             work = f"`{step}`, {how}, 3,000 series"
             yield within(work, "300 series", large[step], small[step], 13)
+
+
+def intervals(fleets=300):
+    """Count how often the interval of a pooled recall holds the true one."""
+    for count, recall in product((3, 10, 40), (0.5, 0.7, 0.9)):
+        holds = []
+        for _ in range(fleets):
+            series, alarms = [], {}
+            for number in range(count):
+                events = 10 * np.arange(rng.poisson(1))
+                series.append(LabelledSeries(number, 200, as_events(events, 200)))
+                alarms[number] = events[rng.random(len(events)) < recall]
+            result = benchmark(
+                {"d": alarms}, series, EventRecall(), baseline=False, pooled=True
+            )
+            low, high = result.leaderboard().iloc[0][
+                ["EventRecall_low", "EventRecall_high"]
+            ]
+            if not np.isnan(low):
+                holds.append(low <= recall <= high)
+        work = f"the interval of a recall of {recall}, {count} series"
+        text = (
+            f"{len(holds)} of {fleets} have one, and {np.mean(holds):.0%} of those hold"
+        )
+        yield Row(work, "", None, None, text, "at least 80%", np.mean(holds) >= 0.8)

@@ -212,4 +212,6 @@ def test_the_numbers_in_the_manual():
     }
     page = (Path(__file__).parents[2] / "docs" / "clusters.md").read_text("utf-8")
     assert str(curve) in page
-    assert f"({curve[3]}, {round(reference.rand(y, fits[2].labels_), 2)})" in page
+    assert (
+        f"({curve[3]}, {round(float(reference.rand(y, fits[2].labels_)), 2)})" in page
+    )

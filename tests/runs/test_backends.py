@@ -22,6 +22,7 @@ import pandas as pd
 import psutil
 import pytest
 from distributed import Client, LocalCluster
+from ruptures.exceptions import BadSegmentationParameters
 from sklearn.mixture import GaussianMixture
 from sktime.detection.moving_window import MovingWindow
 
@@ -209,7 +210,7 @@ def test_a_worker_is_retired_only_after_an_error_that_may_have_harmed_it(tmp_pat
             print(os.getpid(), file=log)
         raise error
 
-    for error, processes in (ValueError, 1), (OSError, 2):
+    for error, processes in (BadSegmentationParameters, 1), (OSError, 2):
         benchmark({"d": partial(fails, error)}, SERIES[:2], timeout=600)
         assert len({*(tmp_path / error.__name__).read_text().split()}) == processes
 

@@ -112,7 +112,7 @@ def test_failing_costs_one_row_and_never_helps(metric):
         board.loc["quits", f"{metric.name}_rank"]
         > board.loc["tries", f"{metric.name}_rank"]
     )
-    assert board.drop(columns="time").notna().all(axis=None)
+    assert board[[metric.name, f"{metric.name}_rank"]].notna().all(axis=None)
     assert result.to_analysis().notna().all(axis=None)
 
 

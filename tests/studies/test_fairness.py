@@ -65,9 +65,9 @@ def test_the_table_marks_who_saw_the_truth_and_keeps_names():
     stored = {"a --b": {10: [4], 20: [9]}, "failed": {10: [4]}}
     result = benchmark(stored, series, HausdorffDistance(), baseline="even cuts")
     lines = result.to_latex(digits=1).splitlines()
-    assert r"a -{}-b & \textbf{1.0 $\pm$ 0.0} \\" in lines
+    assert r"a -{}-b & \textbf{1.0} \\" in lines
     assert r"failed & $\infty$ \\" in lines
-    assert r"even cuts$^*$ & 0.0 $\pm$ 0.0 \\" in lines
+    assert r"even cuts$^*$ & 0.0 \\" in lines
 
 
 def test_pyod_costs_only_its_own_rows():

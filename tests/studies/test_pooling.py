@@ -20,6 +20,7 @@ from sktime_segmetrics import (
     HausdorffDistance,
     LabelledSeries,
     SegmentalF1,
+    Tuned,
     as_segmentation,
     benchmark,
     load_predictions,
@@ -203,3 +204,49 @@ def test_stacked_labels_with_dropped_rows_are_no_change_points():
     true = pd.Series([1, 1, 2, 2, 3, 3] * 2, ROWS)
     scores = benchmark({"d": true.iloc[[*range(7), 8, 10]]}, from_panel(y=true)).scores
     assert "3 samples, but the series has 6" in scores["error"][1]
+
+
+def test_pooling_can_be_asked_for():
+    # The setting "short" is right on the two short series, and "long" on the long one.
+    series = [
+        LabelledSeries(i, np.zeros(n), ["a"] * n) for i, n in enumerate([2, 2, 20])
+    ]
+
+    def guess(X, good_on):
+        is_right = (len(X) > 2) == (good_on == "long")
+        return ["a" if is_right else "b"] * len(X)
+
+    detectors = {
+        "tuned": Tuned(guess, {"good_on": ["short", "long"]}),
+        "short": partial(guess, good_on="short"),
+        "long": partial(guess, good_on="long"),
+    }
+    scoring = [Accuracy(), Covering()]
+    means = benchmark(detectors, series, scoring)
+    assert means.best_params("tuned") == {"good_on": "short"}
+
+    result = benchmark(detectors, series, scoring, pooled=True)
+    assert result.heading() == "Means over 3 series, but pooled for Accuracy."
+    assert result.best_params("tuned") == {"good_on": "long"}
+    assert result.tuning("tuned")["Accuracy"].tolist() == [4 / 24, 20 / 24]
+    board = result.select(["short", "long", "no change"]).leaderboard()
+    np.testing.assert_equal(board["Accuracy"].tolist(), [20 / 24, 4 / 24, np.nan])
+    assert board["Covering"].tolist() == [1, 1, 1]
+    # Each series gets the setting that is best on the other two, and so the wrong one.
+    assert result.leaderboard().loc["tuned", "Accuracy"] == 0
+    pair = result.select(["short", "long"]).compare().iloc[0]
+    assert (pair["first"], pair["difference"]) == ("long", pytest.approx(16 / 24))
+
+
+@pytest.mark.filterwarnings("ignore::sktime.exceptions.FitFailedWarning")
+@pytest.mark.parametrize(
+    ("metric", "expected"),
+    [(BoundaryRecall(0), [0, 1]), (HausdorffDistance(), [3, 0])],
+)
+def test_tuning_shows_the_scores_that_it_chose_by(metric, expected):
+    series = [LabelledSeries(n, np.zeros(n), [1]) for n in (2, 10, 20)]
+    tuned = Tuned(lambda X, at: [at] if len(X) > 2 else None, {"at": [4, 1]})
+    result = benchmark({"t": tuned}, series, metric, pooled=True)
+    assert result.tuning("t")[metric.name].tolist() == expected
+    assert result.tuning("t")["failures"].tolist() == [1, 1]
+    assert result.best_params("t") == {"at": 1}

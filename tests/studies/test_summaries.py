@@ -7,13 +7,15 @@ from itertools import combinations, product
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import rankdata, wilcoxon
+from scipy.stats import binomtest, rankdata, wilcoxon
 
 from sktime_segmetrics import (
     Accuracy,
     Covering,
+    EventRecall,
     HausdorffDistance,
     LabelledSeries,
+    as_events,
     as_segmentation,
     benchmark,
     chance,
@@ -70,7 +72,7 @@ def test_scores_in_fifths_are_tested_as_exact_fractions(rng):
             assert row.p_holm == pytest.approx(min(holm, 1))
 
 
-@pytest.mark.parametrize("count", [25, 26, 80])
+@pytest.mark.parametrize("count", [25, 50, 51, 80])
 def test_distinct_differences_give_what_scipy_gives(count, rng):
     table = pd.DataFrame(rng.normal([0.4, 0], size=(count, 2)))
     expected = wilcoxon(table[0], table[1]).pvalue
@@ -110,12 +112,28 @@ def test_compare_rejects_a_true_null_at_most_5_times_in_100(count, rng):
 @pytest.mark.parametrize("count", [3, 8, 20])
 def test_the_interval_covers_the_true_mean(count, rng):
     scores = pd.DataFrame(rng.beta(5, 2, (count, 4000)))
-    low, high = (
-        scores.mean()
-        + sign * scores.sem().map(lambda error: statistics.half_width(error, count))
-        for sign in (-1, 1)
-    )
-    assert 0.92 < ((low <= 5 / 7) & (high >= 5 / 7)).mean() < 0.97
+    half = scores.apply(lambda own: statistics.half_width(own.to_numpy(), 1 / count))
+    assert 0.92 < ((scores.mean() - 5 / 7).abs() <= half).mean() < 0.97
+
+
+def test_series_without_spread_give_no_interval():
+    board = study({"same": [3, 3, 3], "varies": [1, 3, 5]}).leaderboard()
+    assert board.loc["same", ["fifths_low", "fifths_high"]].isna().all()
+    assert board.loc["varies", "fifths_low"] < 0.6 < board.loc["varies", "fifths_high"]
+
+    series = [LabelledSeries(i, 10, as_events([3] * (i < 3), 10)) for i in range(6)]
+    found = {i: [3] * (i < 3) for i in range(6)}
+    stored = {"all": found, "most": found | {0: []}}
+    result = benchmark(stored, series, EventRecall(), baseline=False)
+    assert result.leaderboard()["EventRecall_low"].isna().tolist() == [True, False]
+    assert r"all & \textbf{1.000} \\" in result.to_latex()
+
+
+@pytest.mark.parametrize(("wins", "losses"), [(19, 8), (32, 18)])
+def test_equal_gains_give_the_sign_test(wins, losses):
+    result = study({"a": [2] * wins + [0] * losses, "b": [1] * (wins + losses)})
+    expected = binomtest(wins, wins + losses).pvalue
+    assert result.compare()["p_value"].item() == pytest.approx(expected)
 
 
 def test_chance_with_an_ignored_stretch_rejects_at_most_5_times_in_100(rng):
@@ -141,10 +159,10 @@ def test_the_latex_table():
         r"\hline",
         r" & Acc\_1 $\uparrow$ & H $\downarrow$ \\",
         r"\hline",
-        r"{[}a\_b] \& 5\% & \textbf{1.00 $\pm$ 0.00} & \textbf{0.00 $\pm$ 0.00} \\",
+        r"{[}a\_b] \& 5\% & \textbf{1.00} & \textbf{0.00} \\",
         r"late & 0.80 $\pm$ 0.25 & 2.00 $\pm$ 2.48 \\",
         r"\hline",
-        r"no change & -- & 10.00 $\pm$ 0.00 \\",
+        r"no change & -- & 10.00 \\",
         r"\hline",
         r"\end{tabular}",
     ]

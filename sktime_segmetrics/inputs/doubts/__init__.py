@@ -78,6 +78,8 @@ def about_call(
     if view in (View.SEGMENTS, View.BOUNDARIES):
         for side in sides:
             touching_rows.share_a_label(side)
+    if view is View.NAMES and pred is not None:
+        spelling.check_classes_beside_alarms(truths, pred)
     # The other doubts are about columns that are labels only by their length.
     if view is View.NAMES or not any(side.per_sample for side in sides):
         return

@@ -13,6 +13,7 @@ from sktime_segmetrics.inputs.forms import (
 from sktime_segmetrics.inputs.labels import (
     almost_equal,
 )
+from sktime_segmetrics.inputs.reading import Reading
 
 _SPELL_ALIKE = "which differ only in case or a final full stop. Spell them alike"
 
@@ -64,6 +65,21 @@ def sides_spell_differently(sides: Mapping[str, set[Hashable]]) -> None:
             f"{owner[pair[0]]} has the label {pair[0]!r} and {owner[pair[1]]} has "
             f"{pair[1]!r}, {_SPELL_ALIKE}."
         )
+
+
+def check_classes_beside_alarms(truths: list[Reading], pred: Reading) -> None:
+    """Ask about true classes such as -1 and 1, beside an outlier detector's 1 and 0."""
+    if pred.kind != "events" or not pred.as_segmentation().has_labels:
+        return
+    for true in truths:
+        classes = true.as_segmentation()
+        others = classes.label_set - classes.ignore - {0, 1}
+        if others:
+            raise LabelsError(
+                "An outlier detector has the class 1 for an alarm and 0 for none, but "
+                f"{true.name} has the label {min(others, key=str)!r}. Give it 1 and 0 "
+                "too, as in y == -1."
+            )
 
 
 def keyword_misspells_a_label(form: Labels | Rows | Declared) -> None:
