@@ -28,6 +28,7 @@ class InputError(ValueError):
         self.function = "as_segmentation"
         self.argument = "y"
         self.given: dict[str, Any] = {}
+        self.spare_column: Any = None  # a column to drop, if that settles it too
 
     def __str__(self) -> str:
         sentences = [self.text]
@@ -73,8 +74,6 @@ class SeriesNeeded(InputError):
 
 class ColumnsNeeded(InputError):
     """Nothing says what the columns of a frame are."""
-
-    may_be_log = True  # false if some column looks like the ends
 
 
 class ScoresError(InputError):

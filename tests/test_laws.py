@@ -407,3 +407,46 @@ def test_a_scorer_gives_what_evaluate_gives(rng):
         assert sign * found == pytest.approx(table.iat[0, 0], nan_ok=True)
         scored += 1
     assert scored > 100
+
+
+def test_a_long_table_gives_the_scores_of_direct_calls_at_any_time(rng):
+    for _ in range(60):
+        events, step = pick(rng, False, True), pick(rng, 1, 2, 0.5)
+        metrics = [EventF1(), FalseAlarms()] if events else [Covering(), RandIndex()]
+        tables, direct = [], []
+        for _ in "truth", "prediction":
+            form = pick(rng, "points", "labels", "log")
+            masks = rng.integers(0, 2, (3, 6)).repeat(2, axis=1)
+            table = pd.DataFrame(
+                {
+                    "id": np.repeat([*"abc"], 12),
+                    "at": np.tile(range(12), 3),
+                    "y": masks.ravel(),
+                }
+            )
+            keywords, sides = {}, list(masks)
+            if form == "points":
+                sides = [random_points(rng, 12, count) for count in (2, 0, 1)]
+                table = pd.DataFrame({"id": [*"aac"], "at": np.concatenate(sides)})
+            elif form == "log":
+                table = table[table.groupby("id")["y"].diff() != 0]
+                keywords = {"start": "at", "end": None, "label": "y"}
+            tables.append((table.sample(frac=1, random_state=rng), keywords))
+            direct.append(sides)
+        expected = [
+            [m(*pair, 12) for m in metrics] for pair in zip(*direct, strict=True)
+        ]
+
+        for origin in 0, 1, -7, 1_700_000_000:
+            data = pd.DataFrame(
+                {"id": np.repeat([*"abc"], 12), "at": np.tile(range(12), 3)}
+            )
+            X, y, pred = (
+                each.assign(at=origin + step * each["at"])
+                for each in (data, tables[0][0], tables[1][0])
+            )
+            keys = {"by": "id", "time": "at", "events": events}
+            series = from_panel(X, y, **keys, **tables[0][1])
+            stored = split_predictions(pred, series, **keys, **tables[1][1])
+            result = benchmark({"d": stored}, series, metrics, baseline=False)
+            np.testing.assert_allclose(result.scores[[*result.metrics]], expected)

@@ -9,11 +9,14 @@ from pathlib import Path
 
 import pytest
 
+import sktime_segmetrics
+
 PACKAGE = Path(__file__).parents[1] / "sktime_segmetrics"
 LAYERS = [
     "numerics", "convert", "model", "inputs", "datasets", "metrics", "explaining",
     "runs", "studies", "plotting", "cli",
 ]  # fmt: skip
+ON_TOP = {"__version__", "errors"}
 
 
 def imports(file):
@@ -41,10 +44,19 @@ def test_every_folder_has_a_place():
 def test_a_folder_imports_only_those_above_it(folder):
     for name in chain.from_iterable(map(imports, modules(folder).values())):
         package, *parts = name.split(".")
-        if package == "sktime_segmetrics" and parts[0] not in ("__version__", "errors"):
+        if folder == "cli" and parts[-1:] and parts[-1] in sktime_segmetrics.__all__:
+            continue  # as any user may
+        if package == "sktime_segmetrics" and parts[0] not in ON_TOP:
             assert parts[0] in LAYERS[: LAYERS.index(folder) + 1], name
             assert not parts[-1].startswith("_"), name
         assert package != "sktime" or folder not in LAYERS[:4], name
+
+
+def test_the_command_is_a_client_of_the_library():
+    names = chain.from_iterable(map(imports, modules("cli").values()))
+    folders = {name.split(".")[1] for name in names if name.startswith(PACKAGE.name)}
+    assert "datasets" in folders
+    assert not folders & {"inputs", "convert", "model", "numerics"}
 
 
 @pytest.mark.parametrize("folder", LAYERS)

@@ -1,24 +1,16 @@
-"""The command ``segmetrics``.
+"""The command ``segmetrics``: it turns files into frames, and options into keywords.
 
 ``main`` parses the options, and ``command`` runs the study and prints it. In between,
-``to_study.read_files`` takes the files through these steps:
+``study.read_files`` takes each path on the command line through these steps:
 
-==========  ================  ===================================================
-value       made in           what it is
-==========  ================  ===================================================
-Sheet       ``loading``       the table in one file
-Loaded      ``loading``       the sheets of one path on the command line
-Side        ``sides``         the same, split by series. The data is one too
-Part        ``sides``         the rows of one side for one series, or one class
-Form        ``to_keywords``   a part as the library's reader has parsed it
-Reading     ``to_study``      that form on the series' axis, ready to be scored
-Account     ``accounts``      what the output says about one part
-==========  ================  ===================================================
+1. ``files`` opens each file as a frame. ``text`` has the rules for separators, headers
+   and comments, and ``text_checks`` the questions about those.
+2. ``tables`` finds the columns that the options name. It puts the files of one path
+   together as one ``Table``, with a column that names the series of each row.
+3. ``series`` says which series there are, and ``lengths`` how long each is.
+4. ``keywords`` turns the options into the keywords that fit a table.
+5. The library's ``from_panel`` reads the truth, and ``split_predictions`` the others.
 
-``which_series`` says which series there are, and ``find_x`` how long each is.
-``text_doubts`` and ``table_doubts`` hold the command's own questions. As in the
-library, a doubt is named after what it suspects, and raises an error or does nothing.
-
-A *log* is a table whose rows each last until the next starts, as ``--end none`` says.
-``sides.sides_of`` has the rule for that option.
+``checks`` has the command's own questions about tables, and ``summary`` the lines that
+say how each was read. What the cells of a table mean is the library's matter alone.
 """

@@ -10,15 +10,14 @@ from typing import Any
 from sktime.exceptions import FitFailedWarning
 
 from sktime_segmetrics.cli import output
-from sktime_segmetrics.cli.accounts import listed_columns
+from sktime_segmetrics.cli.options import Options
+from sktime_segmetrics.cli.study import Study, read_files
+from sktime_segmetrics.cli.summary import listed_columns
 from sktime_segmetrics.cli.terminal import say
-from sktime_segmetrics.cli.to_study import Study, read_files
 from sktime_segmetrics.datasets.checkouts import load_tcpd, load_tssb
 from sktime_segmetrics.datasets.labelled import LabelledSeries
 from sktime_segmetrics.errors import InputError, NotApplicableError
-from sktime_segmetrics.inputs.arguments import annotators
-from sktime_segmetrics.inputs.forms import View
-from sktime_segmetrics.metrics.base import BaseSegmentationMetric, check_params, view_of
+from sktime_segmetrics.metrics.base import BaseSegmentationMetric, check_params
 from sktime_segmetrics.metrics.catalogue import all_metrics
 from sktime_segmetrics.metrics.scoring import Metrics, named_metrics
 from sktime_segmetrics.runs.stored import StoredPredictions
@@ -42,32 +41,33 @@ def run(args: Namespace) -> None:
     # Each failure gets a line of its own.
     warnings.simplefilter("ignore", FitFailedWarning)
 
-    lines: list[str] = []
     if args.truth:
         study = read_files(args, metrics)
-        result, series = _scored(study, metrics), study.series
-        on_series = study.line_on_series
-        if View.VALUES in map(view_of, result.metrics.values()):
-            on_series += f"; its data are {listed_columns(study.data_columns)}"
-        lines = [*study.lines_on_files, on_series]
+        result, series = _scored(study, metrics, args), study.series
+        if not args.quiet:
+            say("\n".join(study.lines) + _on_data(result, series) + "\n", sys.stderr)
     else:
         result, series = _built_in(args, metrics)
 
-    table = output.leaderboard(result, args.pooled)
+    say(output.leaderboard(result), sys.stdout)
     if args.output:
         output.save_scores(result, args.output)
-    if lines and not args.quiet:
-        say("\n".join(lines) + "\n", sys.stderr)
-    say(table, sys.stdout)
     if args.plot:
-        output.save_picture(result, series, args.plot, args.pooled)
+        output.save_picture(result, series, args.plot)
 
 
-def _scored(study: Study, metrics: Metrics | None) -> BenchmarkResult:
+def _on_data(result: BenchmarkResult, series: list[LabelledSeries]) -> str:
+    """Name the columns of the data, if a metric has used them."""
+    if all(metric.get_tag("requires_y_true") for metric in result.metrics.values()):
+        return ""
+    return f"; its data are {listed_columns(list(getattr(series[0].X, 'columns', [])))}"
+
+
+def _scored(study: Study, metrics: Metrics | None, args: Namespace) -> BenchmarkResult:
     """Score the files. What a study would call a failure of theirs is an error here."""
-    of_truth, of_preds = study.of_truth, study.of_preds
+    of_truth, of_preds = Options(args, True, set()), Options(args, False, set())
     try:
-        result = benchmark(study.detectors, study.series, metrics)
+        result = benchmark(study.detectors, study.series, metrics, pooled=args.pooled)
     except (InputError, NotApplicableError) as error:
         is_prediction = getattr(error, "argument", None) == "y_pred"
         with (of_preds if is_prediction else of_truth).wording():
@@ -126,9 +126,9 @@ def _built_in(
     series = series or bundled_series()
 
     baselines = ["no change", "random cuts", "even cuts"]
-    if all(len(annotators(one.y)) > 1 for one in series):
+    if all(isinstance(one.y, dict) and len(one.y) > 1 for one in series):
         baselines.append("annotators")
     options = {"cache": args.cache, "timeout": args.timeout, "baseline": baselines}
     if args.jobs not in (None, 1):
         options |= {"backend": "loky", "backend_params": {"n_jobs": args.jobs}}
-    return benchmark(lineup(), series, metrics, **options), series
+    return benchmark(lineup(), series, metrics, pooled=args.pooled, **options), series

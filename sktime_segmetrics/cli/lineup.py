@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from sktime.datasets import (
     load_electric_devices_segmentation,
     load_gun_point_segmentation,
@@ -20,9 +21,8 @@ from sktime.detection.ggs import GreedyGaussianSegmentation
 from sktime.detection.moving_window import MovingWindow
 from sktime.detection.seeded_binseg import SeededBinarySegmentation
 
+from sktime_segmetrics import as_segmentation
 from sktime_segmetrics.datasets.labelled import LabelledSeries
-from sktime_segmetrics.inputs.public import as_segmentation
-from sktime_segmetrics.numerics.arrays import Array
 from sktime_segmetrics.runs.running import Detector
 
 _LONG = 700
@@ -48,7 +48,7 @@ def lineup() -> dict[str, Detector]:
     return {name: partial(_detect, make) for name, make in makers.items()}
 
 
-def _detect(make: Callable[[int, float], BaseDetector], X: Any) -> Array:
+def _detect(make: Callable[[int, float], BaseDetector], X: Any) -> NDArray[Any]:
     """Run a detector on standardised values or, for a long series, on block features.
 
     The detectors look for a change of level or spread. A change of shape becomes

@@ -2,11 +2,12 @@
 
 import shlex
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from sktime_segmetrics.cli.parser import READING_OPTIONS
+from sktime_segmetrics.cli.text import value_of
 from sktime_segmetrics.errors import (
     ColumnsNeeded,
     InputError,
@@ -15,10 +16,7 @@ from sktime_segmetrics.errors import (
     SeriesNeeded,
 )
 
-_SERIES_ADVICE = (
-    "Pass --series PATH with the data, and --time COLUMN if it has times. Without "
-    "samples, pass --span START END."
-)
+ROLES = "start", "end", "duration", "label"  # the options that say what a column holds
 
 
 class Options:
@@ -26,8 +24,6 @@ class Options:
 
     def __init__(self, args: Namespace, is_truth: bool, used: set[str]) -> None:
         self.args, self.is_truth, self._used = args, is_truth, used
-        # Whether --end none would keep the rows of all tables that it applies to.
-        self.offers_end_none = True
 
     def __getitem__(self, name: str) -> Any:
         # The twin of --end also overrules --duration, and the other way round.
@@ -55,23 +51,31 @@ class Options:
         """Return an option as a message advises it for this side."""
         return f"--{name}" if self.is_truth else f"--pred-{name}"
 
-    def columns_advice(self, may_be_log: bool) -> str:
-        """Return the advice for a file whose columns are not understood."""
-        start, end, duration, label = map(
-            self.flag, ("start", "end", "duration", "label")
+    def labels(self, name: str) -> set[Hashable]:
+        """Return the labels that an option names, other than NA."""
+        return set(map(value_of, self[name] or [])) - {None}
+
+    @property
+    def columns_advice(self) -> str:
+        """The advice for a file whose columns are not understood."""
+        start, end, duration, label = map(self.flag, ROLES)
+        return (
+            f"Name the columns by title or number: {start}, {end} or {duration}, and "
+            f"{label}. If there are no ends, as each row lasts until the next, pass "
+            f"{end} none. Give only {start} for points, or only {label} for a label "
+            "per sample."
         )
-        advice = f"Name the columns by title or number: {start}, {end} or {duration}"
-        if not self["events"]:
-            advice += f", and {label}"
-        if may_be_log and not self["events"]:
-            advice += f". If each row lasts to the next, pass {end} none"
-        advice += (
-            f". Give only {start} for points, or only {label} for a label per sample."
+
+    @property
+    def _length_advice(self) -> str:
+        advice = (
+            "Pass --series PATH with the data, and --time COLUMN if it has times. For "
+            "series of one length, --length N will do or, if there are no samples, "
+            "--span START END."
         )
-        knows_series = self.args.length or self.args.span or self.args.series
-        if self["events"] and not knows_series:
-            advice += " Events also need --span START END, --length N or --series."
-        return advice
+        if self["events"] or self.args.span:
+            return advice
+        return f"To score the stretch of the true segments, pass --span truth. {advice}"
 
     @contextmanager
     def wording(self) -> Iterator[None]:
@@ -81,16 +85,17 @@ class Options:
         except InputError as error:
             sentences = [error.text]
             for when, name, value in error.choices:
-                if (name, value) != ("end", None) or self.offers_end_none:
-                    sentences.append(f"{when}, pass {self._answer(name, value)}.")
-            for name in "closed", "unit":
-                is_offered = any(choice.keyword == name for choice in error.choices)
-                if is_offered and self.is_truth:
-                    sentences.append(f"If the predictions differ, add --pred-{name}.")
+                sentences.append(f"{when}, pass {self._answer(name, value)}.")
+            if error.spare_column is not None:
+                answer = self._answer("drop", error.spare_column)
+                sentences.append(f"To drop it, pass {answer}.")
+            offered = {choice.keyword for choice in error.choices}
+            for name in offered & {"closed", "unit", "end"} if self.is_truth else ():
+                sentences.append(f"If the predictions differ, add --pred-{name}.")
             if isinstance(error, SeriesNeeded):
-                sentences.append(_SERIES_ADVICE)
+                sentences.append(self._length_advice)
             if isinstance(error, ColumnsNeeded):
-                sentences.append(self.columns_advice(error.may_be_log))
+                sentences.append(self.columns_advice)
             if isinstance(error, ScoresError):
                 sentences.append(
                     f"To make them 0s and 1s, pass {self.flag('threshold')} T."
@@ -106,8 +111,8 @@ class Options:
     def _answer(self, name: str, value: Any) -> str:
         if name == "events":
             return "--events"
-        if name == "by":  # all files must be split alike
-            return f"--by {shlex.quote(str(value))}"
+        if name in ("by", "drop"):  # all files must be split alike
+            return f"--{name} {shlex.quote(str(value))}"
         if name in ("join", "header"):
             return self.flag(name if value else f"no-{name}")
         if value is None:
@@ -120,10 +125,9 @@ class Options:
         return f"{self.flag(name)}{joint}{text}"
 
 
-def check_all_used(args: Namespace, used: set[str]) -> None:
-    """Refuse an option that has applied to no file."""
-    for option in sorted(READING_OPTIONS.keys() - {"events"}):
-        for name in option, f"pred_{option}":
-            if getattr(args, name) is not None and name not in used:
-                flag = name.replace("_", "-")
-                raise ValueError(f"--{flag} applies to none of the files.")
+def unused_options(args: Namespace, used: set[str]) -> list[str]:
+    """Return the options that were given, and have applied to no file."""
+    names = [name for name in READING_OPTIONS if name != "events"]
+    names += [f"pred_{name}" for name in names]
+    unused = [n for n in names if getattr(args, n) is not None and n not in used]
+    return [f"--{name.replace('_', '-')}" for name in unused]

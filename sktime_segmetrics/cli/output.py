@@ -7,24 +7,19 @@ from typing import Any
 
 import pandas as pd
 
-from sktime_segmetrics.cli.loading import files_in
+from sktime_segmetrics import Events
+from sktime_segmetrics.cli.files import files_in
 from sktime_segmetrics.datasets.labelled import LabelledSeries
-from sktime_segmetrics.inputs.reading import Reading
 from sktime_segmetrics.metrics.boundary import HitMetric
 from sktime_segmetrics.metrics.events import tolerances_of
-from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.runs.writing import write_whole
 from sktime_segmetrics.studies.results import BenchmarkResult
 
 
-def leaderboard(result: BenchmarkResult, pooled: bool) -> str:
+def leaderboard(result: BenchmarkResult) -> str:
     """Return the table of means or of pooled scores, with its notes and failures."""
     board = result.leaderboard()
-    if pooled:
-        table = result.pooled()
-        heading = f"Pooled over {result.scores['series'].nunique()} series."
-    else:
-        table, heading = board[list(result.metrics)], result.heading()
+    table, heading = board[list(result.metrics)], result.heading()
     lower = [name for name in table if not result.metrics[str(name)].greater_is_better]
     heading += " Higher is better"
     heading += f", but lower for {', '.join(map(str, lower))}." if lower else "."
@@ -46,10 +41,7 @@ def leaderboard(result: BenchmarkResult, pooled: bool) -> str:
     if saw_truth.any():
         lines += ["", "* This row has seen the truth."]
     if table["failures"].any():
-        cost = (
-            "leaves no pooled score" if pooled else "counts as the worst possible score"
-        )
-        lines += ["", f"A failure {cost}."]
+        lines += ["", "A failure counts as the worst possible score."]
     for run in result.scores.dropna(subset="error").to_dict("records"):
         lines.append(f"{run['detector']} failed on {run['series']}: {run['error']}")
     return "\n".join(lines)
@@ -79,7 +71,7 @@ def check_outputs(args: Namespace) -> None:
     inputs = []
     for path in args.truth, *args.pred, args.series:
         if path is not None:
-            inputs += files_in(path)
+            inputs += [*files_in(path), *path.glob("**/*.parquet")]
     for folder in args.tcpd, args.tssb:
         if folder is not None:
             files = Path(folder).expanduser().rglob("*")
@@ -105,22 +97,21 @@ def check_picture(path: Path) -> None:
 
 
 def save_picture(
-    result: BenchmarkResult, series: list[LabelledSeries], path: Path, pooled: bool
+    result: BenchmarkResult, series: list[LabelledSeries], path: Path
 ) -> None:
     """Draw the best detector on the series on which it has its median score."""
     from sktime_segmetrics.plotting import plot_segmentation
 
-    table = result.pooled() if pooled else result.leaderboard()[list(result.metrics)]
-    ranking, metric_name = table.index, str(table.columns[0])
+    ranking = result.leaderboard().index
     best = [*ranking.drop(result.baselines), *result.baselines][0]
-    scores: pd.Series[float] = result.per_series(metric_name)[best].sort_values()
+    scores: pd.Series[float] = result.per_series()[best].sort_values()
     names = [name for name in scores.index if (best, name) in result.predictions]
     if not names:
         raise ValueError("Every run failed, so there is nothing to plot.")
     typical = next(one for one in series if one.name == names[len(names) // 2])
     y_pred = result.predictions[best, typical.name]
     y_true: Any = typical.y
-    if isinstance(y_true, Reading):
+    if hasattr(y_true, "shown"):  # it was left for each metric to read in its own way
         y_true = y_true.shown(as_events=isinstance(y_pred, Events))
 
     # The picture takes the first windows and the first margin among the metrics.

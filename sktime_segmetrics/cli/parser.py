@@ -1,6 +1,7 @@
 """The command's arguments."""
 
 import argparse
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -30,6 +31,7 @@ READING_OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
         "the column that names the series; if repeated, the others split it further",
         {"metavar": "COLUMN", "action": "append"},
     ),
+    "drop": ("a column to leave out", {"metavar": "COLUMN", "action": "append"}),
     "start": ("the column of starts, or of points", {"metavar": "COLUMN"}),
     "end": (
         "that of ends, or 'none' if each row lasts until the next",
@@ -96,6 +98,11 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
             parser.error(f"--{name.replace('_', '-')} {fault} TRUTH and PRED")
     if args.time is not None and args.series is None:
         parser.error("--time names a column of --series, and there is none")
+    if args.length is not None and args.length < 1:
+        parser.error(f"--length must be 1 or more, but is {args.length}")
+    if not all(math.isfinite(t or 0) for t in (args.threshold, args.pred_threshold)):
+        parser.error("--threshold must be a finite number")
+    args.spans_truth = args.span == ["truth", "truth"]
     return args
 
 
@@ -153,7 +160,7 @@ def _add_report_options(parser: argparse.ArgumentParser) -> None:
     add(
         "--pooled",
         action="store_true",
-        help="score the counts of all series together, in place of the means",
+        help="score the counts of all series together, under each metric that counts",
     )
     add("--output", metavar="FILE", type=_new_file, help="save every score as CSV")
     add(

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+INDEX_TITLE = "Unnamed: 0"  # what pandas, and so the library, calls a written index
 _MISSING = ["", "NA", "na", "Na", "n/a", "N/A", "#N/A", "NaN", "nan", "NAN", "Nan"]
 _BOOLEANS = {"true": True, "false": False}
 _NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?")
@@ -49,6 +50,11 @@ def is_value(cell: str) -> bool:
     """Say whether a cell is a number, a time or a boolean, and so no word."""
     is_boolean = cell.lower() in _BOOLEANS
     return is_boolean or bool(_NUMBER.fullmatch(cell) or _TIME.fullmatch(cell))
+
+
+def title_key(title: object) -> str:
+    """Return a title as it is compared with another, or with an option."""
+    return str(title).strip().lower()
 
 
 class TextFile:
@@ -124,6 +130,28 @@ class TextFile:
     def is_csv(self) -> bool:
         """Whether its name says that it is CSV, which pandas may have written."""
         return self.path.suffix.lower() == ".csv"
+
+    @property
+    def titles(self) -> list[str]:
+        """The first row as titles. pandas and R give their index none."""
+        titles = list(self.first_row)
+        if len(self.second_row) == len(titles) + 1 and self._has_row_names:
+            titles.insert(0, "")  # R's write.table has no cell at all above them
+        if len(titles) > 1 and not titles[0]:
+            titles[0] = INDEX_TITLE
+        return titles
+
+    @property
+    def _has_row_names(self) -> bool:
+        """Whether the lines below the first start with R's names of rows: 1, 2, ..."""
+        rows = self.text.partition("\n")[2]
+        if rows.startswith('"1"'):
+            return True
+        if not rows.startswith(f"1{self.separator}"):
+            return False
+        # 1,5 may also be one and a half. So there the names must count to the last row.
+        count = rows.count("\n") + 1
+        return self.separator != "," or rows.rpartition("\n")[2].startswith(f"{count},")
 
     def read(self, header: bool, as_text: Iterable[int] = ()) -> pd.DataFrame:
         """Return the rows, with the columns numbered from 0.

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
-from sktime_segmetrics.inputs.forms import TruthLike
+from sktime_segmetrics.inputs.forms import Labels, TruthLike
 from sktime_segmetrics.inputs.with_x import SeriesLike
 
 
@@ -26,3 +26,7 @@ class LabelledSeries:
     name: Hashable
     X: SeriesLike = field(repr=False)
     y: "TruthLike | None" = field(default=None, repr=False)
+    # What `from_panel` knows of its tables, against which predictions are checked:
+    # whether the data had to be sorted, and the truth's other columns.
+    _was_sorted: bool = field(default=False, repr=False, kw_only=True)
+    _true_labels: Labels | None = field(default=None, repr=False, kw_only=True)

@@ -108,22 +108,11 @@ def of_rows(placed: PlacedRows) -> Events:
 def _candidates(placed: PlacedRows, ends: Array) -> tuple[_Candidates, Array]:
     """Return the rows with these ends, and which of them reach into the series."""
     rows, ruler, starts = placed.rows, placed.ruler, placed.starts
-    has_no_length = starts == ends
-    is_instant = has_no_length & (rows.starts == rows.ends)
-    if ruler.unit == "position":  # positions outside the series have been refused
-        return _Candidates(starts, ends, is_instant), np.ones(len(starts), dtype=bool)
-
-    # To touch the series from outside is not enough.
-    (_, series_end), _ = ruler.span()
-    starts_early, _ = ruler.overhang(placed.start_coordinates)
-    _, ends_late = ruler.overhang(placed.end_coordinates)
-    is_before = starts_early & (ends == placed.axis.start)
-    is_after = ends_late & (placed.start_coordinates >= series_end)
-
+    is_instant = (starts == ends) & (rows.starts == rows.ends)
     # An event takes each period that it touches, so also the one that holds its start.
     held = ruler.holding(placed.start_coordinates)
-    ends = np.where(is_instant, held, ends)
-    return _Candidates(held, ends, is_instant), ~(is_before | is_after)
+    candidates = _Candidates(held, np.where(is_instant, held, ends), is_instant)
+    return candidates, placed.inside(ends)
 
 
 def _runs(rows: _Candidates, labels: NumberedLabels) -> _Candidates:

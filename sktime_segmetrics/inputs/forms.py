@@ -153,13 +153,16 @@ class Rows(NamedTuple):
             return self
         # The row that lasts to the end has no length yet, and must come last.
         is_open = self.open_ended & (self.starts == self.ends)
-        order = np.lexsort((self.ends, is_open, self.starts))
-        unused = {title: each[order] for title, each in self.source.unused.items()}
+        return self.take(np.lexsort((self.ends, is_open, self.starts)))
+
+    def take(self, rows: Array) -> "Rows":
+        """Return some of the rows, by their numbers or by a mask."""
+        unused = {title: each[rows] for title, each in self.source.unused.items()}
         return self._replace(
             source=self.source._replace(unused=unused),
-            starts=self.starts[order],
-            ends=self.ends[order],
-            labels=None if self.labels is None else self.labels[order],
+            starts=self.starts[rows],
+            ends=self.ends[rows],
+            labels=None if self.labels is None else self.labels[rows],
         )
 
 

@@ -57,7 +57,8 @@ def fitting_keywords(form: Form, axis: Axis | None) -> set[str]:
     if isinstance(form, Declared):
         return set() if isinstance(form.value, Events) else fitting
     if form.source.used is not None:
-        fitting |= {"start", "end", "duration", "label"}
+        are_starts = "points" in form.source.used  # which are read, and no other column
+        fitting |= {"start"} if are_starts else {"start", "end", "duration", "label"}
     if isinstance(form, Labels):
         return fitting | {"form"}
 

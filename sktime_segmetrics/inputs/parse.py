@@ -20,7 +20,6 @@ from sktime_segmetrics.inputs.forms import (
     ColumnOrigin,
     Declared,
     Form,
-    Keywords,
     Labels,
     Points,
     Rows,
@@ -40,6 +39,7 @@ from sktime_segmetrics.inputs.parse_tables import (
     rows_until_next,
     table_rows,
 )
+from sktime_segmetrics.inputs.reading import Reading
 from sktime_segmetrics.inputs.with_x import counts_from_zero
 from sktime_segmetrics.model.axis import Axis, SampleAxis
 from sktime_segmetrics.model.events import Events
@@ -66,6 +66,8 @@ def parse(y: Any, source: Source, axis: Axis | None) -> Form:
         return _sequence(y, source, "plain", axis)
     if isinstance(y, (Segmentation, Events)):
         return Declared(source, y)
+    if isinstance(y, Reading):  # as `from_panel` leaves some for a study to look at
+        return Declared(source, y.shown())
     if isinstance(y, pd.DataFrame):
         return _frame(y, source, axis)
     if isinstance(y, pd.Series):
@@ -112,16 +114,6 @@ def points_or_labels(column: Points, axis: Axis | None) -> Points | Labels:
     return Labels(
         column.source, column.origin, runs, len(column.values), column.row_index
     )
-
-
-def with_keywords(form: Form, keywords: Keywords) -> Form:
-    """Return a form with further keywords, other than those that name its columns."""
-    source = form.source._replace(keywords=keywords)
-    if isinstance(form, Rows):
-        return form._replace(source=source, closed=keywords.closed or form.closed)
-    if isinstance(form, Labels) and keywords.form == "points":
-        return Points(source, form.origin, form.runs.to_labels(), form.row_index)
-    return form._replace(source=source)
 
 
 def _is_per_sample(column: Points, axis: Axis | None) -> bool:
@@ -224,6 +216,11 @@ def _frame(frame: pd.DataFrame, source: Source, axis: Axis | None) -> Form:
     other_start = keywords.start != "start" or keywords.duration is not None
     if table.has("ilocs") and not other_start:
         return _ilocs(table, axis)
+    if keywords.form == "points" and (other_start or table.has("start")):
+        starts = table.take_places("points", keywords.start)
+        title_names_several_series(table.name, table.unused)
+        starts_begin_anew(table.name, starts, table.unused)
+        return Points(table.source(), "plain", starts)
     names_columns = other_start or keywords.end != "end"
     has_usual_columns = table.has("start") and table.has("end")
     if names_columns or has_usual_columns:
@@ -289,10 +286,12 @@ def _one_column(table: FrameColumns, index: "pd.Index[Any]", axis: Axis | None) 
 
     if values is None and len(table.unused) == 1:
         values = table.take("label", next(iter(table.unused)))
-    if values is None and not len(index):
+    titles = table.titles if values is None else [table.used["label"]]
+    misread = any(
+        isinstance(t, str) and t != "0" and _NO_TITLE.search(t) for t in titles
+    )
+    if values is None and not len(index) and not misread:
         return Points(table.source(), "plain", np.empty(0, np.int64))
-    title = table.used.get("label")
-    misread = isinstance(title, str) and title != "0" and _NO_TITLE.search(title)
     if values is None or misread:
         raise unknown_columns(table.name, table.titles, table.unused.values())
     origin: ColumnOrigin = "transform" if table.titles == ["labels"] else "plain"
@@ -305,22 +304,20 @@ def unknown_columns(
     """Return the refusal of a frame that is no table and no column of labels."""
     advice = "Name them to as_segmentation as start=, end=, duration= or label=. "
     has_title_of_ends = any(END_TITLE.search(title_key(title)) for title in titles)
-    may_be_log = not has_title_of_ends and column_of_ends(columns) is None
+    may_be_log = not has_title_of_ends and _column_of_ends(columns) is None
     if may_be_log:
         advice += "With end=None, each row lasts until the next. "
     advice += (
         "If read_csv has misread a file, check its separator, header=None and skiprows."
     )
-    error = ColumnsNeeded(
+    return ColumnsNeeded(
         f"{name} has the columns {brief(titles[:8])}, and so neither start and end, "
         "nor one label per sample.",
         in_python=advice,
     )
-    error.may_be_log = may_be_log
-    return error
 
 
-def column_of_ends(columns: Iterable[Column]) -> int | None:
+def _column_of_ends(columns: Iterable[Column]) -> int | None:
     """Return the number of a column that could be the ends for an earlier one's starts.
 
     Only the first rows and columns are looked at, since this only shapes advice.

@@ -7,7 +7,7 @@ import pandas as pd
 
 from sktime_segmetrics.convert.columns import kind_of
 from sktime_segmetrics.convert.coordinates import as_coordinates
-from sktime_segmetrics.errors import Choice, InputError, SeriesNeeded
+from sktime_segmetrics.errors import Choice, InputError, SeriesNeeded, brief
 from sktime_segmetrics.inputs.forms import Points
 from sktime_segmetrics.inputs.labels import changes_in_most_rows, could_be_points
 from sktime_segmetrics.inputs.parse import unknown_columns
@@ -91,8 +91,13 @@ def _wrong_length(form: Points, axis: Axis) -> InputError:
 
     error = wrong_number_of_labels(source.name, len(values), axis, form.row_index)
     mostly_distinct = 2 * len(pd.unique(values)) > len(values)
+    words = (
+        [value for value in values if isinstance(value, str)] if mostly_distinct else []
+    )
     if pd.isna(values).any():
         error.text += " Some are missing, so they are not points either."
+    elif 0 < 2 * len(words) <= len(values):
+        error.text += f" If they are points, mend or remove {brief(words[0])}."
     elif kind_of(values) == "labels" and not could_be_points(values[:1]):
         if mostly_distinct and values.dtype.kind != "b":
             error.text += " If they are times, write them like 2024-03-31 12:00."

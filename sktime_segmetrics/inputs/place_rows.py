@@ -187,6 +187,17 @@ class PlacedRows:
         apart = self.exclusive_ends[:-1] < following
         return np.asarray(apart & (self.inclusive_ends[:-1] == following))
 
+    def inside(self, ends: Array) -> Array:
+        """Return which rows reach into the series. To touch it is not enough."""
+        if self.ruler.unit == "position":  # positions outside have been refused
+            return np.ones(len(ends), dtype=bool)
+        (_, series_end), _ = self.ruler.span()
+        starts_early, _ = self.ruler.overhang(self.start_coordinates)
+        _, ends_late = self.ruler.overhang(self.end_coordinates)
+        is_before = starts_early & (ends == self.axis.start)
+        is_after = ends_late & (self.start_coordinates >= series_end)
+        return np.asarray(~(is_before | is_after))
+
     def _with_open_end(self, ends: Array) -> Array:
         return np.append(ends[:-1], self.axis.end) if self.rows.open_ended else ends
 

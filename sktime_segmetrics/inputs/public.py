@@ -65,7 +65,8 @@ def as_segmentation(
     form : {"points", "labels", "marks"}, optional
         What one column of values holds. By default it is labels if it has a value per
         sample, and otherwise points. "marks" has a value per sample, and each that is
-        neither 0 nor missing is a point.
+        neither 0 nor missing is a point. With "points", ``start`` may name the one
+        column of a table that is read.
     closed : {"left", "both"}, optional
         With "left", an end is where the next segment would start. With "both", it is
         the last sample of its row or, if it is a bare date, the last day.
@@ -120,7 +121,7 @@ def as_segmentation(
         if isinstance(axis, OpenAxis):
             raise length_needed("y")
         # Boundaries are the view under which every question is asked.
-        segmentation = _checked(parsed, axis, View.BOUNDARIES).as_segmentation()
+        segmentation = read_checked(parsed, axis, View.BOUNDARIES).as_segmentation()
     if X is None and fill is None and _is_part(parsed):
         return segmentation.replaced(spans_series=False)
     return segmentation
@@ -196,11 +197,12 @@ def as_events(
         if is_part and _in_positions(parsed):
             axis = OpenAxis()
         axis = axis or axis_of_forms([parsed])
-        events = _checked(parsed, axis, View.EVENTS).as_events()
+        events = read_checked(parsed, axis, View.EVENTS).as_events()
     return events.replaced(span=None) if is_part else events
 
 
-def _checked(form: Form, axis: Axis, view: View) -> Reading:
+def read_checked(form: Form, axis: Axis, view: View) -> Reading:
+    """Read a form with its keywords, and ask all that a metric with this view would."""
     check_fitting(form, axis)
     reading = read(form, axis, view)
     doubts.about_call([reading], None, view, axis)

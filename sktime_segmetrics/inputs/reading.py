@@ -101,6 +101,20 @@ class Reading:
         moved = side.rearranged(edges, np.arange(side.n_segments))
         return Reading(self.name, "segments", moved, None, self.came_as_rows)
 
+    def scored_from(self, start: int) -> "Reading":
+        """Return the same, with the samples before a position not to be scored."""
+        if not start:
+            return self
+        _, segmentation, events = self.content
+        twin = replace(self)
+        if segmentation is not None:
+            twin.segmentation = segmentation.replaced(scored_from=start)
+        if events is not None:
+            starts, ends = events.ignored or (events.starts[:0], events.ends[:0])
+            ignored = Stretches.covering(np.append(0, starts), np.append(start, ends))
+            twin.events = events.replaced(ignored=ignored)
+        return twin
+
     def within(self, kept: Stretches) -> "Reading":
         """Return the part in these stretches, with the stretches laid end to end."""
         _, segmentation, events = self.content

@@ -27,6 +27,7 @@ from sktime_segmetrics.numerics.arrays import Array, distinct, locked, run_start
 
 # Labels per sample are kept as they are if their runs are shorter than this on average.
 _SHORT_RUN = 16
+_NOTES = {"ignore", "scored_from", "categories", "spans_series", "on_background"}
 
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)
@@ -87,6 +88,8 @@ class Segmentation:
     categories: tuple[Hashable, ...] = ()
     # The labels whose stretches are not scored.
     ignore: frozenset[Hashable] = frozenset()
+    # The samples before this position are not scored either.
+    scored_from: int = 0
     join: bool = True
     # Whether unlabelled segments are events on a background, even if no gap is left.
     on_background: bool = False
@@ -142,7 +145,7 @@ class Segmentation:
 
     def replaced(self, **notes: Any) -> "Segmentation":
         """Return the same segments, with other notes on them, such as ``ignore``."""
-        if notes.keys() - {"ignore", "categories", "spans_series", "on_background"}:
+        if notes.keys() - _NOTES:
             raise TypeError(f"Not all of {[*notes]} can be replaced.")
         twin = object.__new__(Segmentation)
         vars(twin).update(vars(self), **notes)
@@ -296,12 +299,13 @@ class Segmentation:
     @property
     def ignored(self) -> Stretches | None:
         """The stretches that are not scored, or None if there are none."""
-        if not self.ignore:
+        if not (self.ignore or self.scored_from):
             return None
         rows = self._in_ignore()
-        if not rows.any():
-            return None
-        return Stretches.covering(self.edges[:-1][rows], self.edges[1:][rows])
+        starts, ends = self.edges[:-1][rows], self.edges[1:][rows]
+        if self.scored_from:
+            starts, ends = np.append(0, starts), np.append(self.scored_from, ends)
+        return Stretches.covering(starts, ends) if len(starts) else None
 
     def _in_ignore(self) -> Array:
         labels = self.state_labels.tolist()
@@ -389,14 +393,20 @@ class Segmentation:
 
     def within(self, kept: Stretches) -> "Segmentation":
         """Return the part in these stretches, with the stretches laid end to end."""
-        return self.rearranged(kept.closed_up(self.edges), np.arange(self.n_segments))
+        part = self.rearranged(kept.closed_up(self.edges), np.arange(self.n_segments))
+        if not self.scored_from:
+            return part
+        [scored_from] = kept.closed_up(np.array([self.scored_from])).tolist()
+        return part.replaced(scored_from=scored_from)
 
     def relabelled(self, labels: Array, join: bool) -> "Segmentation":
         """Return the same series with another label for each segment."""
         new = Segmentation(
             self.edges, labels, tz=self.tz, spans_series=self.spans_series, join=join
         )
-        return new.replaced(ignore=self.ignore, categories=self.categories)
+        return new.replaced(
+            ignore=self.ignore, scored_from=self.scored_from, categories=self.categories
+        )
 
     def joined(self) -> "Segmentation":
         """Return the same series, with neighbours of one label as one segment."""
@@ -415,6 +425,7 @@ class Segmentation:
             and np.array_equal(self.edges, other.edges)
             and self.labels.tolist() == other.labels.tolist()
             and np.array_equal(self._in_ignore(), other._in_ignore())
+            and self.scored_from == other.scored_from
         )
 
     def __repr__(self) -> str:
@@ -425,6 +436,8 @@ class Segmentation:
             text += (
                 f", ignoring {_some(np.array(sorted(map(show_label, self.ignore))))}"
             )
+        if self.scored_from:
+            text += f", scored from {self.scored_from}"
         return f"<Segmentation: {text}>"
 
 

@@ -1,6 +1,7 @@
 """Write a file in one step."""
 
 import shutil
+from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
 
@@ -10,13 +11,16 @@ def write_whole(path: Path, content: bytes) -> None:
     if path.exists() and not path.is_file():  # such as /dev/stdout
         path.write_bytes(content)
         return
-    path = path.resolve()  # so that a link stays a link
-    draft = path.with_name(f".{uuid4().hex}")
+    target = path.resolve()  # so that a link stays a link
+    draft = target.with_name(f".{uuid4().hex}")
     try:
         draft.touch()
-        if path.exists():
-            shutil.copymode(path, draft)
+        if target.exists():
+            shutil.copymode(target, draft)
         draft.write_bytes(content)
-        draft.replace(path)
+        draft.replace(target)
+    except OSError as error:  # which names the draft, a file that nobody has asked for
+        raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()

@@ -9,13 +9,11 @@ import pandas as pd
 from sktime.exceptions import FitFailedWarning
 
 from sktime_segmetrics.datasets.labelled import LabelledSeries
+from sktime_segmetrics.datasets.panels import split_predictions
 from sktime_segmetrics.errors import in_series
-from sktime_segmetrics.inputs.panel_forms import is_table, unstacked
-from sktime_segmetrics.inputs.with_x import axis_of
 from sktime_segmetrics.metrics.base import check_flag, view_of
 from sktime_segmetrics.metrics.scoring import Metrics, Scoring
 from sktime_segmetrics.model.panel import is_stacked
-from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.runs.backends import Backend
 from sktime_segmetrics.runs.folds import Fold, Splitter, make_folds
 from sktime_segmetrics.runs.predicting import Predictions, predict_all
@@ -109,6 +107,7 @@ def benchmark(
         raise TypeError(f"detectors must map names to detectors, but is {detectors!r}.")
     check_flag("pooled", pooled)
     where_to_run = Backend(backend, backend_params, timeout)
+    series = _listed(series)
     folds = _split(series, cv)
     metrics = choose_metrics(scoring, folds)
     for name in _RESERVED & metrics.keys():
@@ -124,7 +123,7 @@ def benchmark(
             continue
         baselines.pop(name, None)  # the user's detector takes a baseline's name
         if is_stacked(detector):
-            detector = _split_panel(detector, folds)
+            detector = split_predictions(detector, series)
         competitors[name] = detector
     if not competitors and not baselines:
         raise ValueError("detectors is empty, and there is no baseline to run.")
@@ -175,24 +174,6 @@ def _warn_of_failures(scores: pd.DataFrame, entries: dict[Hashable, Entry]) -> N
         warnings.warn(" ".join(sentences), FitFailedWarning, stacklevel=3)
 
 
-def _split_panel(panel: Any, folds: list[Fold]) -> dict[Hashable, Any]:
-    """Split stacked predictions. If some are labels per sample, then all are labels."""
-    stored = unstacked(panel)
-    fitting, others = [], []
-    for series, [fold, *_] in by_series(folds).items():
-        if series not in stored:
-            continue
-        if len(stored[series]) == axis_of(fold.X).end:
-            fitting.append(series)
-        else:
-            others.append(series)
-    if fitting and not is_table(panel):
-        for series in others:
-            # Declaring it labels makes the reader refuse it for its wrong length.
-            stored[series] = Segmentation.from_labels(stored[series])
-    return stored
-
-
 def _stored_predictions(
     detectors: Mapping[Hashable, DetectorLike], folds: list[Fold], metrics: Metrics
 ) -> Predictions:
@@ -236,14 +217,20 @@ def _runners(
     return runners, grids
 
 
-def _split(series: Iterable[LabelledSeries], cv: Splitter | None) -> list[Fold]:
-    folds = {}
-    for one in series if isinstance(series, Iterable) else [series]:
+def _listed(series: Any) -> list[LabelledSeries]:
+    listed = list(series) if isinstance(series, Iterable) else [series]
+    for one in listed:
         if not isinstance(one, LabelledSeries):
             raise TypeError(
                 f"series must hold LabelledSeries, but has a {type(one).__name__}. "
                 "datasets.from_panel makes them from a panel."
             )
+    return listed
+
+
+def _split(series: list[LabelledSeries], cv: Splitter | None) -> list[Fold]:
+    folds = {}
+    for one in series:
         if one.name in folds:
             raise ValueError(f"Two series have the name {one.name!r}. Rename one.")
         try:

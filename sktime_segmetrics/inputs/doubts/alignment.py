@@ -1,18 +1,25 @@
 """The doubts of question 9, "Are the labels matched by row?"."""
 
+from contextlib import suppress
 from typing import Any
 
 import pandas as pd
 
+from sktime_segmetrics.convert.columns import Column, as_column
+from sktime_segmetrics.convert.coordinates import as_coordinates
 from sktime_segmetrics.errors import InputError
 from sktime_segmetrics.inputs.forms import (
     Labels,
+    title_key,
 )
+from sktime_segmetrics.inputs.labels import holds_stamps
 from sktime_segmetrics.inputs.with_x import (
     counts_from_zero,
+    differences,
     first_difference,
 )
 from sktime_segmetrics.model.axis import Axis
+from sktime_segmetrics.numerics.arrays import Array, is_increasing
 
 
 def index_differs_from_the_series(labels: Labels, axis: Axis) -> None:
@@ -33,6 +40,54 @@ def indexes_differ_between_sides(sides: list[Labels]) -> None:
     if reference is not None:
         for name, index in indexed:
             _ask_to_align(name, index, *reference)
+    for other in sides[1:]:
+        _check_rising_columns(sides[0], other)
+
+
+def _check_rising_columns(first: Labels, second: Labels) -> None:
+    """Ask about a column such as ``epoch``, which rises on both sides and differs."""
+    others = {title_key(title): each for title, each in second.source.unused.items()}
+    for title, column in first.source.unused.items():
+        other = others.get(title_key(title))
+        if other is None or len(other) != len(column):
+            continue
+        ours, theirs = pd.Index(column), pd.Index(other)
+        if ours.equals(theirs) or not (_rises(column) and _rises(other)):
+            continue
+        differ = differences(ours, theirs)
+        if differ.any():
+            row = int(differ.argmax())
+            raise InputError(
+                f"{first.source.name} and {second.source.name} differ in their column "
+                f"{title!r}: row {row} has {ours[row]} in the one, and {theirs[row]} "
+                "in the other. Align them."
+            )
+
+
+def as_places(column: Column) -> Array | None:
+    """Return a column as numbers or times, if it holds nothing else."""
+    if column.dtype.kind in "iuf" or holds_stamps(column):
+        with suppress(InputError):
+            return as_coordinates(column, "y")[0]
+    return None
+
+
+def _rises(column: Column) -> bool:
+    places = as_places(column)
+    return places is not None and is_increasing(places)
+
+
+def check_times_in_order(labels: Labels) -> None:
+    """Ask about labels beside a column of times, or a written index, that goes back."""
+    assert labels.row_index is not None
+    if labels.row_index.is_monotonic_increasing:
+        return
+    places = as_places(as_column(labels.row_index, "y"))
+    if places is not None and (places[1:] < places[:-1]).any():
+        raise InputError(
+            f"{labels.source.name} has a label per sample, out of order. If it holds "
+            "several series, split it by their column. If not, sort it."
+        )
 
 
 def _ask_to_align(
@@ -58,8 +113,10 @@ def sample_numbers_out_of_order(labels: Labels) -> None:
         if numbers.is_monotonic_increasing or not numbers.is_unique:
             continue
         if int(numbers.max()) - int(numbers.min()) == len(numbers) - 1:
-            raise InputError(
+            question = InputError(
                 f"{labels.source.name} has the column {title!r}, which numbers its "
                 "rows in another order. If that is the order in time, sort the rows by "
                 "it. If not, drop it."
             )
+            question.spare_column = title
+            raise question

@@ -22,11 +22,11 @@ def title_names_several_series(name: str, spare: Mapping[Hashable, Column]) -> N
     """Ask about a spare column such as ``subject``, if it has several values."""
     for title, column in spare.items():
         if title_key(title) in _SERIES_TITLES and pd.Series(column).nunique() > 1:
-            raise TableQuestion(
+            text = (
                 f"{name} has several values in its column {title!r}, and a score is "
-                "for one series. If it is one series, drop that column.",
-                Choice("To split it into series", "by", title),
+                "for one series. If it is one series, drop that column."
             )
+            raise _question(text, title)
 
 
 def starts_begin_anew(
@@ -56,12 +56,18 @@ def starts_begin_anew(
             candidates.append((recurs, blocks, number, title))
     if candidates:
         *_, title = min(candidates)
-        raise TableQuestion(
+        text = (
             f"The starts of {name} begin anew where its column {title!r} changes, so "
             "it may hold several series. If it is one series, sort its rows by their "
-            "starts.",
-            Choice("To split it into series", "by", title),
+            "starts, or drop that column."
         )
+        raise _question(text, title)
+
+
+def _question(text: str, title: Hashable) -> TableQuestion:
+    question = TableQuestion(text, Choice("To split it into series", "by", title))
+    question.spare_column = title
+    return question
 
 
 def _codes(column: Column) -> Array:

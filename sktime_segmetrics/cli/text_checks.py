@@ -2,14 +2,14 @@
 
 import re
 from argparse import Namespace
+from pathlib import Path
 
 import pandas as pd
 
 from sktime_segmetrics.cli.options import Options
-from sktime_segmetrics.cli.text import TextFile, is_value, value_of
-from sktime_segmetrics.errors import Choice, InputError, brief
-from sktime_segmetrics.inputs.forms import title_key
-from sktime_segmetrics.inputs.parse_tables import LABEL_TITLES
+from sktime_segmetrics.cli.text import TextFile, is_value, title_key, value_of
+from sktime_segmetrics.datasets import LABEL_TITLES
+from sktime_segmetrics.errors import Choice, ColumnsNeeded, InputError, brief
 
 TITLES_OR_VALUES = (
     Choice("If it holds titles", "header", True),
@@ -19,20 +19,28 @@ TITLES_OR_VALUES = (
 _ALMOST_VALUE = re.compile(r"(?i)^\d|\b\d+\b|^(#.*[!?]|null|none|-?inf(inity)?)$")
 
 
-def first_row_question(
-    file: TextFile, options: Options, one_column_files: list[TextFile]
-) -> InputError | None:
-    """Return the question that ``--header`` or ``--no-header`` would answer, if any."""
-    try:
-        _commas_may_be_decimal(file, options)
-        _lone_word_may_be_a_value(file, options, one_column_files)
-        _one_row_may_be_points(file, options)
-    except InputError as question:
-        return question
-    return None
+def check_first_row(file: TextFile, options: Options, values: set[str]) -> None:
+    """Raise the question that ``--header`` or ``--no-header`` would answer, if any.
+
+    ``values`` are the lone first words that some file has further down too.
+    """
+    _check_commas(file, options)
+    _check_lone_word(file, options, values)
+    _check_lone_row(file, options)
 
 
-def _commas_may_be_decimal(file: TextFile, options: Options) -> None:
+def recurring_words(files: list[TextFile]) -> set[str]:
+    """Return the lone first words that also stand below the first row of a column."""
+    columns = [file for file in files if len(file.first_row) == 1]
+    found = set()
+    for word in {file.first_row[0] for file in columns}:
+        cell = re.compile(rf'\n *"?{re.escape(word)}"? *(?:[,;\t\n]|$)')
+        if not is_value(word) and any(cell.search(file.text) for file in columns):
+            found.add(word)
+    return found
+
+
+def _check_commas(file: TextFile, options: Options) -> None:
     """Ask about lines such as 10,25 where the numbers may have fractions."""
     may_have_fractions = options.args.span or options.args.time or options["unit"]
     if may_have_fractions and re.fullmatch(r"\d+,\d+(?:\s+\d+,\d+)*\s*", file.text):
@@ -43,18 +51,14 @@ def _commas_may_be_decimal(file: TextFile, options: Options) -> None:
         )
 
 
-def _lone_word_may_be_a_value(
-    file: TextFile, options: Options, one_column_files: list[TextFile]
-) -> None:
+def _check_lone_word(file: TextFile, options: Options, values: set[str]) -> None:
     """Ask about a lone word that recurs below it or in another file."""
     if len(file.first_row) != 1 or is_value(file.first_row[0]):
         return
     [word] = file.first_row
     if title_key(word) in _known_titles(options.args):
         return
-    cell = re.compile(rf'\n *"?{re.escape(word)}"? *(?:[,;\t\n]|$)')
-    recurs = any(cell.search(each.text) for each in one_column_files)
-    if recurs or value_of(word) is None or _ALMOST_VALUE.search(word):
+    if word in values or value_of(word) is None or _ALMOST_VALUE.search(word):
         raise InputError(
             f"{file.path} starts with the row {brief(file.first_row)}, which may be a "
             "title or a value.",
@@ -67,7 +71,7 @@ def _known_titles(args: Namespace) -> set[str]:
     return {*LABEL_TITLES, "ilocs", "start", *map(title_key, filter(None, named))}
 
 
-def _one_row_may_be_points(file: TextFile, options: Options) -> None:
+def _check_lone_row(file: TextFile, options: Options) -> None:
     """Ask about a lone row such as 30,60, which may be a segment or two points."""
     row = file.first_row
     if file.second_row or len(row) not in (2, 3) or options["events"]:
@@ -112,4 +116,19 @@ def check_spellings(file: TextFile, header: bool, number: int) -> None:
         raise InputError(
             f"{file.path} has the labels {first} and {second}, which are one number. "
             "Spell them alike or, if they differ, put a letter before each."
+        )
+
+
+def check_starts_and_ends(path: Path, frame: pd.DataFrame, titles: list[str]) -> None:
+    """Refuse columns without titles that cannot be start, end and label."""
+    if not len(frame) or len(titles) < 2:
+        return
+    starts, ends = frame[titles[0]], frame[titles[1]]
+    are_numbers = [column.dtype.kind in "iuf" for column in (starts, ends)]
+    is_reversed = all(are_numbers) and (starts.array > ends.array).any()
+    if len(titles) > 3 or is_reversed or are_numbers[0] != are_numbers[1]:
+        raise ColumnsNeeded(
+            f"{path} has no header, and its columns are not start, end and label. Its "
+            f"first row is {brief(frame.iloc[0].tolist())}. If a label has spaces, put "
+            "it in quotes."
         )

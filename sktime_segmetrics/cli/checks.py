@@ -1,0 +1,256 @@
+"""The command's own questions about tables, beside those that the library asks."""
+
+import re
+import warnings
+from collections.abc import Hashable
+from typing import Any
+
+import pandas as pd
+
+from sktime_segmetrics.cli.files import is_folder
+from sktime_segmetrics.cli.tables import SCORED_AS, SERIES, Table, series_name
+from sktime_segmetrics.cli.text import has_fractions, is_value, title_key, value_of
+from sktime_segmetrics.cli.text_checks import TITLES_OR_VALUES
+from sktime_segmetrics.datasets import LabelledSeries
+from sktime_segmetrics.errors import Choice, InputError, brief
+
+_DURATION_TITLE = re.compile("dur|len|width|size|samples|frames|days")
+
+
+def settle_pandas_header(table: Table, series: list[LabelledSeries]) -> None:
+    """Drop a first row of 0 if the length shows it to be pandas' header, or ask."""
+    texts = [file.text for file in table.files if file.text]
+    files = [text for text in texts if text.is_csv and text.has_pandas_numbers]
+    if not files or table.options["header"] is not None:
+        return
+    lengths = {one.name: _number_of_samples(one.X) for one in series}
+    groups, headers = table.frame.groupby(SERIES, observed=True, sort=False), []
+    for file in files:
+        name = table.frame[SERIES].iloc[0]
+        if is_folder(table.path):
+            name = series_name(file.path.stem)
+        rows, lone = groups.get_group(name), table.columns.get("lone")
+        # A 0 above change points cuts nothing, so it does not matter what it is.
+        is_harmless = lone and rows[lone].is_unique and not table.options["events"]
+        if len(rows) - 1 == lengths.get(name) and not table.by:
+            headers.append(rows.index[0])
+        elif len(rows) != lengths.get(name) and not is_harmless:
+            raise InputError(
+                f"{file.path} starts with the row {brief(file.first_row)}, as "
+                "pandas writes above columns without names.",
+                *TITLES_OR_VALUES,
+            )
+    if headers:
+        table.frame = table.frame.drop(index=headers)
+        table.notes.append("the 0 in the first row is taken for pandas' header")
+
+
+def _number_of_samples(X: Any) -> int | None:
+    if isinstance(X, pd.DataFrame):
+        return len(X)
+    return X.stop if isinstance(X, range) else X if isinstance(X, int) else None
+
+
+def check_no_durations(table: Table) -> None:
+    """Refuse durations in a table without starts."""
+    if "duration" in table.columns:
+        raise InputError(
+            f"{table.name} has durations, and no column start. Name the column of "
+            f"starts with {table.options.flag('start')}. It has "
+            f"{brief(table.files[0].titles)}."
+        )
+
+
+def check_starts_are_points(table: Table) -> None:
+    """Ask about the other columns of a table that has starts and no ends."""
+    options, frame = table.options, table.frame
+    if options["label"] == "none" or options["form"] == "points" or not len(frame):
+        return
+    starts, choices = frame[table.columns["start"]], []
+    others = [*table.spare_titles, *filter(None, [table.label_title])]
+    for title in others:
+        is_number = frame[title].dtype.kind in "if"
+        is_comparable = is_number == (starts.dtype.kind in "if")
+        if is_number and _DURATION_TITLE.search(title_key(title)):
+            choices.append(Choice(f"If {title!r} is their length", "duration", title))
+        elif is_comparable and _lies_after(frame[title], starts):
+            choices.append(Choice(f"If {title!r} holds their ends", "end", title))
+    # Other fractions beside the points are scores. Anything else may be their labels.
+    if choices or any(frame[title].dtype.kind != "f" for title in others):
+        raise InputError(
+            f"{table.name} has starts but no ends, beside {brief(others)}.",
+            *(choices[:2] or [Choice("If each row lasts until the next", "end", None)]),
+            Choice("If the starts are points", "label", None),
+        )
+
+
+def _lies_after(ends: "pd.Series[Any]", starts: "pd.Series[Any]") -> bool:
+    if starts.dtype.kind not in "if":  # times are in order as text too
+        ends, starts = ends.astype(str), starts.astype(str)
+        return bool(ends.map(is_value).all() and (ends > starts).all())
+    return bool((ends > starts)[starts.notna()].all())
+
+
+def check_remarks(truth: Table) -> None:
+    """Keep a heading or a remark in a file of labels from counting as a sample."""
+    frame, title = truth.frame, truth.label_title
+    if title is None or (frame[title].dtype.kind != "O" and not frame[title].hasnans):
+        return
+    rows = frame.groupby(SCORED_AS, observed=True)
+    if truth.spare_titles:  # in a table, it is a last row with only one cell
+        last = rows.tail(1)
+        suspects = last[last.drop(columns=[SERIES, SCORED_AS]).count(axis=1) <= 1].index
+    else:
+        labelled = frame[frame[title].notna()].groupby(SCORED_AS, observed=True)
+        suspects = pd.concat([rows.head(1), labelled.head(1), labelled.tail(1)]).index
+
+    # A real state lasts for more than one sample, and a number is no remark.
+    recurs = frame.duplicated([SCORED_AS, title], keep=False)
+    for label in frame.loc[suspects[~recurs[suspects]], title]:
+        if isinstance(label, str) or pd.isna(label):
+            shown = brief(label) if isinstance(label, str) else "a missing label"
+            raise InputError(
+                f"{truth.name} has {shown} only once, at its very start or end. If "
+                "that line is a heading or a note, remove it. If it is a sample, pass "
+                "--length N or --series."
+            )
+
+
+def check_no_words_among_scores(table: Table) -> None:
+    """Name the cell that keeps ``--threshold`` from applying to a column of scores."""
+    title = table.label_title
+    if "start" in table.columns or table.frame[title].dtype.kind != "O":
+        return
+    cells = table.frame[title].dropna().unique()
+    words = [cell for cell in cells if isinstance(cell, str)]
+    # Scores show by a fraction, even if it has a decimal comma. Other text is labels or
+    # dates, which the threshold of another file leaves as they are.
+    values = (value_of(str(cell).replace(",", ".")) for cell in cells)
+    if words and any(isinstance(value, float) and value % 1 for value in values):
+        raise InputError(
+            f"{table.name} has {brief(words[0])} among its scores. Write a number "
+            "there, with a decimal point, or NA."
+        )
+
+
+def check_unit_of_points(table: Table, series: list[LabelledSeries]) -> None:
+    """Ask what whole points count. A file has no types, and R writes 30.0 as 30."""
+    title = table.columns.get("start", table.columns.get("lone"))
+    if title in (None, "ilocs", table.columns.get("time")) or table.options["unit"]:
+        return
+    if table.frame[title].dtype.kind != "i" or not len(table.frame):
+        return
+    for one in series:
+        index = getattr(one.X, "index", None)
+        has_numbers = isinstance(index, pd.Index) and index.dtype.kind in "iuf"
+        if has_numbers and not pd.RangeIndex(len(one.X)).equals(index):
+            raise InputError(
+                f"{table.name} has whole numbers, and the times are numbers too.",
+                Choice("If they are positions", "unit", "position"),
+                Choice("If they are times", "unit", "index"),
+            )
+
+
+def check_classes_of_events(truth: Table, prediction: Table) -> None:
+    """Ask about classes that both sides have, since event metrics do not see them."""
+    options = prediction.options
+    are_all_events = options["background"] and not options.labels("background")
+    if options["label"] == "none" or are_all_events:
+        return
+    predicted = _classes(prediction)
+    for key, (title, classes) in _classes(truth).items():
+        other_title, other_classes = predicted.get(key, (title, set()))
+        shared = sorted(map(str, classes & other_classes))
+        if len(shared) < 2:
+            continue
+        by = f"--by {title}"
+        if other_title != title or options.has_twin("by"):
+            earlier = [] if options.has_twin("by") else options["by"] or []
+            by += "".join(f" --pred-by {name}" for name in [*earlier, other_title])
+        answer = f"--drop {title}"
+        if key is None:
+            answer = "--label none. If a label is no event, name it with --background"
+        raise InputError(
+            f"Both sides have the classes {shared[0]} and {shared[1]} in the column "
+            f"{title!r}, and event metrics do not tell classes apart. To score each on "
+            f"its own, add {by}. To score all as one, pass {answer}."
+        )
+
+
+def _classes(table: Table) -> dict[str | None, tuple[str, set[Hashable]]]:
+    """Return the title and the values of each column that may hold classes of events.
+
+    The key is the title as it is compared, or None for the column of labels.
+    """
+    options, found = table.options, dict[str | None, tuple[str, set[Hashable]]]()
+    if (
+        not options["events"]
+        or "start" not in table.columns
+        or "form" in table.keywords
+    ):
+        return found
+    if "label" in table.columns:
+        no_events = {0} | options.labels("background") | options.labels("ignore")
+        found[None] = table.columns["label"], table.labels - no_events
+    for title in table.spare_titles:
+        if _may_be_classes(table, title):
+            cells = table.frame[title].dropna().astype(str).unique()
+            found[title_key(title)] = title, {value_of(cell.strip()) for cell in cells}
+    return found
+
+
+def _may_be_classes(table: Table, title: str) -> bool:
+    """Say whether a column is no time, measurement, length or count of the rows."""
+    column = table.frame[title].dropna()
+    if column.dtype.kind != "i":
+        is_text = column.dtype.kind in "Ob" and not has_fractions(column)
+        first = str(column.iloc[0]) if len(column) else "0"
+        is_time = is_value(first) and isinstance(value_of(first), str)
+        return is_text and not is_time
+    places = table.places.select_dtypes("number")
+    lengths = places.iloc[:, -1] - places.iloc[:, 0] if places.shape[1] == 2 else 0
+    if (
+        _DURATION_TITLE.search(title_key(title))
+        or (column - lengths).isin([0, 1]).all()
+    ):
+        return False
+    steps = column.groupby(table.frame[SCORED_AS], observed=True).diff()
+    return bool((steps <= 0).any())
+
+
+def check_named_labels(tables: list[Table], are_events: bool, in_names: bool) -> None:
+    """Refuse a wrong ``--background``, and warn of an ``--ignore`` that is absent.
+
+    ``in_names`` says that ``--by`` has made names of series of the background's label.
+    """
+    truth, args = tables[0], tables[0].options.args
+    if not (args.background or args.pred_background or args.ignore):
+        return
+    if (args.background or args.pred_background) and not are_events:
+        raise ValueError(
+            "--background is for events, and not all metrics are event metrics. To "
+            "give them the events, add --events."
+        )
+    labelled = [table for table in tables if not table.holds_points]
+    present: set[Hashable] = set().union(*(table.labels for table in labelled))
+    for table in labelled:
+        background = table.options.labels("background")
+        absent = background - present - {0}  # a file may list only its 1s
+        if absent and not in_names:
+            raise ValueError(f"--background {absent.pop()} is a label in no file.")
+        # In a file of the classes 1, 2 and 3, the 1 may be normal. In a mask of 0s and
+        # 1s beside it, the same option would turn the alarms upside down.
+        is_only_mask = table.labels == {0, 1} and present != {0, 1}
+        if (
+            1 in background
+            and is_only_mask
+            and not table.options.has_twin("background")
+        ):
+            advice = "1 in its place" if table is truth else "0"
+            raise ValueError(
+                f"--background 1 would also make events of the 0s in {table.name}. If "
+                f"its 1s are the events, pass --pred-background {advice}."
+            )
+    # Not every recording has an artefact, so this is no error.
+    for label in truth.options.labels("ignore") - truth.labels:
+        warnings.warn(f"--ignore {label} is no label of the truth.", stacklevel=1)

@@ -1,0 +1,150 @@
+"""The ``X`` of each series: from ``--series``, from an option, or from the truth."""
+
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from sktime_segmetrics import Segmentation
+from sktime_segmetrics.cli import checks
+from sktime_segmetrics.cli.keywords import keywords_for
+from sktime_segmetrics.cli.tables import SCORED_AS, SERIES, Table
+from sktime_segmetrics.cli.text import INDEX_TITLE
+from sktime_segmetrics.datasets import LabelledSeries, LongTable, from_panel
+from sktime_segmetrics.errors import SeriesNeeded, brief
+
+
+def from_data(
+    data: Table, names: list[str], tables: list[Table]
+) -> list[LabelledSeries]:
+    """Return the series with their values, which a lone file gives to all of them."""
+    checks.settle_pandas_header(data, [])
+    # The index that pandas wrote is no data, and nor is a truth or a prediction.
+    no_data = {INDEX_TITLE}
+    for table in tables:
+        if table.path.samefile(data.path):
+            no_data |= set(table.columns.values())
+    no_data -= {data.columns.get("time")}
+    data.frame = data.frame.drop(columns=list(no_data), errors="ignore")
+
+    rows = data.for_library()
+    if rows.needs_sorting:
+        data.notes.append("sorted by time")
+    found = {one.name: one for one in from_panel(rows)}
+    if not data.series:
+        return [replace(one, name=name) for one in found.values() for name in names]
+    if lacking := [name for name in names if name not in found]:
+        raise ValueError(
+            f"--series {data.name} has no data for {brief(lacking)}. It has "
+            f"{brief(data.series)}."
+        )
+    return [found[name] for name in names]
+
+
+def from_span(span: list[str]) -> "pd.Interval[Any]":
+    """Return the stretch of ``--span START END``, which is read as the files are."""
+    try:
+        stretch: pd.Interval[Any] = Segmentation(span).to_frame()["ilocs"][0]
+    except ValueError:
+        raise ValueError(
+            "--span takes two numbers, or two times such as '2024-03-31 12:00', and "
+            "must start before it ends."
+        ) from None
+    return stretch
+
+
+def from_truth(
+    truth: Table, names: list[str], predictions: list[Table], as_events: bool
+) -> list[LabelledSeries]:
+    """Return the series that the truth shows, or ask how long they are."""
+    spans_truth = truth.options.args.spans_truth
+    table, keywords = _up_to_last_end(truth) if spans_truth else _as_it_is(truth)
+    # Only the stretch matters here, and not which rows are events.
+    found = from_panel(y=table, events=None, **keywords | {"background": []})
+    if found and isinstance(found[0].X, pd.Index):  # that of a label per sample
+        checks.check_remarks(truth)
+    elif as_events:  # the library refuses them, unless their background has rows too
+        from_panel(y=table, events=True, **keywords)
+
+    owners = truth.owners
+    by_name = {owners.get(one.name, one.name): one for one in reversed(found)}
+    in_fractions = _series_in_fractions(truth, predictions)
+    series = []
+    for name in names:
+        one: Any = by_name.get(name)
+        if one is None or not (spans_truth or _shows_length(one)):
+            raise SeriesNeeded(f"{truth.name} does not say how long {name!r} is.")
+        X = len(one.X) if isinstance(one.X, pd.Index) else one.X
+        if one.y.ignored is not None:  # the samples before the truth's first start
+            X = range(one.y.ignored.ends[0], X)
+        elif isinstance(X, int) and name in in_fractions:
+            X = pd.Interval(0, X)
+        series.append(LabelledSeries(name, X))
+    return series
+
+
+def _as_it_is(truth: Table) -> tuple[LongTable, dict[str, Any]]:
+    """Return the truth with those of its keywords that do not change its stretch."""
+    keywords = keywords_for(truth, None)
+    for name in "fill", "ignore", "join":
+        keywords.pop(name, None)
+    # The rows of all classes together show a series, but each class has all its labels.
+    return truth.for_library(
+        SERIES if "start" in truth.columns else SCORED_AS
+    ), keywords
+
+
+def _up_to_last_end(truth: Table) -> tuple[LongTable, dict[str, Any]]:
+    """Return the same for ``--span truth``, where each row must have an end."""
+    table, keywords = _as_it_is(truth)
+    if "form" in keywords or table.holds_labels(None, **keywords):
+        return table, keywords
+    frame, columns = truth.frame.drop(columns=SCORED_AS), truth.columns
+    is_log = truth.keywords.get("end", "") is None
+    if "duration" in columns:
+        keywords |= {"end": "end", "duration": columns["duration"]}
+    elif "start" in columns:
+        # A last row without an end only marks the end of the series.
+        starts, end = frame[columns["start"]], columns.get("end", "end")
+        frame = frame.assign(**{end: frame.get(end, starts).fillna(starts)})
+        keywords["end"] = end
+        if not is_log and _are_one_apart(starts, frame[end], frame[SERIES]):
+            keywords.setdefault("closed", "both")
+
+    # Numbers are times, unless inclusive ends or a unit show that they count samples.
+    if keywords.get("closed") != "both":
+        keywords.setdefault("unit", "index")
+    return LongTable(frame, SERIES, name=truth.name), keywords
+
+
+def _are_one_apart(
+    starts: "pd.Series[Any]", ends: "pd.Series[Any]", series: "pd.Series[Any]"
+) -> bool:
+    """Say whether rows look like 0-29 and 30-59, whose ends only samples can settle."""
+    if not starts.dtype.kind == ends.dtype.kind == "i":
+        return False
+    next_starts = starts.sort_values().groupby(series, observed=True).shift(-1)
+    steps = set((next_starts - ends).dropna())
+    return 1 in steps and 0 not in steps
+
+
+def _shows_length(one: Any) -> bool:
+    """Say whether a truth has a label per sample, or starts at 0 and has no gap."""
+    if isinstance(one.X, pd.Index):
+        return True
+    is_from_zero = isinstance(one.X, int) or one.X.left in (0, pd.Timedelta(0))
+    segments = one.y.shown()
+    return is_from_zero and isinstance(segments, Segmentation) and not segments.has_gaps
+
+
+def _series_in_fractions(truth: Table, predictions: list[Table]) -> set[str]:
+    """Return the series in which a truth of 0.0 to 30.0 is not one of 30 samples."""
+    if truth.places.select_dtypes("float").empty or "start" not in truth.columns:
+        return set()
+    found: set[str] = set()
+    for table in predictions:
+        fractions = table.places.select_dtypes("float") % 1 > 0
+        are_scores = "lone" in table.columns and table.options["threshold"] is not None
+        if not are_scores:
+            found.update(table.frame[SERIES][fractions.any(axis=1)])
+    return found
