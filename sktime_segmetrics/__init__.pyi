@@ -6,11 +6,7 @@ from .explaining.class_tables import class_report, confusion_matrix
 from .explaining.event_report import event_report
 from .explaining.explanation import Explanation, explain
 from .inputs.public import as_events, as_segmentation
-from .metrics.affiliation import (
-    AffiliationF1,
-    AffiliationPrecision,
-    AffiliationRecall,
-)
+from .metrics.affiliation import AffiliationF1, AffiliationPrecision, AffiliationRecall
 from .metrics.base import (
     BaseEventMetric,
     BaseSegmentationMetric,
@@ -36,13 +32,7 @@ from .metrics.events import (
     FalseAlarms,
 )
 from .metrics.nab import NABScore
-from .metrics.overlap import (
-    Coverage,
-    Covering,
-    EditScore,
-    Purity,
-    SegmentalF1,
-)
+from .metrics.overlap import Coverage, Covering, EditScore, Purity, SegmentalF1
 from .metrics.partition import (
     AdjustedMutualInfo,
     AdjustedRandIndex,
@@ -53,12 +43,7 @@ from .metrics.partition import (
 )
 from .metrics.ranges import RangeF1, RangePrecision, RangeRecall
 from .metrics.scoring import as_scorer, score_all
-from .metrics.unsupervised import (
-    BIC,
-    CalinskiHarabasz,
-    DaviesBouldin,
-    RSquaredIndex,
-)
+from .metrics.unsupervised import BIC, CalinskiHarabasz, DaviesBouldin, RSquaredIndex
 from .model.events import Events
 from .model.fit import Fit
 from .model.overlay import EventOverlay, Overlay

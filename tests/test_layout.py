@@ -16,7 +16,7 @@ LAYERS = [
     "numerics", "convert", "model", "inputs", "datasets", "metrics", "explaining",
     "runs", "studies", "plotting", "cli",
 ]  # fmt: skip
-ON_TOP = {"__version__", "errors"}
+ON_TOP = {"__all__", "__version__", "errors"}
 
 
 def imports(file):

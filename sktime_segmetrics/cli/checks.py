@@ -12,7 +12,7 @@ from sktime_segmetrics.cli.tables import SCORED_AS, SERIES, Table, series_name
 from sktime_segmetrics.cli.text import has_fractions, is_value, title_key, value_of
 from sktime_segmetrics.cli.text_checks import TITLES_OR_VALUES
 from sktime_segmetrics.datasets import LabelledSeries
-from sktime_segmetrics.errors import Choice, InputError, brief
+from sktime_segmetrics.errors import Choice, ColumnsNeeded, InputError, brief
 
 _DURATION_TITLE = re.compile("dur|len|width|size|samples|frames|days")
 
@@ -51,44 +51,25 @@ def _number_of_samples(X: Any) -> int | None:
     return X.stop if isinstance(X, range) else X if isinstance(X, int) else None
 
 
-def check_no_durations(table: Table) -> None:
-    """Refuse durations in a table without starts."""
-    if "duration" in table.columns:
-        raise InputError(
-            f"{table.name} has durations, and no column start. Name the column of "
-            f"starts with {table.options.flag('start')}. It has "
-            f"{brief(table.files[0].titles)}."
-        )
-
-
 def check_starts_are_points(table: Table) -> None:
     """Ask about the other columns of a table that has starts and no ends."""
     options, frame = table.options, table.frame
     if options["label"] == "none" or options["form"] == "points" or not len(frame):
         return
-    starts, choices = frame[table.columns["start"]], []
     others = [*table.spare_titles, *filter(None, [table.label_title])]
-    for title in others:
-        is_number = frame[title].dtype.kind in "if"
-        is_comparable = is_number == (starts.dtype.kind in "if")
-        if is_number and _DURATION_TITLE.search(title_key(title)):
-            choices.append(Choice(f"If {title!r} is their length", "duration", title))
-        elif is_comparable and _lies_after(frame[title], starts):
-            choices.append(Choice(f"If {title!r} holds their ends", "end", title))
-    # Other fractions beside the points are scores. Anything else may be their labels.
-    if choices or any(frame[title].dtype.kind != "f" for title in others):
-        raise InputError(
+    starts = frame[table.columns["start"]]
+    if not all(_holds_scores(frame[title], starts) for title in others):
+        raise ColumnsNeeded(
             f"{table.name} has starts but no ends, beside {brief(others)}.",
-            *(choices[:2] or [Choice("If each row lasts until the next", "end", None)]),
             Choice("If the starts are points", "label", None),
         )
 
 
-def _lies_after(ends: "pd.Series[Any]", starts: "pd.Series[Any]") -> bool:
-    if starts.dtype.kind not in "if":  # times are in order as text too
-        ends, starts = ends.astype(str), starts.astype(str)
-        return bool(ends.map(is_value).all() and (ends > starts).all())
-    return bool((ends > starts)[starts.notna()].all())
+def _holds_scores(column: "pd.Series[Any]", starts: "pd.Series[Any]") -> bool:
+    """Say whether a column beside starts is no labels, no durations and no ends."""
+    if column.dtype.kind != "f" or _DURATION_TITLE.search(title_key(column.name)):
+        return False
+    return starts.dtype.kind not in "if" or not (column > starts)[starts.notna()].all()
 
 
 def check_remarks(truth: Table) -> None:
@@ -141,9 +122,9 @@ def check_unit_of_points(table: Table, series: list[LabelledSeries]) -> None:
     if table.frame[title].dtype.kind != "i" or not len(table.frame):
         return
     for one in series:
-        index = getattr(one.X, "index", None)
+        index: Any = getattr(one.X, "index", None)
         has_numbers = isinstance(index, pd.Index) and index.dtype.kind in "iuf"
-        if has_numbers and not pd.RangeIndex(len(one.X)).equals(index):
+        if has_numbers and not pd.RangeIndex(len(index)).equals(index):
             raise InputError(
                 f"{table.name} has whole numbers, and the times are numbers too.",
                 Choice("If they are positions", "unit", "position"),
@@ -163,17 +144,14 @@ def check_classes_of_events(truth: Table, prediction: Table) -> None:
         shared = sorted(map(str, classes & other_classes))
         if len(shared) < 2:
             continue
-        by = f"--by {title}"
-        if other_title != title or options.has_twin("by"):
-            earlier = [] if options.has_twin("by") else options["by"] or []
-            by += "".join(f" --pred-by {name}" for name in [*earlier, other_title])
-        answer = f"--drop {title}"
+        answer = f"--drop {title}, or --label none"
         if key is None:
             answer = "--label none. If a label is no event, name it with --background"
         raise InputError(
-            f"Both sides have the classes {shared[0]} and {shared[1]} in the column "
-            f"{title!r}, and event metrics do not tell classes apart. To score each on "
-            f"its own, add {by}. To score all as one, pass {answer}."
+            f"Both sides have the classes {shared[0]} and {shared[1]}, in the columns "
+            f"{title!r} and {other_title!r}. Event metrics do not tell classes apart. "
+            f"To score each on its own, add --by {title}. To score all as one, pass "
+            f"{answer}."
         )
 
 
@@ -183,11 +161,8 @@ def _classes(table: Table) -> dict[str | None, tuple[str, set[Hashable]]]:
     The key is the title as it is compared, or None for the column of labels.
     """
     options, found = table.options, dict[str | None, tuple[str, set[Hashable]]]()
-    if (
-        not options["events"]
-        or "start" not in table.columns
-        or "form" in table.keywords
-    ):
+    has_rows = "start" in table.columns and "form" not in table.keywords
+    if not (options["events"] and has_rows):
         return found
     if "label" in table.columns:
         no_events = {0} | options.labels("background") | options.labels("ignore")
@@ -209,10 +184,8 @@ def _may_be_classes(table: Table, title: str) -> bool:
         return is_text and not is_time
     places = table.places.select_dtypes("number")
     lengths = places.iloc[:, -1] - places.iloc[:, 0] if places.shape[1] == 2 else 0
-    if (
-        _DURATION_TITLE.search(title_key(title))
-        or (column - lengths).isin([0, 1]).all()
-    ):
+    are_lengths = (column - lengths).isin([0, 1]).all()
+    if are_lengths or _DURATION_TITLE.search(title_key(title)):
         return False
     steps = column.groupby(table.frame[SCORED_AS], observed=True).diff()
     return bool((steps <= 0).any())
@@ -241,11 +214,8 @@ def check_named_labels(tables: list[Table], are_events: bool, in_names: bool) ->
         # In a file of the classes 1, 2 and 3, the 1 may be normal. In a mask of 0s and
         # 1s beside it, the same option would turn the alarms upside down.
         is_only_mask = table.labels == {0, 1} and present != {0, 1}
-        if (
-            1 in background
-            and is_only_mask
-            and not table.options.has_twin("background")
-        ):
+        is_shared = not table.options.has_twin("background")
+        if 1 in background and is_only_mask and is_shared:
             advice = "1 in its place" if table is truth else "0"
             raise ValueError(
                 f"--background 1 would also make events of the 0s in {table.name}. If "

@@ -9,19 +9,17 @@ from typing import Any
 
 from sktime.exceptions import FitFailedWarning
 
+from sktime_segmetrics import all_metrics, benchmark
 from sktime_segmetrics.cli import output
 from sktime_segmetrics.cli.options import Options
 from sktime_segmetrics.cli.study import Study, read_files
 from sktime_segmetrics.cli.summary import listed_columns
 from sktime_segmetrics.cli.terminal import say
-from sktime_segmetrics.datasets.checkouts import load_tcpd, load_tssb
-from sktime_segmetrics.datasets.labelled import LabelledSeries
+from sktime_segmetrics.datasets import LabelledSeries, load_tcpd, load_tssb
 from sktime_segmetrics.errors import InputError, NotApplicableError
 from sktime_segmetrics.metrics.base import BaseSegmentationMetric, check_params
-from sktime_segmetrics.metrics.catalogue import all_metrics
 from sktime_segmetrics.metrics.scoring import Metrics, named_metrics
 from sktime_segmetrics.runs.stored import StoredPredictions
-from sktime_segmetrics.studies.benchmark import benchmark
 from sktime_segmetrics.studies.results import BenchmarkResult, input_errors
 
 
@@ -33,8 +31,6 @@ def run(args: Namespace) -> None:
             say(f"{cls.__qualname__:22}{summary}", sys.stdout)
         return
     output.check_outputs(args)
-    if args.plot:
-        output.check_picture(args.plot)
     metrics = None
     if args.metric:
         metrics = named_metrics([_metric(text) for text in args.metric])

@@ -9,7 +9,7 @@ import pandas as pd
 from sktime_segmetrics.cli import text_checks
 from sktime_segmetrics.cli.options import Options
 from sktime_segmetrics.cli.text import INDEX_TITLE, TextFile, title_key
-from sktime_segmetrics.errors import InputError, brief
+from sktime_segmetrics.errors import brief
 
 
 @dataclass(eq=False)
@@ -46,6 +46,11 @@ def files_in(path: Path) -> list[Path]:
     if not is_folder(path):
         return [path]
     found = [p for p in path.iterdir() if not is_folder(p) and p.name[0] != "."]
+    if not found or len({file.stem for file in found}) < len(found):
+        raise ValueError(
+            f"{path} must hold a file for each series, and no two that differ only in "
+            "their suffix."
+        )
     return sorted(found)
 
 
@@ -54,74 +59,42 @@ def open_files(
 ) -> list[list[File]]:
     """Open the files of each path. ``data`` is the path that is only ``--series``.
 
-    ``--sep`` and ``--header`` are not meant for that one.
+    ``--sep`` is not meant for that one.
     """
     texts: dict[tuple[Path, Options], TextFile] = {}
     for path, options in paths:
-        files = files_in(path)
-        if not files or len({file.stem for file in files}) < len(files):
-            raise ValueError(
-                f"{path} must hold a file for each series, and no two that differ only "
-                "in their suffix."
-            )
-        for file in files:
+        for file in files_in(path):
             if not _is_parquet(file):
                 separator = None if path is data else options.use("sep")
                 texts[file, options] = TextFile(file, separator)
+    of_data = set(files_in(data)) if data else set()
+    words = text_checks.recurring_words(
+        [text for text in texts.values() if text.path not in of_data]
+    )
 
-    headers = _headers(texts, set(files_in(data)) if data else set())
     opened = []
     for path, options in paths:
-        with options.wording():
-            own = [
-                _parquet(file)
-                if _is_parquet(file)
-                else _text(texts[file, options], headers[file, options], options)
-                for file in files_in(path)
-            ]
-        opened.append([_without_dropped(file, options) for file in own])
+        files = []
+        for file in files_in(path):
+            text = texts.get((file, options))
+            with options.wording():
+                files.append(_text(text, options, words) if text else _parquet(file))
+        opened.append([_without_dropped(file, options) for file in files])
     return opened
 
 
-def _headers(
-    texts: dict[tuple[Path, Options], TextFile], data: set[Path]
-) -> dict[tuple[Path, Options], bool]:
-    """Return for each file whether its first row holds titles.
-
-    ``--header`` and ``--no-header`` settle each file whose first row is unclear. An
-    option that has no such file to settle overrules the rule.
-    """
-    words = text_checks.recurring_words(
-        [t for t in texts.values() if t.path not in data]
-    )
-    unclear = set()
-    for (path, options), text in texts.items():
-        with options.wording():
-            if _is_unclear(text, options, words):
-                unclear.add((path, options))
-
-    needed = {options.given_as("header") for _, options in unclear}
-    headers = {}
-    for (path, options), text in texts.items():
-        overrules = options.given_as("header") not in needed and path not in data
-        headers[path, options] = text.seems_to_have_header
-        if options["header"] is not None and (overrules or (path, options) in unclear):
-            headers[path, options] = options.use("header")
-    return headers
+def _has_header(text: TextFile, options: Options, words: set[str]) -> bool:
+    """Say whether the first row holds titles. The options settle only a doubt."""
+    doubt = text_checks.doubt_about_first_row(text, options, words)
+    if options["header"] is not None and (doubt or text.has_unclear_first_row):
+        return bool(options.use("header"))
+    if doubt:
+        raise doubt
+    return text.seems_to_have_header
 
 
-def _is_unclear(text: TextFile, options: Options, words: set[str]) -> bool:
-    """Say whether a first row is unclear, and raise a question that is unanswered."""
-    try:
-        text_checks.check_first_row(text, options, words)
-    except InputError:
-        if options["header"] is None:
-            raise
-        return True
-    return text.has_unclear_first_row
-
-
-def _text(text: TextFile, header: bool, options: Options) -> File:
+def _text(text: TextFile, options: Options, words: set[str]) -> File:
+    header = _has_header(text, options, words)
     has_titles = header and not text.has_pandas_numbers
     written = text.titles if has_titles else []
     # Names of series such as 007 must not become numbers.

@@ -8,6 +8,7 @@ from sktime_segmetrics.cli import checks
 from sktime_segmetrics.cli.tables import SCORED_AS, Table
 from sktime_segmetrics.cli.text import has_fractions, value_of
 from sktime_segmetrics.datasets import LabelledSeries
+from sktime_segmetrics.errors import ColumnsNeeded
 
 _ON_PLACES = "unit", "closed", "join", "snap"
 _ON_LABELS = "fill", "ignore", "background"
@@ -35,9 +36,10 @@ def _column_keywords(table: Table, replaces_ends: bool) -> dict[str, Any]:
     if options["label"] == "none" and ("start" in columns or "ilocs" in table.frame):
         options.use("label")
         keywords["label"] = columns["label"] if _keeps_its_labels(table) else None
-    if "start" not in columns:
-        checks.check_no_durations(table)
+    if not columns.keys() & {"start", "duration"}:
         return keywords
+    if "start" not in columns:
+        raise ColumnsNeeded(f"{table.name} has durations, and no column of starts.")
 
     start = keywords["start"] = columns["start"]
     if options["end"] == "none" and (table.lacks_ends or replaces_ends):

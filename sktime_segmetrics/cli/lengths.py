@@ -60,7 +60,8 @@ def from_truth(
     spans_truth = truth.options.args.spans_truth
     table, keywords = _up_to_last_end(truth) if spans_truth else _as_it_is(truth)
     # Only the stretch matters here, and not which rows are events.
-    found = from_panel(y=table, events=None, **keywords | {"background": []})
+    all_rows: dict[str, Any] = keywords | {"background": []}
+    found = from_panel(y=table, events=None, **all_rows)
     if found and isinstance(found[0].X, pd.Index):  # that of a label per sample
         checks.check_remarks(truth)
     elif as_events:  # the library refuses them, unless their background has rows too

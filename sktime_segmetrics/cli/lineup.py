@@ -21,8 +21,7 @@ from sktime.detection.ggs import GreedyGaussianSegmentation
 from sktime.detection.moving_window import MovingWindow
 from sktime.detection.seeded_binseg import SeededBinarySegmentation
 
-from sktime_segmetrics import as_segmentation
-from sktime_segmetrics.datasets.labelled import LabelledSeries
+from sktime_segmetrics import LabelledSeries, as_segmentation
 from sktime_segmetrics.runs.running import Detector
 
 _LONG = 700

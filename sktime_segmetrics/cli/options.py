@@ -6,7 +6,6 @@ from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from sktime_segmetrics.cli.parser import READING_OPTIONS
 from sktime_segmetrics.cli.text import value_of
 from sktime_segmetrics.errors import (
     ColumnsNeeded,
@@ -17,6 +16,11 @@ from sktime_segmetrics.errors import (
 )
 
 ROLES = "start", "end", "duration", "label"  # the options that say what a column holds
+_LENGTH_ADVICE = (
+    "If the true rows are segments, and no events, --span truth scores their stretch. "
+    "Otherwise pass --series PATH with the data, and --time COLUMN if it has times. "
+    "For series of one length, pass --length N or, without samples, --span START END."
+)
 
 
 class Options:
@@ -56,8 +60,7 @@ class Options:
         return set(map(value_of, self[name] or [])) - {None}
 
     @property
-    def columns_advice(self) -> str:
-        """The advice for a file whose columns are not understood."""
+    def _columns_advice(self) -> str:
         start, end, duration, label = map(self.flag, ROLES)
         return (
             f"Name the columns by title or number: {start}, {end} or {duration}, and "
@@ -65,17 +68,6 @@ class Options:
             f"{end} none. Give only {start} for points, or only {label} for a label "
             "per sample."
         )
-
-    @property
-    def _length_advice(self) -> str:
-        advice = (
-            "Pass --series PATH with the data, and --time COLUMN if it has times. For "
-            "series of one length, --length N will do or, if there are no samples, "
-            "--span START END."
-        )
-        if self["events"] or self.args.span:
-            return advice
-        return f"To score the stretch of the true segments, pass --span truth. {advice}"
 
     @contextmanager
     def wording(self) -> Iterator[None]:
@@ -93,9 +85,9 @@ class Options:
             for name in offered & {"closed", "unit", "end"} if self.is_truth else ():
                 sentences.append(f"If the predictions differ, add --pred-{name}.")
             if isinstance(error, SeriesNeeded):
-                sentences.append(self._length_advice)
+                sentences.append(_LENGTH_ADVICE)
             if isinstance(error, ColumnsNeeded):
-                sentences.append(self.columns_advice)
+                sentences.append(self._columns_advice)
             if isinstance(error, ScoresError):
                 sentences.append(
                     f"To make them 0s and 1s, pass {self.flag('threshold')} T."
@@ -123,11 +115,3 @@ class Options:
         # argparse would take a value such as -x for an option.
         joint = "=" if text.startswith("-") and not text[1:].isdecimal() else " "
         return f"{self.flag(name)}{joint}{text}"
-
-
-def unused_options(args: Namespace, used: set[str]) -> list[str]:
-    """Return the options that were given, and have applied to no file."""
-    names = [name for name in READING_OPTIONS if name != "events"]
-    names += [f"pred_{name}" for name in names]
-    unused = [n for n in names if getattr(args, n) is not None and n not in used]
-    return [f"--{name.replace('_', '-')}" for name in unused]

@@ -7,13 +7,11 @@ from typing import Any
 
 import pandas as pd
 
-from sktime_segmetrics import Events
+from sktime_segmetrics import BenchmarkResult, Events, LabelledSeries
 from sktime_segmetrics.cli.files import files_in
-from sktime_segmetrics.datasets.labelled import LabelledSeries
 from sktime_segmetrics.metrics.boundary import HitMetric
 from sktime_segmetrics.metrics.events import tolerances_of
 from sktime_segmetrics.runs.writing import write_whole
-from sktime_segmetrics.studies.results import BenchmarkResult
 
 
 def leaderboard(result: BenchmarkResult) -> str:
@@ -67,7 +65,14 @@ def _as_text(cell: object) -> object:
 
 
 def check_outputs(args: Namespace) -> None:
-    """Refuse to write to a file that the command reads, under whatever name."""
+    """Refuse a picture in an unknown format, and a file that the command reads."""
+    if args.plot:
+        from sktime_segmetrics.plotting.style import FORMATS  # needs matplotlib
+
+        if args.plot.suffix[1:].lower() not in FORMATS:
+            known = ", ".join(FORMATS)
+            raise ValueError(f"--plot {args.plot} must end in one of: {known}.")
+
     inputs = []
     for path in args.truth, *args.pred, args.series:
         if path is not None:
@@ -86,14 +91,6 @@ def check_outputs(args: Namespace) -> None:
                     f"{flag} {output} would overwrite the input {path}. Choose another "
                     "file, outside the folders of input."
                 )
-
-
-def check_picture(path: Path) -> None:
-    """Refuse a picture that cannot be saved, before the study and not after it."""
-    from sktime_segmetrics.plotting.style import FORMATS
-
-    if path.suffix[1:].lower() not in FORMATS:
-        raise ValueError(f"--plot {path} must end in one of: {', '.join(FORMATS)}.")
 
 
 def save_picture(

@@ -73,16 +73,9 @@ READING_OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
         {"metavar": "LABEL", "action": "append"},
     ),
 }
-_TWINS = [f"pred_{name}" for name in READING_OPTIONS]
-_ONLY_FOR_FILES = [
-    *READING_OPTIONS,
-    *_TWINS,
-    "length",
-    "span",
-    "series",
-    "time",
-    "unlisted",
-]
+TWINS = [f"pred_{name}" for name in READING_OPTIONS]
+_ON_SERIES = ["length", "span", "series", "time", "unlisted"]
+_ONLY_FOR_FILES = [*READING_OPTIONS, *TWINS, *_ON_SERIES]
 _ONLY_WITHOUT_FILES = ["tcpd", "tssb", "jobs", "timeout", "cache"]
 
 

@@ -10,7 +10,7 @@ from sktime_segmetrics import load_predictions
 from sktime_segmetrics.cli import checks, lengths, summary
 from sktime_segmetrics.cli.files import is_folder
 from sktime_segmetrics.cli.keywords import apply_threshold, keywords_for, name_columns
-from sktime_segmetrics.cli.options import unused_options
+from sktime_segmetrics.cli.parser import READING_OPTIONS, TWINS
 from sktime_segmetrics.cli.series import (
     background_classes,
     names_to_score,
@@ -38,7 +38,7 @@ class Study(NamedTuple):
 
 def read_files(args: Namespace, metrics: Metrics | None) -> Study:
     """Read all files, or raise what is wrong in one. ``metrics`` are those named."""
-    used_options: set[str] = set()
+    used_options = {"events", "pred_events"}  # these two fit any file
     paths = [path for path in args.pred if not _is_saved_study(path)]
     tables, data = open_tables(args, paths, used_options)
     truth, *predictions = tables
@@ -131,7 +131,7 @@ def _read_truth(
             "--unlisted skip."
         )
     # In a folder of labels, nothing happens in a series whose file is empty or quiet.
-    empty = {one.name: [] for one in lacking if are_labels}
+    empty: dict[Hashable, Any] = {one.name: [] for one in lacking if are_labels}
     read = from_panel(
         [one for one in series if one.name not in empty], rows, **keywords
     )
@@ -161,13 +161,14 @@ def _check_options_are_used(tables: list[Table], used: set[str]) -> None:
     # An empty file uses no options, although they may have been meant for it.
     if not all(len(table.frame) for table in tables):
         return
-    for option in unused_options(tables[0].options.args, used):
-        text = f"{option} applies to none of the files."
-        if spare := [title for table in tables for title in table.spare_titles]:
-            text += (
-                f" These columns were not read: {brief(list(dict.fromkeys(spare)))}."
-            )
-        raise ValueError(text)
+    args = tables[0].options.args
+    spare = list({title: None for table in tables for title in table.spare_titles})
+    for name in *READING_OPTIONS, *TWINS:
+        if getattr(args, name) is not None and name not in used:
+            text = f"--{name.replace('_', '-')} applies to none of the files."
+            if spare:
+                text += f" These columns were not read: {brief(spare)}."
+            raise ValueError(text)
 
 
 def _is_saved_study(path: Path) -> bool:
@@ -185,13 +186,10 @@ def _named_detectors(
         found: dict[Hashable, Any]
         if _is_saved_study(path):
             found = load_predictions(path)
-            lines.append(
-                f"{path.as_posix()}: a saved study of {', '.join(map(str, found))}"
-            )
+            lines.append(f"{path.as_posix()}: a saved study of {brief(list(found))}")
         else:
-            found = {
-                stem if stems.count(stem) == 1 else path.as_posix(): from_files[path]
-            }
+            is_unique = stems.count(stem) == 1
+            found = {stem if is_unique else path.as_posix(): from_files[path]}
         for name, own in found.items():
             if name in detectors and not getattr(own, "baseline", False):
                 raise ValueError(

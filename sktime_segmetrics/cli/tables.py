@@ -111,7 +111,7 @@ def open_tables(
         only_data = None if twice else args.series
         paths.append(twice[0] if twice else (args.series, of_truth))
 
-    tables = []
+    tables: list[Table] = []
     for (path, options), files in zip(paths, open_files(paths, only_data), strict=True):
         by = options["by"] or []
         if by_names_series and by and is_folder(path):
@@ -133,7 +133,7 @@ def _table(
     filled = [file for file in files if len(file.frame)] or files[:1]
     if is_data:  # all classes of a series share its data
         by = by[:1] if by and not is_folder(path) and files[0].find(by[0]) else []
-    frames, first = [], {}
+    frames, first = [], dict[str, str]()
     for file in filled:
         columns = _by_columns(file, by, options)
         if is_data:
@@ -161,7 +161,7 @@ def _table(
         keys.insert(0, _names(stems).repeat([len(each) for each in frames]))
         series = [series_name(file.path.stem) for file in files]
     elif keys:
-        series = keys[0].dropna().unique().tolist()
+        series = list(keys[0].dropna().unique())
     frame = _with_names(frame, keys, path)
 
     # The library knows a stored index, and a lone column, under these titles.
@@ -177,7 +177,7 @@ def _table(
 
 
 def _by_columns(file: File, by: list[str], options: Options) -> dict[str, str]:
-    columns = {}
+    columns: dict[str, str] = {}
     for number, name in enumerate(by):
         title = file.find(name)
         if title in columns.values():

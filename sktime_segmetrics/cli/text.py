@@ -12,14 +12,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sktime_segmetrics.datasets import is_number_or_time
+
 INDEX_TITLE = "Unnamed: 0"  # what pandas, and so the library, calls a written index
 _MISSING = ["", "NA", "na", "Na", "n/a", "N/A", "#N/A", "NaN", "nan", "NAN", "Nan"]
 _BOOLEANS = {"true": True, "false": False}
 _NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?")
-_TIME = re.compile(r"[-+\[(]?\d[\d\s:/.,TZ+-]*[\])]?|\d+ days?.*")
-_ONE_TIME_WITH_SPACES = re.compile(
-    r"\d{4}-\d\d-\d\d [\d:.]+ ?(Z|[+-][\d:]+)?|\d+ days?.*"
-)
 # Above the table, a line that starts with # is a comment, except a spreadsheet's error
 # such as #N/A. Further down it may be a name such as #1, so a comment needs a space.
 _COMMENTS_ABOVE = re.compile(r"(?:[ \t]*\n|#(?!N/A\b|[A-Z/0]+[!?]).*\n)*")
@@ -49,7 +47,7 @@ def has_fractions(column: "pd.Series[Any]") -> bool:
 def is_value(cell: str) -> bool:
     """Say whether a cell is a number, a time or a boolean, and so no word."""
     is_boolean = cell.lower() in _BOOLEANS
-    return is_boolean or bool(_NUMBER.fullmatch(cell) or _TIME.fullmatch(cell))
+    return is_boolean or is_number_or_time(cell) or bool(_NUMBER.fullmatch(cell))
 
 
 def title_key(title: object) -> str:
@@ -120,11 +118,13 @@ class TextFile:
         first, second = self.first_row, self.second_row
         if self.has_pandas_numbers:
             return len(first) > 1 or self.is_csv
-        if len(first) != 1 or is_value(first[0]):
-            return False
-        # A lone word above other words may be a label.
-        is_above_word = not second or not is_value(second[0])
-        return is_above_word or value_of(first[0]) is None
+        if len(first) == 1 and value_of(first[0]) is None:
+            return True
+        # Words above words may be labels, and a number above a word may be a title.
+        pairs = list(zip(map(is_value, first), map(is_value, second), strict=False))
+        if self.seems_to_have_header:
+            return not any(below for _, below in pairs)
+        return any(above and not below for above, below in pairs)
 
     @property
     def is_csv(self) -> bool:
@@ -219,7 +219,7 @@ def _separator(text: str, given: str | None) -> str:
             return mark
     last_line = text[text.rfind("\n") + 1 :].strip()
     words = last_line.split(" ")
-    if len(words) > 1 and not _ONE_TIME_WITH_SPACES.fullmatch(last_line):
+    if len(words) > 1 and words[1] not in ("day", "days"):  # as in 0 days 00:00:30
         is_number = [bool(_NUMBER.fullmatch(word)) for word in words]
         if is_number[0] or sum(is_number) >= 2:
             return " "

@@ -19,14 +19,34 @@ TITLES_OR_VALUES = (
 _ALMOST_VALUE = re.compile(r"(?i)^\d|\b\d+\b|^(#.*[!?]|null|none|-?inf(inity)?)$")
 
 
-def check_first_row(file: TextFile, options: Options, values: set[str]) -> None:
-    """Raise the question that ``--header`` or ``--no-header`` would answer, if any.
+def doubt_about_first_row(
+    file: TextFile, options: Options, recurring: set[str]
+) -> InputError | None:
+    """Return the question that ``--header`` or ``--no-header`` would answer, if any."""
+    row, args = file.first_row, options.args
+    finding = f"{file.path} starts with the row {brief(row)}."
+    may_have_fractions = args.span or args.time or options["unit"]
+    if may_have_fractions and re.fullmatch(r"\d+,\d+(?:\s+\d+,\d+)*\s*", file.text):
+        return InputError(
+            f"{finding} If the comma is a decimal mark, write a point instead.",
+            Choice("If these are starts and ends", "header", False),
+        )
 
-    ``values`` are the lone first words that some file has further down too.
-    """
-    _check_commas(file, options)
-    _check_lone_word(file, options, values)
-    _check_lone_row(file, options)
+    is_lone_word = len(row) == 1 and not is_value(row[0])
+    if is_lone_word and title_key(row[0]) not in _known_titles(args):
+        [word] = row
+        if word in recurring or value_of(word) is None or _ALMOST_VALUE.search(word):
+            return InputError(finding, *TITLES_OR_VALUES)
+
+    # A lone row such as 30,60 may be a segment, or two change points.
+    is_lone_row = not file.second_row and len(row) in (2, 3)
+    are_numbers = all(isinstance(value_of(cell), int | float) for cell in row)
+    if is_lone_row and are_numbers and value_of(row[0]) != 0 and not options["events"]:
+        return InputError(
+            f"{finding} It has no other. Write change points one to a line.",
+            Choice("If this is the start and the end of a segment", "header", False),
+        )
+    return None
 
 
 def recurring_words(files: list[TextFile]) -> set[str]:
@@ -40,49 +60,9 @@ def recurring_words(files: list[TextFile]) -> set[str]:
     return found
 
 
-def _check_commas(file: TextFile, options: Options) -> None:
-    """Ask about lines such as 10,25 where the numbers may have fractions."""
-    may_have_fractions = options.args.span or options.args.time or options["unit"]
-    if may_have_fractions and re.fullmatch(r"\d+,\d+(?:\s+\d+,\d+)*\s*", file.text):
-        raise InputError(
-            f"{file.path} starts with the row {brief(file.first_row)}. If the comma is "
-            "a decimal mark, write a point instead.",
-            Choice("If these are starts and ends", "header", False),
-        )
-
-
-def _check_lone_word(file: TextFile, options: Options, values: set[str]) -> None:
-    """Ask about a lone word that recurs below it or in another file."""
-    if len(file.first_row) != 1 or is_value(file.first_row[0]):
-        return
-    [word] = file.first_row
-    if title_key(word) in _known_titles(options.args):
-        return
-    if word in values or value_of(word) is None or _ALMOST_VALUE.search(word):
-        raise InputError(
-            f"{file.path} starts with the row {brief(file.first_row)}, which may be a "
-            "title or a value.",
-            *TITLES_OR_VALUES,
-        )
-
-
 def _known_titles(args: Namespace) -> set[str]:
     named = args.start, args.label, args.pred_start, args.pred_label, args.time
     return {*LABEL_TITLES, "ilocs", "start", *map(title_key, filter(None, named))}
-
-
-def _check_lone_row(file: TextFile, options: Options) -> None:
-    """Ask about a lone row such as 30,60, which may be a segment or two points."""
-    row = file.first_row
-    if file.second_row or len(row) not in (2, 3) or options["events"]:
-        return
-    numbers = [value_of(cell) for cell in row]
-    if all(isinstance(number, int | float) for number in numbers) and numbers[0] != 0:
-        raise InputError(
-            f"{file.path} has only the row {brief(row)}. Change points must be written "
-            "one to a line.",
-            Choice("If this is the start and the end of a segment", "header", False),
-        )
 
 
 def check_title_row(file: TextFile, n_columns: int) -> None:

@@ -13,11 +13,31 @@ from sktime_segmetrics.numerics.arrays import Array
 
 # Positions stay below this, so that the sum of two still fits in 64 bits.
 MAX_POSITION = 2**62 - 1
+_NUMBER_OR_TIME = re.compile(r"\s*[\[(]?[-+]?\d([\d\s:/.,TZ+-]|days?)*[\])]?")
+_START_OF_TIME = re.compile(r"\s*(\d{4}-\d\d|\d+:\d\d|-?\d+ days|\d+[./]\d+[./]\d+)")
 _TIMEDELTA = re.compile(r"-?\d+ days?.*")
 _CLOCK_TIME = re.compile(r"\d+(?::\d\d){1,2}(?:\.\d+)?")
 _YEAR = re.compile(r"\d{4}\D")
 _DATE = re.compile(r"\d{4}-")
 _ZONE = re.compile(r":\d\d.*(?:Z|[+-]\d\d(?::?\d\d)?)$")
+
+
+def is_number_or_time(text: str) -> bool:
+    """Say whether text is a number, a time or an interval of them, and so no word.
+
+    It need not be in a form that can be read.
+
+    Examples
+    --------
+    >>> [is_number_or_time(text) for text in ("1,5", "31/03/2024 12:00", "2nd")]
+    [True, True, False]
+    """
+    return _NUMBER_OR_TIME.fullmatch(text) is not None
+
+
+def looks_like_time(text: str) -> bool:
+    """Say whether text starts as a date, a clock time or a duration does."""
+    return _START_OF_TIME.match(text) is not None
 
 
 def as_coordinates(

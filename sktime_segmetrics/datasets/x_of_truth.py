@@ -17,10 +17,13 @@ from sktime_segmetrics.inputs.forms import (
     title_key,
 )
 from sktime_segmetrics.inputs.labels import changes_in_most_rows
-from sktime_segmetrics.inputs.parse import END_TITLE, START_TITLE, unknown_columns
+from sktime_segmetrics.inputs.parse import unknown_columns
 from sktime_segmetrics.inputs.without_x import axis_of_forms, length_needed
 from sktime_segmetrics.model.axis import ContinuousAxis, OpenAxis
 from sktime_segmetrics.numerics.arrays import is_increasing
+
+_START_TITLES = "start", "onset", "begin"
+_END_TITLES = "end", "stop", "offset", "dur"
 
 
 def stretch_of(forms: list[Form]) -> Any:
@@ -58,7 +61,7 @@ def check_background_rows(forms: Iterable[Form]) -> None:
 def _check_rows_are_samples(labels: Points) -> None:
     """Refuse labels whose other columns show a log, segments, or dropped samples."""
     source = labels.source
-    has_ends = any(END_TITLE.search(title_key(title)) for title in source.unused)
+    has_ends = any(title_key(title).startswith(_END_TITLES) for title in source.unused)
     may_be_segments = has_ends and source.keywords.label == "auto"
     for title, column in source.unused.items():
         places = as_places(column)
@@ -66,11 +69,11 @@ def _check_rows_are_samples(labels: Points) -> None:
             continue
         steps = np.diff(places).astype(float)
         are_epochs = len(steps) > 1 and np.ptp(steps) <= steps.min() / 100
-        are_starts = may_be_segments and START_TITLE.search(title_key(title))
+        are_starts = may_be_segments and title_key(title).startswith(_START_TITLES)
         is_log = is_increasing(places) and changes_in_most_rows(labels.values)
         if is_log or (are_starts and not are_epochs):
             titles = [*source.unused, *(source.used or {}).values()]
-            raise unknown_columns(source.name, titles, source.unused.values())
+            raise unknown_columns(source.name, titles)
 
         counts_rows = places.dtype.kind == "i" and len(steps) and steps.min() == 1
         if counts_rows and np.median(steps) == 1 and steps.max() > 1:

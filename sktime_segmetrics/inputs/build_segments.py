@@ -8,17 +8,13 @@ from sktime_segmetrics.convert.coordinates import show_span
 from sktime_segmetrics.errors import Choice, InputError, brief
 from sktime_segmetrics.inputs.forms import Labels, Rows, Source
 from sktime_segmetrics.inputs.labels import check_no_scores
-from sktime_segmetrics.inputs.parse_tables import UNTIL_THE_NEXT, ends_meet_next_starts
+from sktime_segmetrics.inputs.parse_tables import UNTIL_THE_NEXT
 from sktime_segmetrics.inputs.place_points import wrong_number_of_labels
 from sktime_segmetrics.inputs.place_rows import PlacedRows
 from sktime_segmetrics.inputs.rulers import Ruler
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis, SampleAxis
 from sktime_segmetrics.model.events import Events
-from sktime_segmetrics.model.segmentation import (
-    Segmentation,
-    cut_at,
-    lay_out,
-)
+from sktime_segmetrics.model.segmentation import Segmentation, cut_at, lay_out
 from sktime_segmetrics.model.timeline import holds_times
 from sktime_segmetrics.numerics.arrays import Array
 
@@ -45,9 +41,7 @@ def marked_places(form: Labels, axis: Axis) -> Array:
 
 def _check_length(form: Labels, axis: Axis) -> None:
     if not isinstance(axis, SampleAxis) or form.length != axis.end:
-        raise wrong_number_of_labels(
-            form.source.name, form.length, axis, form.row_index
-        )
+        raise wrong_number_of_labels(form.source.name, form.length, axis)
 
 
 def of_no_rows(rows: Rows, axis: Axis) -> Segmentation:
@@ -97,7 +91,7 @@ def _check_overlaps(rows: Rows, starts: Array, ends: Array, tz: tzinfo | None) -
         f"{rows.source.name} has overlapping segments: {shown[0]} and {shown[1]}."
     )
     has_ends = "end" in (rows.source.used or {}) and rows.closed is None
-    if has_ends and ends_meet_next_starts(starts, ends):
+    if has_ends and _ends_meet_next_starts(starts, ends):
         error.choices += (UNTIL_THE_NEXT,)
     else:
         error.text += " A sample can be in only one. Keep one kind of row."
@@ -105,6 +99,12 @@ def _check_overlaps(rows: Rows, starts: Array, ends: Array, tz: tzinfo | None) -
     if rows.labels is None or (starts[filled][1:] > reached[:-1]).any():
         error.choices += (Choice("If the rows are events", "events", True),)
     raise error
+
+
+def _ends_meet_next_starts(starts: Array, ends: Array) -> bool:
+    """Say whether each end is within 1% of a typical row's length of the next start."""
+    typical = np.sort(ends - starts)[len(starts) // 2]
+    return bool((np.abs(ends[:-1] - starts[1:]) <= typical / 100).all())
 
 
 def _touching(starts: Array, ends: Array) -> Array:

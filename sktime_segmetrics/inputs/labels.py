@@ -9,15 +9,14 @@ import numpy as np
 import pandas as pd
 
 from sktime_segmetrics.convert.columns import Column, as_column, kind_of
+from sktime_segmetrics.convert.coordinates import is_number_or_time, looks_like_time
 from sktime_segmetrics.convert.numbering import NumberedLabels, factorized
 from sktime_segmetrics.errors import InputError, ScoresError
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.numerics.arrays import Array, run_starts
 
 _LISTED = re.compile(r"""\[(['"])([^'"]*)\1\]""")  # what to_csv makes of ["walk"]
-_NUMBER_OR_TIME = re.compile(r"\s*[-+]?\d[\d\s:/.,TZ+-]*(days?.*)?")
 _INTEGER = re.compile(r"-?\d{1,18}")
-_STAMP = re.compile(r"\s*(\d{4}-\d\d|\d+:\d\d|-?\d+ days|\d+[./]\d+[./]\d+)")
 
 
 def unwrapped(labels: Column, name: str) -> Column:
@@ -157,7 +156,7 @@ def could_be_points(values: Column) -> bool:
         return True
     if isinstance(values.dtype, pd.CategoricalDtype):
         return False
-    is_text = isinstance(values[0], str) and _NUMBER_OR_TIME.fullmatch(values[0])
+    is_text = isinstance(values[0], str) and is_number_or_time(values[0])
     if not is_text and kind_of(values) not in ("numbers", "times"):
         return False
     # Labels mostly repeat at once, which spares a look at all of them.
@@ -179,5 +178,5 @@ def changes_in_most_rows(labels: Column) -> bool:
 def holds_stamps(column: Column) -> bool:
     """Say whether a column holds times or durations, also as text."""
     first = next((cell for cell in column if tidy_label(cell) is not None), None)
-    is_text = isinstance(first, str) and _STAMP.match(first)
-    return bool(is_text) or kind_of(column) == "times"
+    is_text = isinstance(first, str) and looks_like_time(first)
+    return is_text or kind_of(column) == "times"

@@ -1,15 +1,14 @@
 """Bring an object to its form, by its type, its columns and its length."""
 
 import re
-from collections.abc import Hashable, Iterable, Mapping, Set
-from itertools import islice
+from collections.abc import Hashable, Mapping, Set
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from sktime_segmetrics.convert.columns import Column, as_column, as_pandas
-from sktime_segmetrics.convert.coordinates import as_coordinates
+from sktime_segmetrics.convert.coordinates import as_coordinates, is_number_or_time
 from sktime_segmetrics.errors import ColumnsNeeded, InputError, SeriesNeeded, brief
 from sktime_segmetrics.inputs.doubts.several_series import (
     starts_begin_anew,
@@ -24,7 +23,6 @@ from sktime_segmetrics.inputs.forms import (
     Points,
     Rows,
     Source,
-    title_key,
 )
 from sktime_segmetrics.inputs.labels import (
     could_be_points,
@@ -45,15 +43,9 @@ from sktime_segmetrics.model.axis import Axis, SampleAxis
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.panel import PanelAxis, is_stacked
 from sktime_segmetrics.model.segmentation import Segmentation
-from sktime_segmetrics.numerics.arrays import Array
 
-START_TITLE = re.compile(r"^(start|onset|begin)")
-END_TITLE = re.compile(r"^(end|stop|offset|dur)")
 _CONTAINERS = list, tuple, np.ndarray, pd.Series, pd.DataFrame, Segmentation, Events
-# A title such as "30" or "start;end" shows that a file was not read as it is meant.
-_NO_TITLE = re.compile(
-    r"[;\t]|(?i:start\W+end)|^\s*[\[(]?[-+]?\d[\d\s:/.,TZ+-]*[\])]?$"
-)
+_JOINED_TITLES = re.compile(r"[;\t]|(?i:start\W+end)")
 
 
 def parse(y: Any, source: Source, axis: Axis | None) -> Form:
@@ -287,52 +279,28 @@ def _one_column(table: FrameColumns, index: "pd.Index[Any]", axis: Axis | None) 
     if values is None and len(table.unused) == 1:
         values = table.take("label", next(iter(table.unused)))
     titles = table.titles if values is None else [table.used["label"]]
-    misread = any(
-        isinstance(t, str) and t != "0" and _NO_TITLE.search(t) for t in titles
-    )
+    misread = any(map(_is_no_title, titles))
     if values is None and not len(index) and not misread:
         return Points(table.source(), "plain", np.empty(0, np.int64))
     if values is None or misread:
-        raise unknown_columns(table.name, table.titles, table.unused.values())
+        raise unknown_columns(table.name, table.titles)
     origin: ColumnOrigin = "transform" if table.titles == ["labels"] else "plain"
     return points_or_labels(Points(table.source(), origin, values, index), axis)
 
 
-def unknown_columns(
-    name: str, titles: list[Hashable], columns: Iterable[Column] = ()
-) -> InputError:
+def _is_no_title(title: Hashable) -> bool:
+    """Say whether a title such as "30" or "start;end" shows that a file was misread."""
+    if not isinstance(title, str) or title == "0":
+        return False
+    return is_number_or_time(title) or bool(_JOINED_TITLES.search(title))
+
+
+def unknown_columns(name: str, titles: list[Hashable]) -> InputError:
     """Return the refusal of a frame that is no table and no column of labels."""
-    advice = "Name them to as_segmentation as start=, end=, duration= or label=. "
-    has_title_of_ends = any(END_TITLE.search(title_key(title)) for title in titles)
-    may_be_log = not has_title_of_ends and _column_of_ends(columns) is None
-    if may_be_log:
-        advice += "With end=None, each row lasts until the next. "
-    advice += (
-        "If read_csv has misread a file, check its separator, header=None and skiprows."
-    )
     return ColumnsNeeded(
         f"{name} has the columns {brief(titles[:8])}, and so neither start and end, "
         "nor one label per sample.",
-        in_python=advice,
+        in_python="Name them to as_segmentation as start=, end=, duration= or label=. "
+        "If no column holds ends, and each row lasts until the next, pass end=None. If "
+        "read_csv has misread a file, check its separator, header=None and skiprows.",
     )
-
-
-def _column_of_ends(columns: Iterable[Column]) -> int | None:
-    """Return the number of a column that could be the ends for an earlier one's starts.
-
-    Only the first rows and columns are looked at, since this only shapes advice.
-    """
-    earlier: list[Array] = []
-    for number, column in enumerate(islice(columns, 20)):
-        try:
-            places, _ = as_coordinates(column[:100], "y")
-        except (InputError, TypeError):
-            continue
-        for starts in earlier:
-            kinds = {starts.dtype.kind, places.dtype.kind}
-            is_comparable = len(kinds) == 1 or kinds == {"i", "f"}
-            if is_comparable and (places > starts).all():
-                return number
-        if len(places):
-            earlier.append(places)
-    return None

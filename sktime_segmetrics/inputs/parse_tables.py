@@ -22,13 +22,14 @@ from sktime_segmetrics.inputs.forms import (
     Source,
     title_key,
 )
-from sktime_segmetrics.inputs.labels import tidied, tidy_label, unwrapped
+from sktime_segmetrics.inputs.labels import tidied, unwrapped
 from sktime_segmetrics.inputs.rulers import TIME_UNITS, as_timedeltas
 from sktime_segmetrics.numerics.arrays import Array
 
 LABEL_TITLES = ("label", "labels", "cluster")
 _MONTH = re.compile(r"\s*\d{4}-\d\d\s*")
 _INTERVAL = re.compile(r"^\s*([\[(])([^,]+),([^,]+)([\])])\s*$")
+UNTIL_THE_NEXT = Choice("If each row lasts until the next starts", "end", None)
 
 
 class FrameColumns:
@@ -141,7 +142,7 @@ def table_rows(table: FrameColumns, origin: RowsOrigin) -> Rows:
     if open_ended:
         only_the_last = missing.sum() == 1 and first[missing][0] == first.max()
         if not only_the_last:
-            raise _missing_ends(table, first, last, missing, [starts, given, labels])
+            raise _missing_ends(table, missing, set(last) <= set(first))
     # Beside a missing end, read_csv makes floats of integers too.
     has_float_ends = holds_floats(given) and not open_ended
     return Rows(
@@ -159,52 +160,19 @@ def table_rows(table: FrameColumns, origin: RowsOrigin) -> Rows:
     )
 
 
-def _missing_ends(
-    table: FrameColumns,
-    starts: Array,
-    ends: Array,
-    missing: Array,
-    taken: list[Column | None],
-) -> InputError:
+def _missing_ends(table: FrameColumns, missing: Array, rows_touch: bool) -> InputError:
     """Return the refusal of rows without an end, other than the last."""
-    title = table.used.get("end", table.used.get("duration"))
     if missing.all():  # so its cells have probably slipped into other columns
-        columns = [each for each in taken if each is not None] + [
-            *table.unused.values()
-        ]
-        first_row = [tidy_label(each[:1].tolist()[0]) for each in columns]
+        title = table.used.get("end", table.used.get("duration"))
         return InputError(
-            f"The column {title!r} of {table.name} is empty. The first row is read as "
-            f"{brief(first_row)}. Check the separators, or drop that column."
+            f"The column {title!r} of {table.name} is empty. Check the separators, or "
+            "drop that column."
         )
-    error = InputError(
+    return InputError(
         f"{table.name} has a missing end, in row {missing.argmax()}, and only the last "
-        "row may lack one. Fill it in."
+        "row may lack one. Fill it in.",
+        *([UNTIL_THE_NEXT] if rows_touch else []),
     )
-    order = starts.argsort(kind="stable")
-    if ends_meet_next_starts(starts[order], ends[order], known=~missing[order]):
-        error.choices = (UNTIL_THE_NEXT,)
-    return error
-
-
-UNTIL_THE_NEXT = Choice(
-    "If each row lasts until the next, and the last to the end", "end", None
-)
-
-
-def ends_meet_next_starts(
-    starts: Array, ends: Array, known: Array | None = None
-) -> bool:
-    """Say whether sorted rows differ from those of a log by no more than rounding.
-
-    Each end must lie within 1% of a typical row's length of the next start.
-    """
-    known = np.ones(len(starts), bool) if known is None else known
-    if not known[:-1].any():
-        return True
-    lengths = np.sort((ends - starts)[known])
-    misses = np.abs(ends[:-1] - starts[1:])[known[:-1]]
-    return bool((misses <= lengths[len(lengths) // 2] / 100).all())
 
 
 def rows_until_next(

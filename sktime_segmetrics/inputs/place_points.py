@@ -1,7 +1,6 @@
 """Put change points, or alarms of one sample, on the axis."""
 
 from datetime import tzinfo
-from typing import Any
 
 import pandas as pd
 
@@ -13,7 +12,7 @@ from sktime_segmetrics.inputs.labels import changes_in_most_rows, could_be_point
 from sktime_segmetrics.inputs.parse import unknown_columns
 from sktime_segmetrics.inputs.rulers import Ruler, positions
 from sktime_segmetrics.inputs.units import usual_unit, with_other_units
-from sktime_segmetrics.inputs.with_x import counts_from_zero, has_numeric_index
+from sktime_segmetrics.inputs.with_x import has_numeric_index
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis, IndexedAxis, SampleAxis
 from sktime_segmetrics.numerics.arrays import Array, distinct, is_increasing
 
@@ -84,54 +83,42 @@ def _wrong_length(form: Points, axis: Axis) -> InputError:
     """Return the refusal of a column that is neither points nor a label per sample."""
     source, values = form.source, form.values
     if form.origin == "label column" and source.unused and changes_in_most_rows(values):
-        used = (source.used or {}).values()
-        return unknown_columns(
-            source.name, [*source.unused, *used], source.unused.values()
-        )
+        titles = [*source.unused, *(source.used or {}).values()]
+        return unknown_columns(source.name, titles)
 
-    error = wrong_number_of_labels(source.name, len(values), axis, form.row_index)
+    error = wrong_number_of_labels(source.name, len(values), axis)
     mostly_distinct = 2 * len(pd.unique(values)) > len(values)
-    words = (
-        [value for value in values if isinstance(value, str)] if mostly_distinct else []
-    )
+    words = [value for value in values if isinstance(value, str)]
     if pd.isna(values).any():
         error.text += " Some are missing, so they are not points either."
-    elif 0 < 2 * len(words) <= len(values):
+    elif mostly_distinct and 0 < 2 * len(words) <= len(values):
         error.text += f" If they are points, mend or remove {brief(words[0])}."
     elif kind_of(values) == "labels" and not could_be_points(values[:1]):
         if mostly_distinct and values.dtype.kind != "b":
             error.text += " If they are times, write them like 2024-03-31 12:00."
     elif mostly_distinct:
-        when = "If they are points, with repeats"
-        if could_be_points(values):
-            when = "If they are points"
-        error.choices = (Choice(when, "form", "points"),)
+        error.choices = (Choice("If they are points", "form", "points"),)
     return error
 
 
-def wrong_number_of_labels(
-    name: str, count: int, axis: Axis, index: "pd.Index[Any] | None" = None
-) -> InputError:
+def wrong_number_of_labels(name: str, count: int, axis: Axis) -> InputError:
     """Return the refusal of labels that are not one for each sample."""
     if not isinstance(axis, SampleAxis):
         return SeriesNeeded(
             f"{name} has {count} labels, but there are no samples.",
             in_python="Pass X: the series, its index or its length.",
         )
-    error = InputError(
+    return unequal_lengths(
         f"{name} has {count} labels, but the series has {axis.end} samples."
     )
-    return with_advice_on_length(error, index if count < axis.end else None)
 
 
-def with_advice_on_length(
-    error: InputError, shorter: "pd.Index[Any] | None"
-) -> InputError:
-    """Say how to mend labels of the wrong length, given the index of too few labels.
+def unequal_lengths(finding: str) -> InputError:
+    """Return the refusal of too many or too few labels, with how to mend them.
 
     To cut or pad them at their end would shift all that follow a missing row.
     """
-    error.text += " Find out which samples the labels are for, and give each one."
-    if shorter is not None and not counts_from_zero(shorter):
-        error.in_python = "Their index shows that, so use reindex with the full index."
-    return error
+    return InputError(
+        f"{finding} Find out which samples the labels are for, and give each one.",
+        in_python="If their index shows that, use reindex with the full index.",
+    )

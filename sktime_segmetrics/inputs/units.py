@@ -1,8 +1,7 @@
 """What numbers count if no keyword says so, and what else they could count."""
 
-from contextlib import suppress
-
 import numpy as np
+import pandas as pd
 
 from sktime_segmetrics.convert.columns import holds_floats
 from sktime_segmetrics.errors import Choice, InputError, SeriesNeeded, TableQuestion
@@ -88,7 +87,8 @@ def with_other_units(
         units = [unit for unit in units if unit != "position"]
         if starts.min() > 0:
             sentences.append(COUNT_FROM_ONE)
-    if _may_be_unix_times(starts, axis):
+    has_dates = axis.dtype.kind == "M" or isinstance(axis.index, pd.DatetimeIndex)
+    if has_dates and starts.max() > 1e8:  # seconds from 1970 to 1973
         sentences.append("If they are Unix times, make them dates.")
 
     if starts.dtype.kind == "f" and type(axis) is SampleAxis:
@@ -102,13 +102,3 @@ def with_other_units(
     kind = TableQuestion if units and form.origin == "table" else type(error)
     advice = "" if units else error.in_python
     return kind(" ".join(sentences), *unit_choices(units), in_python=advice)
-
-
-def _may_be_unix_times(numbers: Array, axis: Axis) -> bool:
-    with suppress(InputError):
-        span, _ = Ruler(axis, "index", "y").span()
-        if span.dtype.kind == "M":
-            first, last = (span - np.datetime64(0, "s")) / np.timedelta64(1, "s")
-            seconds = np.append(numbers, numbers / 1000)
-            return bool(((first <= seconds) & (seconds <= last)).any())
-    return False

@@ -17,12 +17,7 @@ from sktime_segmetrics.convert.coordinates import (
     check_same_kind,
     rounding_error,
 )
-from sktime_segmetrics.model.axis import (
-    Axis,
-    ContinuousAxis,
-    IndexedAxis,
-    SampleAxis,
-)
+from sktime_segmetrics.model.axis import Axis, ContinuousAxis, IndexedAxis, SampleAxis
 from sktime_segmetrics.model.panel import Panel, PanelAxis, is_panel
 from sktime_segmetrics.model.values import fits_floats
 from sktime_segmetrics.numerics.arrays import Array

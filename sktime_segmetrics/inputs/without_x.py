@@ -19,7 +19,7 @@ from sktime_segmetrics.convert.coordinates import (
 from sktime_segmetrics.errors import InputError, SeriesNeeded
 from sktime_segmetrics.inputs.forms import Declared, Form, Labels, Points, Rows
 from sktime_segmetrics.inputs.labels import could_be_points, holds_stamps
-from sktime_segmetrics.inputs.place_points import with_advice_on_length
+from sktime_segmetrics.inputs.place_points import unequal_lengths
 from sktime_segmetrics.inputs.place_rows import bare_period
 from sktime_segmetrics.inputs.rulers import TIME_UNITS, Ruler, following_periods
 from sktime_segmetrics.inputs.with_x import counts_from_zero, has_numeric_index
@@ -139,12 +139,10 @@ def _axis_of_labels(forms: list[Form], spans: list[Span | None]) -> Axis:
     first, *others = [span for span in spans if span and span.counts_samples]
     for other in others:
         if other.ends[1] != first.ends[1]:
-            error = InputError(
+            raise unequal_lengths(
                 f"{first.name} has {first.ends[1]} labels and {other.name} has "
                 f"{other.ends[1]}."
             )
-            shorter = first if first.ends[1] < other.ends[1] else other
-            raise with_advice_on_length(error, shorter.row_index)
 
     index = first.row_index
     if index is not None and not counts_from_zero(index):

@@ -9,10 +9,7 @@ import numpy as np
 from sktime_segmetrics.convert.parse_margins import Margin, parse_margin
 from sktime_segmetrics.errors import NotApplicableError
 from sktime_segmetrics.inputs.case import Case
-from sktime_segmetrics.metrics.base import (
-    BaseSegmentationMetric,
-    check_choice,
-)
+from sktime_segmetrics.metrics.base import BaseSegmentationMetric, check_choice
 from sktime_segmetrics.metrics.counting import CountingMetric, Counts, f1, share
 from sktime_segmetrics.model.margin import measure
 from sktime_segmetrics.model.overlay import Overlay

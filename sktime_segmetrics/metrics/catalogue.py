@@ -1,8 +1,10 @@
 """The list of all metrics."""
 
 from collections.abc import Mapping
+from types import ModuleType
 from typing import Any
 
+from sktime_segmetrics import __all__ as PUBLIC_NAMES
 from sktime_segmetrics.metrics import (
     affiliation,
     boundary,
@@ -16,47 +18,19 @@ from sktime_segmetrics.metrics import (
 )
 from sktime_segmetrics.metrics.base import BaseSegmentationMetric
 
-_METRICS: list[type[BaseSegmentationMetric]] = [
-    partition.RandIndex,
-    partition.AdjustedRandIndex,
-    partition.PairwiseF1,
-    partition.NormalizedMutualInfo,
-    partition.AdjustedMutualInfo,
-    partition.MatchedAccuracy,
-    overlap.Covering,
-    overlap.Coverage,
-    overlap.Purity,
-    overlap.SegmentalF1,
-    overlap.EditScore,
-    classes.Accuracy,
-    classes.CohenKappa,
-    classes.ClassF1,
-    classes.ClassIoU,
-    boundary.BoundaryPrecision,
-    boundary.BoundaryRecall,
-    boundary.BoundaryF1,
-    boundary.HausdorffDistance,
-    boundary.MeanBoundaryDistance,
-    boundary.AnnotationError,
-    boundary.Pk,
-    boundary.WindowDiff,
-    events.EventRecall,
-    events.EventPrecision,
-    events.EventF1,
-    events.FalseAlarms,
-    events.DetectionDelay,
-    affiliation.AffiliationPrecision,
-    affiliation.AffiliationRecall,
-    affiliation.AffiliationF1,
-    ranges.RangeRecall,
-    ranges.RangePrecision,
-    ranges.RangeF1,
-    nab.NABScore,
-    unsupervised.RSquaredIndex,
-    unsupervised.CalinskiHarabasz,
-    unsupervised.DaviesBouldin,
-    unsupervised.BIC,
-]
+
+def _public_metrics(*families: ModuleType) -> list[type[BaseSegmentationMetric]]:
+    """Return the classes that these files define and the package exports, in order."""
+    return [
+        member
+        for family in families
+        for name, member in vars(family).items()
+        if name in PUBLIC_NAMES and member.__module__ == family.__name__
+    ]
+
+
+_METRICS = _public_metrics(partition, overlap, classes, boundary)
+_METRICS += _public_metrics(events, affiliation, ranges, nab, unsupervised)
 
 
 def all_metrics(

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Collection, Hashable
 from dataclasses import dataclass
 from typing import TypeAlias, TypeGuard
 
@@ -104,12 +104,8 @@ def _joins_annotators(metric: CountingMetric) -> TypeGuard[HitMetric]:
 
 def mean_counts(counts: Collection[Counts]) -> Counts:
     """Return the mean of several counts."""
-    return {key: total / len(counts) for key, total in _sum(counts).items()}
-
-
-def _sum(counts: Iterable[Counts]) -> Counts:
-    total: Counts = defaultdict(float)
+    sums: Counts = defaultdict(float)
     for each in counts:
         for key, value in each.items():
-            total[key] += value
-    return dict(total)
+            sums[key] += value
+    return {key: total / len(counts) for key, total in sums.items()}

@@ -21,6 +21,11 @@ from sktime_segmetrics.model.stretches import Stretches
 from sktime_segmetrics.numerics.arrays import Array, locked, union
 from sktime_segmetrics.numerics.intervals import united
 
+_PLAIN_DTYPES = ["i8", "f8"]
+_PLAIN_DTYPES += [
+    f"{kind}8[{unit}]" for kind in "mM" for unit in ("s", "ms", "us", "ns")
+]
+
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)
 class Events:
@@ -200,12 +205,6 @@ def _are_coordinates(starts: Column, ends: Column) -> bool:
     """Say whether two columns need no conversion. Whole floats then stay floats."""
     if not (isinstance(starts, np.ndarray) and isinstance(ends, np.ndarray)):
         return False
-    if starts.dtype != ends.dtype:
-        return False
-    if starts.dtype.kind in "mM":
-        unit, _ = np.datetime_data(starts.dtype)
-        if unit not in ("s", "ms", "us", "ns"):
-            return False
-    elif starts.dtype not in (np.int64, np.float64):
+    if starts.dtype != ends.dtype or starts.dtype not in _PLAIN_DTYPES:
         return False
     return bool(np.isfinite(starts).all() and np.isfinite(ends).all())

@@ -6,15 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sktime_segmetrics.errors import TooLargeError
 from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.numerics.arrays import Array, max_per_group, run_starts, union
-from sktime_segmetrics.numerics.assignment import (
-    TooManyStatesError,
-    best_cells,
-)
+from sktime_segmetrics.numerics.assignment import best_cells
 from sktime_segmetrics.numerics.intervals import length_before
 from sktime_segmetrics.numerics.state_table import StateTable, count_table
 
@@ -152,10 +148,7 @@ class Overlay:
     @cached_property
     def matched_cells(self) -> Array:
         """Which cells of the table are on the best one-to-one map of states."""
-        try:
-            return best_cells(self.table)
-        except TooManyStatesError as error:
-            raise TooLargeError(str(error)) from None
+        return best_cells(self.table)
 
     @cached_property
     def piece_cell(self) -> Array:

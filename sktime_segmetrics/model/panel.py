@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,7 @@ from sktime_segmetrics.numerics.intervals import expanded
 _PANDAS = (pd.DataFrame, pd.Series)
 
 
-def is_stacked(X: object) -> bool:
+def is_stacked(X: object) -> "TypeGuard[pd.DataFrame | pd.Series[Any]]":
     """Say whether this is a frame or a Series on a ``MultiIndex``."""
     return isinstance(X, _PANDAS) and isinstance(X.index, pd.MultiIndex)
 

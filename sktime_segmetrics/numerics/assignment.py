@@ -4,15 +4,12 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
+from sktime_segmetrics.errors import TooLargeError
 from sktime_segmetrics.numerics.arrays import Array, max_per_group
 from sktime_segmetrics.numerics.state_table import StateTable
 
 # scipy's solver takes a few seconds for this many pairs of true and predicted states.
 MAX_CONTESTED_PAIRS = 1_000_000_000
-
-
-class TooManyStatesError(ValueError):
-    """The solver would take too long."""
 
 
 def best_cells(table: StateTable) -> Array:
@@ -95,7 +92,7 @@ def _by_solver(true: Array, pred: Array, lengths: Array) -> Array:
         rows, columns = columns, rows
     n_rows, n_columns = int(rows.max()) + 1, int(columns.max()) + 1
     if n_rows * n_columns > MAX_CONTESTED_PAIRS:
-        raise TooManyStatesError(
+        raise TooLargeError(
             f"The best map of states takes at most {MAX_CONTESTED_PAIRS:,} pairs of "
             f"recurring states with no clear partner, but there are {n_rows:,} by "
             f"{n_columns:,}. Use AdjustedRandIndex or NormalizedMutualInfo."

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple, Protocol, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from scipy.sparse import csc_array
@@ -100,19 +100,6 @@ class RunStates(NamedTuple):
 TileStates: TypeAlias = RowStates | RunStates
 
 
-class Grouping(Protocol):
-    """The states of all rows."""
-
-    n_states: int
-    sizes: Array  # the number of rows in each state, as floats
-    examples: Array  # one row of each state
-
-    def tiles(
-        self, height: int, along_columns: bool
-    ) -> Iterator[tuple[slice, TileStates]]:
-        """Yield the rows of each tile, with their states."""
-
-
 class BySample:
     """A state for each row, as for labels in no order."""
 
@@ -164,3 +151,8 @@ class BySegment:
                 yield rows, runs
             else:
                 yield rows, RowStates(runs.of_rows, self.n_states)
+
+
+# The states of all rows. Both kinds have `n_states`, the number of rows in each state
+# as `sizes`, one row of each state as `examples`, and `tiles`.
+Grouping: TypeAlias = BySample | BySegment

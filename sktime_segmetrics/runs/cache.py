@@ -27,7 +27,7 @@ from sktime.detection.base import BaseDetector
 from sktime_segmetrics import __version__
 from sktime_segmetrics.runs.fingerprint import Fingerprint, fingerprint
 from sktime_segmetrics.runs.folds import Fold
-from sktime_segmetrics.runs.running import Detector, Prediction, Variant, message_of
+from sktime_segmetrics.runs.running import Prediction, Variant, message_of
 from sktime_segmetrics.runs.sources import OwnFiles, file_hash, installed_packages
 from sktime_segmetrics.runs.worker import Outcome
 from sktime_segmetrics.runs.writing import write_whole
@@ -49,7 +49,7 @@ class Cache:
     def __init__(
         self,
         parent: str | PathLike[str],
-        detectors: Mapping[Hashable, Detector | Variant],
+        detectors: Mapping[Hashable, Variant],
         folds: list[Fold],
     ) -> None:
         self._root = Path(parent).expanduser().resolve() / FOLDER
@@ -145,15 +145,12 @@ class Cache:
 
 
 def _detector_keys(
-    detectors: Mapping[Hashable, Detector | Variant],
+    detectors: Mapping[Hashable, Variant],
 ) -> dict[Hashable, Fingerprint]:
     software = __version__, sys.version, installed_packages()
     keys = {}
     of_bases: dict[int, Fingerprint | None] = {}  # the variants of a grid share one
-    for name, detector in detectors.items():
-        base, configure = (
-            detector if isinstance(detector, Variant) else (detector, None)
-        )
+    for name, (base, configure) in detectors.items():
         what = f"Detector {name!r}"
         if id(base) not in of_bases:
             # What an sktime detector was fitted to does not matter.
@@ -162,9 +159,8 @@ def _detector_keys(
         shared = of_bases[id(base)]
         own = shared and _key(what, (software, name, shared.digest, configure))
         if shared and own:
-            keys[name] = Fingerprint(
-                own.digest, shared.has_own_code or own.has_own_code
-            )
+            has_own_code = shared.has_own_code or own.has_own_code
+            keys[name] = Fingerprint(own.digest, has_own_code)
     return keys
 
 

@@ -28,35 +28,28 @@ class Supply:
     get_base: Callable[[], Detector]
     # Whether runs may share an object through it, and so must not run at one time.
     shares_state: bool = False
-    # For a variant: how to get the function that sets its parameters.
+    # For a variant of a grid: how to get the function that sets its parameters.
     get_configure: Callable[[], Any] | None = None
 
     def get(self) -> Detector:
         """Return the detector for one run."""
-        if self.get_configure is None:
-            return self.get_base()
-        configured: Detector = self.get_configure()(self.get_base())
-        return configured
+        base = self.get_base()
+        return base if self.get_configure is None else self.get_configure()(base)
 
 
 def supplies_of(
-    detectors: Mapping[Hashable, Detector | Variant], leave_process: bool
+    detectors: Mapping[Hashable, Variant], leave_process: bool
 ) -> dict[Hashable, Supply]:
     """Return each detector's supply. The variants of one detector share its copy."""
     supply = supply_elsewhere if leave_process else supply_here
     supplies: dict[Hashable, Supply] = {}
     of_bases: dict[int, Supply] = {}
-    for key, detector in detectors.items():
+    for key, (base, configure) in detectors.items():
         name = f"Detector {key!r}"
-        if not isinstance(detector, Variant):
-            supplies[key] = supply(detector, name)
-            continue
-        if id(detector.base) not in of_bases:
-            of_bases[id(detector.base)] = supply(detector.base, name)
-        get_configure = supply(detector.configure, name).get_base
-        supplies[key] = replace(
-            of_bases[id(detector.base)], get_configure=get_configure
-        )
+        if id(base) not in of_bases:
+            of_bases[id(base)] = supply(base, name)
+        get_configure = None if configure is None else supply(configure, name).get_base
+        supplies[key] = replace(of_bases[id(base)], get_configure=get_configure)
     return supplies
 
 

@@ -20,7 +20,7 @@ Predictions: TypeAlias = dict[Run, Prediction]
 
 
 def predict_all(
-    detectors: Mapping[Hashable, Detector | Variant],
+    detectors: Mapping[Hashable, Variant],
     folds: list[Fold],
     backend: Backend,
     cache_folder: str | PathLike[str] | None = None,

@@ -45,13 +45,13 @@ Detector: TypeAlias = (
 
 
 class Variant(NamedTuple):
-    """A detector with other parameters, which are set only when a run needs it.
+    """A detector, perhaps with other parameters. They are set when a run needs it.
 
     So the many variants of a grid share one detector, however large that is.
     """
 
     base: Detector
-    configure: Callable[[Detector], Detector]  # it may change the copy that it gets
+    configure: Callable[[Detector], Detector] | None = None  # it may change its copy
 
 
 class Prediction(NamedTuple):

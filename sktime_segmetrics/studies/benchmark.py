@@ -17,7 +17,7 @@ from sktime_segmetrics.model.panel import is_stacked
 from sktime_segmetrics.runs.backends import Backend
 from sktime_segmetrics.runs.folds import Fold, Splitter, make_folds
 from sktime_segmetrics.runs.predicting import Predictions, predict_all
-from sktime_segmetrics.runs.running import Detector, check_detector
+from sktime_segmetrics.runs.running import Detector, Variant, check_detector
 from sktime_segmetrics.runs.stored import StoredPredictions, look_up
 from sktime_segmetrics.studies.baselines import baseline_entry, choose_baselines
 from sktime_segmetrics.studies.entries import Candidate, Entry, Params, Runs, by_series
@@ -190,7 +190,7 @@ def _stored_predictions(
 
 
 def _runners(
-    detectors: Mapping[Hashable, DetectorLike], folds: list[Fold]
+    detectors: Mapping[Hashable, Any], folds: list[Fold]
 ) -> tuple[dict[Hashable, Any], dict[Hashable, dict[GridPoint, Params]]]:
     """Return all that has to run, with a ``Tuned``'s candidates in place of it."""
     runners: dict[Hashable, Any] = {}
@@ -201,7 +201,7 @@ def _runners(
             continue
         if not isinstance(detector, Tuned):
             check_detector(detector, what, folds)
-            runners[name] = detector
+            runners[name] = Variant(detector)
             continue
         check_detector(detector.detector, what, folds)
         if detector.select == "leave-one-out" and len(by_series(folds)) < 2:

@@ -14,7 +14,7 @@ from sktime_segmetrics.metrics.scoring import Scoring
 from sktime_segmetrics.runs.backends import Backend
 from sktime_segmetrics.runs.folds import Splitter, make_folds
 from sktime_segmetrics.runs.predicting import predict_all, predict_or_raise
-from sktime_segmetrics.runs.running import Detector, check_detector, truth_for
+from sktime_segmetrics.runs.running import Detector, Variant, check_detector, truth_for
 from sktime_segmetrics.studies.score_runs import choose_metrics, score_run
 
 
@@ -88,7 +88,7 @@ def evaluate(
         pairs = zip(folds, predict_or_raise(detector, folds), strict=True)
         runs = [score_run(metrics, *pair, tolerate=()) for pair in pairs]
     else:
-        predictions = predict_all({"detector": detector}, folds, Backend())
+        predictions = predict_all({"detector": Variant(detector)}, folds, Backend())
         runs = [score_run(metrics, f, predictions["detector", f]) for f in folds]
 
     rows = []

@@ -31,10 +31,7 @@ from sktime_segmetrics.studies.entries import (
 )
 from sktime_segmetrics.studies.latex import LatexColumn, latex_table
 from sktime_segmetrics.studies.pooling import is_pooled, pooled_confusion
-from sktime_segmetrics.studies.statistics import (
-    in_rank_order,
-    mean_ranks,
-)
+from sktime_segmetrics.studies.statistics import in_rank_order, mean_ranks
 from sktime_segmetrics.studies.study_report import study_report
 from sktime_segmetrics.studies.summaries import Pooled, summary_of
 from sktime_segmetrics.studies.tuned import best_overall, failures_of

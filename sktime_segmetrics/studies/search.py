@@ -196,13 +196,13 @@ def _tabulate(candidates: list[Candidate], metrics: Metrics) -> pd.DataFrame:
     """Sum up each candidate's folds. One that has no score at all gets NaN."""
     results = pd.DataFrame({"params": [params for params, _ in candidates]})
     for name, metric in metrics.items():
-        means, orders = [], []
+        means, keys = [], []
         for _, runs in candidates:
             summary = summary_of(runs, name, metric)
             no_score = all(math.isnan(run.scores[name]) for run in runs.values())
             means.append(math.nan if no_score else summary.score)
-            orders.append(summary.standing)
-        ranks = [1 + sum(other > own for other in orders) for own in orders]
+            keys.append(summary.sort_key)
+        ranks = [1 + sum(other > own for other in keys) for own in keys]
         results[f"mean_test_{name}"], results[f"rank_test_{name}"] = means, ranks
 
     fit_times, pred_times, errors = [], [], []

@@ -4,11 +4,9 @@ That is their mean, or their pooled score.
 """
 
 import math
-import operator
-from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
@@ -19,46 +17,8 @@ from sktime_segmetrics.studies.entries import Runs, by_series, is_excused, serie
 from sktime_segmetrics.studies.pooling import counts_by_series, is_pooled
 from sktime_segmetrics.studies.statistics import DIGITS, half_width
 
-# Of two candidates of a parameter grid, the one with the larger standing is better.
-Standing: TypeAlias = tuple[float, ...]
-
-
-class _Merit(NamedTuple):
-    """Scores that are summed exactly, so that one series can be taken out again.
-
-    Higher is better, whatever the metric's direction. Infinite scores are counted
-    apart from the sum, so that a series on which all candidates fail decides nothing.
-    """
-
-    infinitely_bad: int
-    infinitely_good: int
-    total: Fraction
-    failures: int
-
-    @staticmethod
-    def of(scores: Sequence[float], metric: BaseSegmentationMetric) -> "_Merit":
-        """Return the merit of one series' folds. NaN counts as the worst score."""
-        gains, failures = [], 0
-        for score in scores:
-            if math.isnan(score):
-                score = worst_score(metric)
-                failures += 1
-            gains.append(score if metric.greater_is_better else -score)
-        mean = Fraction(math.fsum(filter(math.isfinite, gains))) / len(gains)
-        return _Merit(gains.count(-math.inf), gains.count(math.inf), mean, failures)
-
-    @staticmethod
-    def sum_of(merits: Iterable["_Merit"]) -> "_Merit":
-        return _Merit._make(map(sum, zip(*merits, strict=True)))
-
-    def without(self, part: "_Merit") -> "_Merit":
-        return _Merit._make(map(operator.sub, self, part))
-
-    @property
-    def standing(self) -> Standing:
-        """Of equal scores, the one with fewer failures is better."""
-        total = round(float(self.total), DIGITS)
-        return -self.infinitely_bad, self.infinitely_good, total, -self.failures
+# What candidates of a parameter grid are sorted by. The larger key is the better.
+SortKey: TypeAlias = tuple[float, ...]
 
 
 class Mean:
@@ -92,26 +52,39 @@ class Mean:
             return float(kept.mean()) if len(kept) else self.score
 
     @cached_property
-    def _merits(self) -> dict[Hashable, _Merit]:
-        merits = {}
-        for series, folds in by_series(self._runs).items():
+    def _sums(self) -> Array:
+        """A row for each series. Rows add up exactly, so one can be taken out again.
+
+        The columns are the infinitely bad folds, the infinitely good ones, the mean of
+        the others, and the failures. Infinite scores are counted apart, so that a
+        series on which all candidates fail decides nothing.
+        """
+        sign = 1 if self._metric.greater_is_better else -1
+        worst, rows = worst_score(self._metric), []
+        for folds in by_series(self._runs).values():
             scores = [self._runs[fold].scores[self._name] for fold in folds]
-            merits[series] = _Merit.of(scores, self._metric)
-        return merits
+            gains = [sign * (worst if math.isnan(each) else each) for each in scores]
+            mean = Fraction(math.fsum(filter(math.isfinite, gains))) / len(gains)
+            failures = sum(map(math.isnan, scores))
+            rows.append((gains.count(-math.inf), gains.count(math.inf), mean, failures))
+        return np.array(rows, dtype=object)
 
     @property
-    def standing(self) -> Standing:
+    def sort_key(self) -> SortKey:
         """How good it is on all series."""
-        return _Merit.sum_of(self._merits.values()).standing
+        return self._key(self._sums.sum(axis=0))
 
-    def standings_on_the_others(self) -> list[Standing]:
+    def keys_on_the_others(self) -> list[SortKey]:
         """Return for each series how good it is on all the other series."""
-        total = _Merit.sum_of(self._merits.values())
-        return [total.without(own).standing for own in self._merits.values()]
+        return list(map(self._key, self._sums.sum(axis=0) - self._sums))
 
-    def standings_on_each(self) -> list[Standing]:
+    def keys_on_each(self) -> list[SortKey]:
         """Return for each series how good it is on that series."""
-        return [own.standing for own in self._merits.values()]
+        return list(map(self._key, self._sums))
+
+    def _key(self, sums: Array) -> SortKey:
+        infinitely_bad, infinitely_good, total, failures = sums
+        return -infinitely_bad, infinitely_good, round(float(total), DIGITS), -failures
 
 
 class Pooled:
@@ -151,15 +124,15 @@ class Pooled:
         return self._table.score_without_failures(self._total)
 
     @property
-    def standing(self) -> Standing:
+    def sort_key(self) -> SortKey:
         """How good it is on all series."""
-        return self._standing(self._total)
+        return self._key(self._total)
 
-    def standings_on_the_others(self) -> list[Standing]:
+    def keys_on_the_others(self) -> list[SortKey]:
         """Return for each series how good it is on all the other series."""
-        return [self._standing(sums) for sums in self._without_each]
+        return [self._key(sums) for sums in self._without_each]
 
-    def _standing(self, sums: Array) -> Standing:
+    def _key(self, sums: Array) -> SortKey:
         # Any failure makes the score the worst. If all candidates have one, the other
         # runs still tell them apart.
         score = self._table.score_without_failures(sums)
@@ -174,8 +147,3 @@ def summary_of(
     if is_pooled(metric, runs, pool_all):
         return Pooled(runs, name, metric)
     return Mean(runs, name, metric)
-
-
-def best_of(standings: Sequence[Standing]) -> int:
-    """Return the number of the best candidate, and the first among equals."""
-    return standings.index(max(standings))

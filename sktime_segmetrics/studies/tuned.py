@@ -9,7 +9,7 @@ from sktime_segmetrics.metrics.scoring import Metrics
 from sktime_segmetrics.runs.running import Detector
 from sktime_segmetrics.studies.entries import Candidate, Entry, Params, Runs, by_series
 from sktime_segmetrics.studies.grids import Grid
-from sktime_segmetrics.studies.summaries import Mean, best_of, summary_of
+from sktime_segmetrics.studies.summaries import Mean, SortKey, summary_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,18 +71,18 @@ def tuned_entry(
 ) -> Entry:
     """Choose a candidate for each series, by the first metric, and take its runs."""
     name, metric = next(iter(metrics.items()))
-    standings = []  # for each candidate, on each series
+    keys = []  # for each candidate, on each series
     for _, own in candidates:
         if tuned.select == "oracle":
-            standings.append(Mean(own, name, metric).standings_on_each())
+            keys.append(Mean(own, name, metric).keys_on_each())
         else:
             summary = summary_of(own, name, metric, pool_all)
-            standings.append(summary.standings_on_the_others())
+            keys.append(summary.keys_on_the_others())
 
     runs: Runs = {}
     chosen = {}
     for number, (series, folds) in enumerate(by_series(candidates[0].runs).items()):
-        best = candidates[best_of([own[number] for own in standings])]
+        best = candidates[_best([own[number] for own in keys])]
         chosen[series] = best.params
         for fold in folds:
             runs[fold] = best.runs[fold]
@@ -98,9 +98,13 @@ def best_overall(
     name, metric = next(iter(metrics.items()))
     totals, has_a_score = [], False
     for _, runs in candidates:
-        totals.append(summary_of(runs, name, metric, pool_all).standing)
+        totals.append(summary_of(runs, name, metric, pool_all).sort_key)
         has_a_score |= any(not math.isnan(run.scores[name]) for run in runs.values())
-    return candidates[best_of(totals)].params if has_a_score else None
+    return candidates[_best(totals)].params if has_a_score else None
+
+
+def _best(keys: list[SortKey]) -> int:
+    return keys.index(max(keys))  # the first among equals
 
 
 def failures_of(candidates: list[Candidate]) -> str:

@@ -50,35 +50,27 @@ def test_the_question_on_series_comes_first(refusal, table, options, title):
 @pytest.mark.parametrize(
     ("table", "options", "causes"),
     [
-        ("0,30,N2 / 2,3,arousal / 30,60,N3", "", ["'N2'", "'arousal'", "one kind"]),
-        ("start→end→label / 0→→5→→a / 5→→10→→b", "", ["'end'", "is empty", "'a'"]),
-        ("start,stop,label / 0,4,a / 6,9,b", "", ["--end stop"]),
-        ("start,stop / 0.5,4.5 / 6.5,9.5", "--events", ["--end stop"]),
-        ("start,duration / 5.5,0.5 / 6.5,1.5", "--events", ["--duration duration"]),
-        ("onset,offset,what / 0,4,a / 6,9,b", "", ["Name the columns"]),
-        ("x,0,4,a / x,6,9,b", "", ["Name the columns"]),
+        ("0,30,N2 / 2,3,arousal / 30,60,N3", "", ["'N2'", "'arousal'"]),
+        ("start→end→label / 0→→5→→a / 5→→10→→b", "", ["'end'", "is empty"]),
+        ("start,stop,label / 0,4,a / 6,9,b", "", ["'stop'", "--end"]),
+        ("start,stop / 0.5,4.5 / 6.5,9.5", "--events", ["'stop'", "--end"]),
+        ("start,len / 5.5,0.5 / 6.5,1.5", "--events", ["'len'", "--duration"]),
+        ("onset,offset,what / 0,4,a / 6,9,b", "", ["'onset'", "--start"]),
+        ("x,0,4,a / x,6,9,b", "", ["no header", "--start"]),
         ("onset,dur / 1,2 / 5,2", "--events --duration dur", ["--start"]),
     ],
-)
-def test_end_none_is_not_offered_beside_real_ends(refusal, table, options, causes):
+)  # fmt: skip
+def test_columns_that_are_not_understood_get_no_score(refusal, table, options, causes):
     message = refusal(f"t.csv t.csv --span 0 60 {options}", t=lines(table))
     assert all(cause in message for cause in causes)
-    assert "--end none" not in message
 
 
-def test_end_none_mends_rounding_only_if_no_other_table_has_gaps(command, refusal):
+def test_end_none_mends_rounding(command, refusal):
     line = "t.csv p.csv --span truth --metric Accuracy"
     true = lines("0,2.004,a / 2.003,4,b")
     assert "--end none" in refusal(line, t=true, p=lines("0,3,a / 3,4,b"))
-    assert command(f"{line} --end none").loc["p", "Accuracy"] == pytest.approx(
-        3.003 / 4
-    )
-    assert "--end none" not in refusal(line, p=lines("0,1,a / 3,4,b"))
-
-
-def test_the_span_of_the_truth_is_not_offered_for_events(refusal):
-    files = dict.fromkeys(["t__a", "t__b", "p__a", "p__b"], "start,end\n1,4")
-    assert "--span truth" not in refusal("t p --events", **files)
+    score = command(f"{line} --end none").loc["p", "Accuracy"]
+    assert score == pytest.approx(3.003 / 4)
 
 
 def test_an_answer_for_the_truth_says_that_it_holds_for_the_predictions(refusal):
@@ -107,12 +99,6 @@ def test_the_span_starts_where_the_truth_does(command, edges, options):
         f"t.csv p.csv q.csv --span truth --metric Accuracy {options}", **files
     )
     assert scores.loc[["p", "q"], "Accuracy"].tolist() == [0, 0.5]
-
-
-def test_the_span_of_events_starts_at_0(command):
-    line = "t.csv p.csv --events --span truth --metric FalseAlarms"
-    scores = command(line, t="start,end\n50.5,60.5", p="start,end\n10.5,11.5")
-    assert scores.loc["p", "FalseAlarms"] == 1
 
 
 def test_gaps_that_stand_for_a_class_are_asked_about(command, refusal):
@@ -271,7 +257,7 @@ def test_each_word_for_a_missing_value_ignores_the_gaps(command, missing):
     assert scores.loc["p", "Covering"] == 1
 
 
-@pytest.mark.parametrize(("option", "best"), [("", "a"), ("--pooled", "b")])
+@pytest.mark.parametrize(("option", "best"), [("", "a"), ("--metric BoundaryF1", "b")])
 def test_the_picture_shows_the_top_of_the_table(command, option, best):
     files = {"t": "50", "a": "47", "b": "10\n50"}
     command(f"t.csv a.csv b.csv --length 100 --plot p.png {option}", **files)

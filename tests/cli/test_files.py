@@ -119,7 +119,7 @@ def test_times_and_a_unit_for_the_predictions(command):
         ("10.25\n40.75", "10,25\n40,75", "--span 0 100 --events", "decimal"),
         ("4,7", "t,p\n3,0.5", "--length 9 --events --start t --end none", "all alarms"),
         (TABLE, "3", "--background a --metric SegmentalF1", "--events"),
-        (TABLE, "3", "--background c --events", "in no file"),
+        (TABLE, "3", "--background c --events --length 10", "in no file"),
         ("y\n0\n0\n1\n1", "y\n1\n1\n-1\n-1", "--events --background 1", "the 0s"),
         (",label\n5,a\n6,a\n7,b\n8,b", ",label\n6,a\n7,a\n8,b\n9,b", "", "their index"),
         (TABLE, "3", "--duration nowhere", "--duration"),

@@ -102,4 +102,4 @@ def test_missing_labels_are_an_error_in_a_truth_and_a_failure_in_a_prediction(
 
 def test_labels_without_times_are_not_matched_with_sorted_data(refusal):
     files = {"s": "t,x\n1,5\n0,5\n2,9", "t": "y\na\nb\nb", "p": "1"}
-    assert "no times" in refusal("t.csv p.csv --series s.csv --time t", **files)
+    assert "column 't'" in refusal("t.csv p.csv --series s.csv --time t", **files)

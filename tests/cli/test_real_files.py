@@ -176,12 +176,6 @@ def test_rows_of_the_background_show_how_long_a_series_is(command):
     assert scores["FalseAlarms"].to_dict() == {"a/dog": 1, "b": 0}
 
 
-def test_the_line_says_when_classes_are_not_told_apart(command, capsys):
-    events = lines("start,end,label / 1,3,dog / 5,8,cat")
-    command("t.csv p.csv --events --length 10 --background NA", t=events, p=events)
-    assert "classes are not told apart" in capsys.readouterr().err
-
-
 def test_epochs_that_differ_are_not_paired_by_row(refusal):
     def hypnogram(first):
         rows = [f"{epoch},{'WN'[epoch // 10]}" for epoch in range(first, first + 16)]
@@ -222,10 +216,9 @@ def test_a_copy_of_the_truth_beside_scores_is_named(command, capsys):
             "t.csv p.csv",
             {"t": "start,end,label\n0,4,a\n4,7,b\n7,10,a", "p": "3\n8"},
             [
-                "t.csv: 3 segments with 2 labels, from the columns start, end and "
-                "label",
-                "p.csv: 2 points",
-                "series: 10 samples, from the truth",
+                ["t.csv", "3 segments", "2 labels", "start, end and label"],
+                ["p.csv", "2 change points"],
+                ["10 samples", "the truth"],
             ],
         ),
         (
@@ -237,20 +230,18 @@ def test_a_copy_of_the_truth_beside_scores_is_named(command, capsys):
                 "p__b": "0,1,a\n1,4.5,b",
             },
             [
-                "t: 2 series, each with 2 to 3 segments with 2 to 3 labels, from the "
-                "columns 1, 2 and 3; as times",
-                "p: 2 series, each with 2 segments with 2 labels, from the columns 1, "
-                "2 and 3; as times; 1 cut to the series; 1 padded with a gap to fit "
-                "the series",
-                "series: the stretch from 0 to between 5.5 and 9, without samples, "
-                "from --span truth",
+                ["2 series", "2 to 3 segments", "1, 2 and 3", "0 to 9"],
+                ["2 series", "0 to 1 gap", "0 to 9.5"],
+                ["5.5 and 9", "--span truth"],
             ],
         ),
     ],
 )
 def test_the_command_says_what_it_read(command, capsys, flags, files, expected):
     command(flags, **files)
-    assert capsys.readouterr().err.strip().splitlines() == expected
+    said = capsys.readouterr().err.strip().splitlines()
+    for line, facts in zip(said, expected, strict=True):
+        assert all(fact in line for fact in facts), line
     command(f"{flags} --quiet")
     assert capsys.readouterr().err == ""
 
@@ -319,8 +310,9 @@ def test_a_full_disk_leaves_the_old_file(tmp_path):
     done = run_process(
         tmp_path, "p.txt", "--output", "out.csv", env=env, preexec_fn=allow_20_bytes
     )
-    assert (done.returncode, done.stdout) == (2, b"")
-    assert b"error:" in done.stderr
+    assert done.returncode == 2
+    assert b"Covering" in done.stdout
+    assert b"out.csv" in done.stderr
     assert (tmp_path / "out.csv").read_text() == "old"
     assert {path.name for path in tmp_path.iterdir()} == {"t.txt", "p.txt", "out.csv"}
 

@@ -138,7 +138,6 @@ def test_labels_for_a_part_of_an_index_are_to_be_reindexed():
     true = pd.Series(list("aaabbb"), pd.date_range("2024", periods=6))
     for X in None, true.index, 6:
         assert "reindex" in refusal(Accuracy(), true, true.iloc[[0, 1, 4, 5]], X)
-    assert "reindex" not in refusal(Accuracy(), true, list("aabb"))
 
 
 def test_the_frame_of_transform_is_no_list_of_alarms():

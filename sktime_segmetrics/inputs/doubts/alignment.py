@@ -8,10 +8,7 @@ import pandas as pd
 from sktime_segmetrics.convert.columns import Column, as_column
 from sktime_segmetrics.convert.coordinates import as_coordinates
 from sktime_segmetrics.errors import InputError
-from sktime_segmetrics.inputs.forms import (
-    Labels,
-    title_key,
-)
+from sktime_segmetrics.inputs.forms import Labels, title_key
 from sktime_segmetrics.inputs.labels import holds_stamps
 from sktime_segmetrics.inputs.with_x import (
     counts_from_zero,

@@ -6,9 +6,7 @@ import numpy as np
 import pandas as pd
 
 from sktime_segmetrics.errors import Choice, TableQuestion
-from sktime_segmetrics.inputs.forms import (
-    title_key,
-)
+from sktime_segmetrics.inputs.forms import title_key
 from sktime_segmetrics.inputs.place_rows import PlacedRows, bare_period
 from sktime_segmetrics.inputs.units import COUNT_FROM_ONE
 from sktime_segmetrics.model.axis import ContinuousAxis

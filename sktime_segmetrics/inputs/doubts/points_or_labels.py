@@ -8,10 +8,7 @@ import pandas as pd
 
 from sktime_segmetrics.convert.columns import kind_of
 from sktime_segmetrics.errors import Choice, InputError, MayBePointsError
-from sktime_segmetrics.inputs.forms import (
-    Points,
-    View,
-)
+from sktime_segmetrics.inputs.forms import Points, View
 from sktime_segmetrics.inputs.labels import (
     could_be_points,
     is_binary,
@@ -19,9 +16,7 @@ from sktime_segmetrics.inputs.labels import (
     with_digits_as_numbers,
 )
 from sktime_segmetrics.inputs.reading import Reading
-from sktime_segmetrics.inputs.with_x import (
-    counts_from_zero,
-)
+from sktime_segmetrics.inputs.with_x import counts_from_zero
 from sktime_segmetrics.model.axis import Axis, IndexedAxis
 from sktime_segmetrics.model.segmentation import Segmentation
 

@@ -4,15 +4,8 @@ from collections.abc import Hashable, Iterable, Mapping
 from numbers import Number
 
 from sktime_segmetrics.errors import InputError, LabelsError
-from sktime_segmetrics.inputs.forms import (
-    Declared,
-    Labels,
-    Rows,
-    labels_in,
-)
-from sktime_segmetrics.inputs.labels import (
-    almost_equal,
-)
+from sktime_segmetrics.inputs.forms import Declared, Labels, Rows, labels_in
+from sktime_segmetrics.inputs.labels import almost_equal
 from sktime_segmetrics.inputs.reading import Reading
 
 _SPELL_ALIKE = "which differ only in case or a final full stop. Spell them alike"
