@@ -5,7 +5,7 @@ from sktime_segmetrics.datasets.checkouts import load_tcpd, load_tssb
 from sktime_segmetrics.datasets.labelled import LabelledSeries
 from sktime_segmetrics.datasets.long_tables import LongTable
 from sktime_segmetrics.datasets.panels import from_panel, split_predictions
-from sktime_segmetrics.inputs.parse_tables import LABEL_TITLES
+from sktime_segmetrics.inputs.parsing.tables import LABEL_TITLES
 
 __all__ = [
     "LABEL_TITLES",

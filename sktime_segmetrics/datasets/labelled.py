@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from sktime_segmetrics.inputs.forms import Labels, TruthLike
-from sktime_segmetrics.inputs.with_x import SeriesLike
+from sktime_segmetrics.inputs.parsing.series import SeriesLike
 
 
 @dataclass(frozen=True, eq=False)

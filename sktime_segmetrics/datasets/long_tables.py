@@ -14,8 +14,8 @@ from sktime_segmetrics.errors import InputError, brief
 from sktime_segmetrics.inputs.forms import WRITTEN_INDEX, Keywords, Source, title_key
 from sktime_segmetrics.inputs.keywords import fitting_keywords
 from sktime_segmetrics.inputs.labels import could_be_points, tidied
-from sktime_segmetrics.inputs.parse import parse
-from sktime_segmetrics.inputs.with_x import axis_of, series_or_panel
+from sktime_segmetrics.inputs.parsing.objects import parse
+from sktime_segmetrics.inputs.parsing.series import axis_of, series_or_panel
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis
 from sktime_segmetrics.model.panel import can_be_time, is_stacked, out_of_order
 from sktime_segmetrics.numerics.arrays import Array, is_increasing

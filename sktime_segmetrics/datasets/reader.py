@@ -28,11 +28,11 @@ from sktime_segmetrics.inputs.forms import (
     title_key,
 )
 from sktime_segmetrics.inputs.keywords import check_fitting, checked
-from sktime_segmetrics.inputs.outside import trimmed
-from sktime_segmetrics.inputs.parse import parse
-from sktime_segmetrics.inputs.place_points import wrong_number_of_labels
+from sktime_segmetrics.inputs.parsing.objects import parse
+from sktime_segmetrics.inputs.placing.outside import trimmed
+from sktime_segmetrics.inputs.placing.points import wrong_number_of_labels
 from sktime_segmetrics.inputs.public import read_checked
-from sktime_segmetrics.inputs.steps import read, read_object
+from sktime_segmetrics.inputs.read_form import read, read_object
 from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.model.panel import is_stacked
 from sktime_segmetrics.model.segmentation import Segmentation

@@ -17,8 +17,8 @@ from sktime_segmetrics.inputs.forms import (
     title_key,
 )
 from sktime_segmetrics.inputs.labels import changes_in_most_rows
-from sktime_segmetrics.inputs.parse import unknown_columns
-from sktime_segmetrics.inputs.without_x import axis_of_forms, length_needed
+from sktime_segmetrics.inputs.parsing.objects import unknown_columns
+from sktime_segmetrics.inputs.placing.inferred_axis import axis_of_forms, length_needed
 from sktime_segmetrics.model.axis import ContinuousAxis, OpenAxis
 from sktime_segmetrics.numerics.arrays import is_increasing
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike
-from sktime_segmetrics.inputs.steps import of_value
-from sktime_segmetrics.inputs.with_x import SeriesLike
+from sktime_segmetrics.inputs.parsing.series import SeriesLike
+from sktime_segmetrics.inputs.read_form import of_value
 from sktime_segmetrics.metrics.base import read_call, score_one, view_of
 from sktime_segmetrics.metrics.foreign import as_metric
 from sktime_segmetrics.metrics.scoring import MetricLike

@@ -9,7 +9,7 @@ import pandas as pd
 from sktime_segmetrics.inputs.arguments import read_arguments
 from sktime_segmetrics.inputs.comparable import check_classes
 from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike, View
-from sktime_segmetrics.inputs.with_x import SeriesLike, series_or_panel
+from sktime_segmetrics.inputs.parsing.series import SeriesLike, series_or_panel
 from sktime_segmetrics.metrics.base import check_flag
 from sktime_segmetrics.metrics.classes import Marginals
 from sktime_segmetrics.model.overlay import Overlay

@@ -12,7 +12,7 @@ from sktime_segmetrics.convert.parse_margins import Margin
 from sktime_segmetrics.inputs.arguments import read_arguments
 from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike, View
-from sktime_segmetrics.inputs.with_x import SeriesLike
+from sktime_segmetrics.inputs.parsing.series import SeriesLike
 from sktime_segmetrics.metrics.base import check_params
 from sktime_segmetrics.metrics.events import DetectionDelay
 from sktime_segmetrics.model.detections import Detections, Intervals, Tolerances, detect

@@ -20,7 +20,7 @@ from sktime_segmetrics.explaining.losses import (
 from sktime_segmetrics.inputs.arguments import read_arguments
 from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike, View
-from sktime_segmetrics.inputs.with_x import SeriesLike
+from sktime_segmetrics.inputs.parsing.series import SeriesLike
 from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.model.segmentation import show_label
 from sktime_segmetrics.model.timeline import holds_times

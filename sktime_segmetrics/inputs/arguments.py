@@ -7,11 +7,11 @@ from sktime_segmetrics.errors import InputError
 from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.inputs.doubts.alignment import indexes_differ_between_sides
 from sktime_segmetrics.inputs.forms import Form, Labels, Points, Source, View
-from sktime_segmetrics.inputs.parse import parse, points_or_labels
+from sktime_segmetrics.inputs.parsing.objects import parse, points_or_labels
+from sktime_segmetrics.inputs.parsing.series import axis_of
+from sktime_segmetrics.inputs.placing.inferred_axis import axis_of_forms, is_label_pair
+from sktime_segmetrics.inputs.read_form import read, read_object
 from sktime_segmetrics.inputs.reading import Reading
-from sktime_segmetrics.inputs.steps import read, read_object
-from sktime_segmetrics.inputs.with_x import axis_of
-from sktime_segmetrics.inputs.without_x import axis_of_forms, is_label_pair
 from sktime_segmetrics.model.axis import Axis
 
 

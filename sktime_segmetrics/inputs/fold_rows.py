@@ -14,7 +14,7 @@ import pandas as pd
 from sktime_segmetrics.convert.columns import as_column, as_pandas
 from sktime_segmetrics.errors import UndefinedError
 from sktime_segmetrics.inputs.forms import title_key
-from sktime_segmetrics.inputs.with_x import series_or_panel
+from sktime_segmetrics.inputs.parsing.series import series_or_panel
 from sktime_segmetrics.model.panel import Panel
 from sktime_segmetrics.model.values import has_values
 from sktime_segmetrics.numerics.arrays import Array, is_increasing

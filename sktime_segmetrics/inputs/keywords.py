@@ -7,7 +7,7 @@ import pandas as pd
 
 from sktime_segmetrics.inputs.forms import Declared, Form, Keywords, Labels, Points
 from sktime_segmetrics.inputs.labels import tidy_label
-from sktime_segmetrics.inputs.rulers import TIME_UNITS
+from sktime_segmetrics.inputs.placing.lookup import TIME_UNITS
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis
 from sktime_segmetrics.model.events import Events
 

@@ -18,11 +18,15 @@ from sktime_segmetrics.inputs.forms import (
     View,
 )
 from sktime_segmetrics.inputs.keywords import check_fitting, checked
-from sktime_segmetrics.inputs.parse import parse
+from sktime_segmetrics.inputs.parsing.objects import parse
+from sktime_segmetrics.inputs.parsing.series import SeriesLike, axis_of, series_or_panel
+from sktime_segmetrics.inputs.placing.inferred_axis import (
+    axis_of_forms,
+    length_needed,
+    span_of,
+)
+from sktime_segmetrics.inputs.read_form import read
 from sktime_segmetrics.inputs.reading import Reading
-from sktime_segmetrics.inputs.steps import read
-from sktime_segmetrics.inputs.with_x import SeriesLike, axis_of, series_or_panel
-from sktime_segmetrics.inputs.without_x import axis_of_forms, length_needed, span_of
 from sktime_segmetrics.model.axis import Axis, OpenAxis
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation

@@ -26,7 +26,7 @@ from sktime_segmetrics.inputs.fold_rows import (
 )
 from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike, View
 from sktime_segmetrics.inputs.labels import estimator_labels
-from sktime_segmetrics.inputs.with_x import SeriesLike, series_or_panel
+from sktime_segmetrics.inputs.parsing.series import SeriesLike, series_or_panel
 from sktime_segmetrics.metrics.frames import FrameKind, sktime_frames
 from sktime_segmetrics.model.fit import Fit
 from sktime_segmetrics.model.overlay import EventOverlay, Overlay

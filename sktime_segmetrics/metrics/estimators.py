@@ -12,8 +12,8 @@ from sktime.detection.base import BaseDetector
 
 from sktime_segmetrics.errors import InputError, brief
 from sktime_segmetrics.inputs.labels import estimator_labels
+from sktime_segmetrics.inputs.read_form import read_object
 from sktime_segmetrics.inputs.reading import Reading
-from sktime_segmetrics.inputs.steps import read_object
 from sktime_segmetrics.model.axis import Axis
 
 

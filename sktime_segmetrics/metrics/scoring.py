@@ -14,7 +14,7 @@ from sktime_segmetrics.inputs.arguments import annotators, read_arguments, read_
 from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike, View
 from sktime_segmetrics.inputs.labels import estimator_labels
-from sktime_segmetrics.inputs.with_x import SeriesLike, axis_of, series_or_panel
+from sktime_segmetrics.inputs.parsing.series import SeriesLike, axis_of, series_or_panel
 from sktime_segmetrics.metrics.base import (
     BaseEventMetric,
     BaseSegmentationMetric,

@@ -13,7 +13,7 @@ from sktime_segmetrics.convert.parse_margins import Margin
 from sktime_segmetrics.explaining.losses import Losses, losses_of
 from sktime_segmetrics.inputs.arguments import annotators, read_arguments
 from sktime_segmetrics.inputs.forms import SegmentationLike, TruthLike, View
-from sktime_segmetrics.inputs.with_x import SeriesLike
+from sktime_segmetrics.inputs.parsing.series import SeriesLike
 from sktime_segmetrics.model.detections import Tolerances
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.values import has_values

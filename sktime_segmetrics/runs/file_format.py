@@ -11,8 +11,8 @@ import numpy as np
 
 from sktime_segmetrics.convert.coordinates import as_coordinates, as_index, check_length
 from sktime_segmetrics.errors import InputError
+from sktime_segmetrics.inputs.read_form import of_events, read_object
 from sktime_segmetrics.inputs.reading import Kind, Reading
-from sktime_segmetrics.inputs.steps import of_events, read_object
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis, SampleAxis
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation

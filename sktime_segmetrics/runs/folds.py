@@ -13,9 +13,9 @@ from sktime_segmetrics.errors import UndefinedError
 from sktime_segmetrics.inputs.arguments import read_truths
 from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.inputs.forms import Points, Source
+from sktime_segmetrics.inputs.parsing.series import axis_of
+from sktime_segmetrics.inputs.read_form import read
 from sktime_segmetrics.inputs.reading import Reading
-from sktime_segmetrics.inputs.steps import read
-from sktime_segmetrics.inputs.with_x import axis_of
 from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.panel import Panel, is_panel

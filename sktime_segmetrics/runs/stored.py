@@ -10,9 +10,9 @@ from sktime_segmetrics.convert.coordinates import show_span
 from sktime_segmetrics.errors import InputError, TableQuestion, in_series
 from sktime_segmetrics.inputs import doubts
 from sktime_segmetrics.inputs.forms import View
+from sktime_segmetrics.inputs.parsing.series import axis_of
+from sktime_segmetrics.inputs.read_form import read_object
 from sktime_segmetrics.inputs.reading import Reading
-from sktime_segmetrics.inputs.steps import read_object
-from sktime_segmetrics.inputs.with_x import axis_of
 from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.runs.folds import Fold
 from sktime_segmetrics.runs.naming import as_saved

@@ -12,7 +12,7 @@ from sktime_segmetrics.errors import LabelsError
 from sktime_segmetrics.explaining.chance import random_alarms, random_edges
 from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.inputs.forms import View
-from sktime_segmetrics.inputs.steps import of_value, read_object
+from sktime_segmetrics.inputs.read_form import of_value, read_object
 from sktime_segmetrics.metrics.base import score_each, view_of
 from sktime_segmetrics.metrics.scoring import Metrics
 from sktime_segmetrics.model.axis import ContinuousAxis

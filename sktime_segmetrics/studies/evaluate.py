@@ -9,7 +9,7 @@ from sktime.detection.base import BaseDetector
 from sktime.exceptions import FitFailedWarning
 
 from sktime_segmetrics.inputs.forms import TruthLike
-from sktime_segmetrics.inputs.with_x import SeriesLike
+from sktime_segmetrics.inputs.parsing.series import SeriesLike
 from sktime_segmetrics.metrics.scoring import Scoring
 from sktime_segmetrics.runs.backends import Backend
 from sktime_segmetrics.runs.folds import Splitter, make_folds

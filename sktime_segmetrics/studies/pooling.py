@@ -11,7 +11,7 @@ from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.inputs.comparable import check_classes
 from sktime_segmetrics.inputs.doubts.spelling import sides_spell_differently
 from sktime_segmetrics.inputs.forms import View
-from sktime_segmetrics.inputs.steps import of_value
+from sktime_segmetrics.inputs.read_form import of_value
 from sktime_segmetrics.metrics.base import BaseSegmentationMetric, view_of
 from sktime_segmetrics.metrics.classes import Marginals
 from sktime_segmetrics.metrics.count_table import (

@@ -14,7 +14,7 @@ from sktime_segmetrics.errors import (
 )
 from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.inputs.forms import View
-from sktime_segmetrics.inputs.with_x import axis_of
+from sktime_segmetrics.inputs.parsing.series import axis_of
 from sktime_segmetrics.metrics.affiliation import AffiliationF1
 from sktime_segmetrics.metrics.base import (
     BaseSegmentationMetric,

@@ -30,7 +30,7 @@ from sktime_segmetrics import (
     score_all,
 )
 from sktime_segmetrics.explaining.chance import random_alarms
-from sktime_segmetrics.inputs.with_x import axis_of
+from sktime_segmetrics.inputs.parsing.series import axis_of
 from tests import reference_events as reference
 from tests.detectors import Fixed, runs, spy
 from tests.forms import ilocs, start_end

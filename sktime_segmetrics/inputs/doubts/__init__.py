@@ -20,7 +20,7 @@ from sktime_segmetrics.inputs.doubts import (
     which_unit,
 )
 from sktime_segmetrics.inputs.forms import Form, Labels, Points, Rows, View
-from sktime_segmetrics.inputs.place_rows import PlacedRows
+from sktime_segmetrics.inputs.placing.rows import PlacedRows
 from sktime_segmetrics.inputs.reading import Reading
 from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.model.events import Events

@@ -10,7 +10,7 @@ from sktime_segmetrics.convert.coordinates import as_coordinates
 from sktime_segmetrics.errors import InputError
 from sktime_segmetrics.inputs.forms import Labels, title_key
 from sktime_segmetrics.inputs.labels import holds_stamps
-from sktime_segmetrics.inputs.with_x import (
+from sktime_segmetrics.inputs.parsing.series import (
     counts_from_zero,
     differences,
     first_difference,

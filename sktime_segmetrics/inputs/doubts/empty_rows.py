@@ -4,7 +4,7 @@ import numpy as np
 
 from sktime_segmetrics.convert.coordinates import as_index
 from sktime_segmetrics.errors import Choice, InputError, TableQuestion
-from sktime_segmetrics.inputs.place_rows import PlacedRows
+from sktime_segmetrics.inputs.placing.rows import PlacedRows
 from sktime_segmetrics.model.axis import ContinuousAxis
 
 

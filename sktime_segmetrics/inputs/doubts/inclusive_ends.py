@@ -7,8 +7,8 @@ import pandas as pd
 
 from sktime_segmetrics.errors import Choice, TableQuestion
 from sktime_segmetrics.inputs.forms import title_key
-from sktime_segmetrics.inputs.place_rows import PlacedRows, bare_period
-from sktime_segmetrics.inputs.units import COUNT_FROM_ONE
+from sktime_segmetrics.inputs.placing.rows import PlacedRows, bare_period
+from sktime_segmetrics.inputs.placing.units import COUNT_FROM_ONE
 from sktime_segmetrics.model.axis import ContinuousAxis
 
 DURATION_TITLE = re.compile("dur|len|width|size|samples|frames|days")

@@ -10,8 +10,8 @@ from sktime_segmetrics.convert.columns import Column, kind_of
 from sktime_segmetrics.errors import Choice, InputError, TableQuestion
 from sktime_segmetrics.inputs.forms import WRITTEN_INDEX, title_key
 from sktime_segmetrics.inputs.labels import holds_stamps, label_codes
-from sktime_segmetrics.inputs.place_rows import PlacedRows
-from sktime_segmetrics.inputs.rulers import TIME_UNITS
+from sktime_segmetrics.inputs.placing.lookup import TIME_UNITS
+from sktime_segmetrics.inputs.placing.rows import PlacedRows
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.numerics.arrays import Array

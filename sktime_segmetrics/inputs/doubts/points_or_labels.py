@@ -15,8 +15,8 @@ from sktime_segmetrics.inputs.labels import (
     mark_lengths,
     with_digits_as_numbers,
 )
+from sktime_segmetrics.inputs.parsing.series import counts_from_zero
 from sktime_segmetrics.inputs.reading import Reading
-from sktime_segmetrics.inputs.with_x import counts_from_zero
 from sktime_segmetrics.model.axis import Axis, IndexedAxis
 from sktime_segmetrics.model.segmentation import Segmentation
 

@@ -7,10 +7,10 @@ from sktime_segmetrics.convert.coordinates import as_coordinates
 from sktime_segmetrics.errors import TableQuestion
 from sktime_segmetrics.inputs.forms import FROM_SKTIME, Points, Rows
 from sktime_segmetrics.inputs.labels import could_be_points
-from sktime_segmetrics.inputs.place_rows import PlacedRows, covers
-from sktime_segmetrics.inputs.rulers import TIME_UNITS, Ruler
-from sktime_segmetrics.inputs.units import MEANINGS, fits, unit_choices
-from sktime_segmetrics.inputs.with_x import has_numeric_index
+from sktime_segmetrics.inputs.parsing.series import has_numeric_index
+from sktime_segmetrics.inputs.placing.lookup import TIME_UNITS, Ruler
+from sktime_segmetrics.inputs.placing.rows import PlacedRows, covers
+from sktime_segmetrics.inputs.placing.units import MEANINGS, fits, unit_choices
 from sktime_segmetrics.model.axis import Axis, IndexedAxis
 from sktime_segmetrics.model.timeline import holds_times
 from sktime_segmetrics.numerics.arrays import Array

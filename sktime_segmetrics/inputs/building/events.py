@@ -7,10 +7,10 @@ import numpy as np
 
 from sktime_segmetrics.convert.numbering import NumberedLabels, factorized
 from sktime_segmetrics.errors import Choice, InputError, LabelsError
-from sktime_segmetrics.inputs.build_segments import ruler_of
+from sktime_segmetrics.inputs.building.segments import ruler_of
 from sktime_segmetrics.inputs.forms import Labels, Rows, Source
 from sktime_segmetrics.inputs.labels import tidy_label
-from sktime_segmetrics.inputs.place_rows import PlacedRows
+from sktime_segmetrics.inputs.placing.rows import PlacedRows
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation

@@ -9,10 +9,10 @@ from sktime_segmetrics.convert.coordinates import as_coordinates
 from sktime_segmetrics.errors import Choice, InputError, SeriesNeeded, brief
 from sktime_segmetrics.inputs.forms import Points
 from sktime_segmetrics.inputs.labels import changes_in_most_rows, could_be_points
-from sktime_segmetrics.inputs.parse import unknown_columns
-from sktime_segmetrics.inputs.rulers import Ruler, positions
-from sktime_segmetrics.inputs.units import usual_unit, with_other_units
-from sktime_segmetrics.inputs.with_x import has_numeric_index
+from sktime_segmetrics.inputs.parsing.objects import unknown_columns
+from sktime_segmetrics.inputs.parsing.series import has_numeric_index
+from sktime_segmetrics.inputs.placing.lookup import Ruler, positions
+from sktime_segmetrics.inputs.placing.units import usual_unit, with_other_units
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis, IndexedAxis, SampleAxis
 from sktime_segmetrics.numerics.arrays import Array, distinct, is_increasing
 

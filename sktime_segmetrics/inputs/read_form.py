@@ -1,7 +1,9 @@
 """The steps that take one form to its values: doubt, place, build, and doubt again."""
 
 from sktime_segmetrics.errors import InputError
-from sktime_segmetrics.inputs import build_events, build_segments, doubts
+from sktime_segmetrics.inputs import doubts
+from sktime_segmetrics.inputs.building import events as build_events
+from sktime_segmetrics.inputs.building import segments as build_segments
 from sktime_segmetrics.inputs.forms import (
     Declared,
     Form,
@@ -11,9 +13,9 @@ from sktime_segmetrics.inputs.forms import (
     Source,
     View,
 )
-from sktime_segmetrics.inputs.parse import parse
-from sktime_segmetrics.inputs.place_points import place_points
-from sktime_segmetrics.inputs.place_rows import place_rows
+from sktime_segmetrics.inputs.parsing.objects import parse
+from sktime_segmetrics.inputs.placing.points import place_points
+from sktime_segmetrics.inputs.placing.rows import place_rows
 from sktime_segmetrics.inputs.reading import Kind, Reading
 from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.model.events import Events

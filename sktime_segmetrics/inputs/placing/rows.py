@@ -15,9 +15,9 @@ import numpy as np
 from sktime_segmetrics.convert.coordinates import as_index, check_order
 from sktime_segmetrics.errors import InputError, SeriesNeeded
 from sktime_segmetrics.inputs.forms import FROM_SKTIME, Rows
-from sktime_segmetrics.inputs.rulers import Ruler
-from sktime_segmetrics.inputs.units import usual_unit, with_other_units
-from sktime_segmetrics.inputs.with_x import has_numeric_index
+from sktime_segmetrics.inputs.parsing.series import has_numeric_index
+from sktime_segmetrics.inputs.placing.lookup import Ruler
+from sktime_segmetrics.inputs.placing.units import usual_unit, with_other_units
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis, OpenAxis
 from sktime_segmetrics.numerics.arrays import Array
 

@@ -11,9 +11,9 @@ import numpy as np
 from sktime_segmetrics.convert.coordinates import as_coordinates
 from sktime_segmetrics.errors import InputError
 from sktime_segmetrics.inputs.forms import Form, Points, Rows
-from sktime_segmetrics.inputs.place_rows import PlacedRows
-from sktime_segmetrics.inputs.rulers import Ruler
-from sktime_segmetrics.inputs.units import usual_unit
+from sktime_segmetrics.inputs.placing.lookup import Ruler
+from sktime_segmetrics.inputs.placing.rows import PlacedRows
+from sktime_segmetrics.inputs.placing.units import usual_unit
 from sktime_segmetrics.model.axis import Axis
 
 

@@ -23,7 +23,7 @@ from sktime_segmetrics.inputs.forms import (
     title_key,
 )
 from sktime_segmetrics.inputs.labels import tidied, unwrapped
-from sktime_segmetrics.inputs.rulers import TIME_UNITS, as_timedeltas
+from sktime_segmetrics.inputs.placing.lookup import TIME_UNITS, as_timedeltas
 from sktime_segmetrics.numerics.arrays import Array
 
 LABEL_TITLES = ("label", "labels", "cluster")

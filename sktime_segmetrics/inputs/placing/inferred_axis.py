@@ -19,10 +19,10 @@ from sktime_segmetrics.convert.coordinates import (
 from sktime_segmetrics.errors import InputError, SeriesNeeded
 from sktime_segmetrics.inputs.forms import Declared, Form, Labels, Points, Rows
 from sktime_segmetrics.inputs.labels import could_be_points, holds_stamps
-from sktime_segmetrics.inputs.place_points import unequal_lengths
-from sktime_segmetrics.inputs.place_rows import bare_period
-from sktime_segmetrics.inputs.rulers import TIME_UNITS, Ruler, following_periods
-from sktime_segmetrics.inputs.with_x import counts_from_zero, has_numeric_index
+from sktime_segmetrics.inputs.parsing.series import counts_from_zero, has_numeric_index
+from sktime_segmetrics.inputs.placing.lookup import TIME_UNITS, Ruler, following_periods
+from sktime_segmetrics.inputs.placing.points import unequal_lengths
+from sktime_segmetrics.inputs.placing.rows import bare_period
 from sktime_segmetrics.model.axis import (
     Axis,
     ContinuousAxis,

@@ -6,8 +6,8 @@ import pandas as pd
 from sktime_segmetrics.convert.columns import holds_floats
 from sktime_segmetrics.errors import Choice, InputError, SeriesNeeded, TableQuestion
 from sktime_segmetrics.inputs.forms import FROM_SKTIME, Points, Rows
-from sktime_segmetrics.inputs.rulers import TIME_UNITS, Ruler
-from sktime_segmetrics.inputs.with_x import has_numeric_index
+from sktime_segmetrics.inputs.parsing.series import has_numeric_index
+from sktime_segmetrics.inputs.placing.lookup import TIME_UNITS, Ruler
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis, SampleAxis
 from sktime_segmetrics.model.timeline import holds_times
 from sktime_segmetrics.numerics.arrays import Array

@@ -30,7 +30,8 @@ from sktime_segmetrics.inputs.labels import (
     label_codes,
     runs_of,
 )
-from sktime_segmetrics.inputs.parse_tables import (
+from sktime_segmetrics.inputs.parsing.series import counts_from_zero
+from sktime_segmetrics.inputs.parsing.tables import (
     FrameColumns,
     holds_intervals,
     interval_rows,
@@ -38,7 +39,6 @@ from sktime_segmetrics.inputs.parse_tables import (
     table_rows,
 )
 from sktime_segmetrics.inputs.reading import Reading
-from sktime_segmetrics.inputs.with_x import counts_from_zero
 from sktime_segmetrics.model.axis import Axis, SampleAxis
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.panel import PanelAxis, is_stacked

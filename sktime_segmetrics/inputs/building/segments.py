@@ -8,10 +8,10 @@ from sktime_segmetrics.convert.coordinates import show_span
 from sktime_segmetrics.errors import Choice, InputError, brief
 from sktime_segmetrics.inputs.forms import Labels, Rows, Source
 from sktime_segmetrics.inputs.labels import check_no_scores
-from sktime_segmetrics.inputs.parse_tables import UNTIL_THE_NEXT
-from sktime_segmetrics.inputs.place_points import wrong_number_of_labels
-from sktime_segmetrics.inputs.place_rows import PlacedRows
-from sktime_segmetrics.inputs.rulers import Ruler
+from sktime_segmetrics.inputs.parsing.tables import UNTIL_THE_NEXT
+from sktime_segmetrics.inputs.placing.lookup import Ruler
+from sktime_segmetrics.inputs.placing.points import wrong_number_of_labels
+from sktime_segmetrics.inputs.placing.rows import PlacedRows
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis, SampleAxis
 from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation, cut_at, lay_out

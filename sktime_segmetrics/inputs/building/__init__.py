@@ -1,0 +1,1 @@
+"""The third step: from a placed form to a ``Segmentation`` or to ``Events``."""

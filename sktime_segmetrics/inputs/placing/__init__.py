@@ -1,0 +1,1 @@
+"""The second step: where the numbers and times of a form fall on the axis."""
