@@ -195,7 +195,7 @@ class Reader:
             if is_truth:
                 item.series = replace(item.series, _true_labels=form)
             elif truth is not None:
-                alignment.indexes_differ_between_sides([truth, form])
+                alignment.check_indexes_of_sides([truth, form])
 
     def _leave_out_rows_outside(
         self, items: list["_Item"], parts: Parts, is_truth: bool

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Mapping
 from sktime_segmetrics.convert.columns import as_pandas
 from sktime_segmetrics.errors import InputError
 from sktime_segmetrics.inputs.case import Case
-from sktime_segmetrics.inputs.doubts.alignment import indexes_differ_between_sides
+from sktime_segmetrics.inputs.doubts.alignment import check_indexes_of_sides
 from sktime_segmetrics.inputs.forms import Form, Labels, Points, Source, View
 from sktime_segmetrics.inputs.parsing.objects import parse, points_or_labels
 from sktime_segmetrics.inputs.parsing.series import axis_of
@@ -42,7 +42,7 @@ def read_arguments(
 
     labels = [form for form in forms if isinstance(form, Labels)]
     if len(labels) > 1:
-        indexes_differ_between_sides(labels)
+        check_indexes_of_sides(labels)
     truths = {}
     for number, annotator in enumerate(named):
         truths[annotator] = read(forms[number], axis, view)

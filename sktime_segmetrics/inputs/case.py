@@ -58,7 +58,7 @@ class Case:
             return self._without_truths.checked(view)
         if view not in self._checked_for:
             truths = list(self.truths.values())
-            doubts.about_call(truths, self.pred, view, self.axis, self.label_pair)
+            doubts.check_call(truths, self.pred, view, self.axis, self.label_pair)
             for side in self._sides:
                 side.value(view)  # which raises if the side cannot be read in that way
             self._checked_for.add(view)

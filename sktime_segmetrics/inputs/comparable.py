@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from sktime_segmetrics.errors import Choice, GapsError, LabelsError
-from sktime_segmetrics.inputs.doubts.spelling import sides_spell_differently
+from sktime_segmetrics.inputs.doubts.spelling import check_spelling_of_sides
 from sktime_segmetrics.model.overlay import Overlay
 from sktime_segmetrics.model.segmentation import Segmentation
 
@@ -75,4 +75,4 @@ def check_labelled(name: str, side: Segmentation) -> None:
 
 def check_comparable(true: Segmentation, pred: Segmentation) -> None:
     """Ask about names that could never be equal, though they may well mean the same."""
-    sides_spell_differently({"y_true": true.label_set, "y_pred": pred.label_set})
+    check_spelling_of_sides({"y_true": true.label_set, "y_pred": pred.label_set})

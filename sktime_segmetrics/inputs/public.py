@@ -209,7 +209,7 @@ def read_checked(form: Form, axis: Axis, view: View) -> Reading:
     """Read a form with its keywords, and ask all that a metric with this view would."""
     check_fitting(form, axis)
     reading = read(form, axis, view)
-    doubts.about_call([reading], None, view, axis)
+    doubts.check_call([reading], None, view, axis)
     return reading
 
 

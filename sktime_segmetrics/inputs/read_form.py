@@ -28,7 +28,7 @@ def read(form: Form, axis: Axis, view: View | None = None) -> Reading:
     A doubt about the form itself is raised at once. An error in building either value
     is kept in its place, and ``Reading.value`` raises it.
     """
-    doubts.about_form(form, axis)
+    doubts.check_form(form, axis)
     name, kind = form.source.name, _kind(form)
     if kind == "events":
         return of_events(_events(form, axis), axis, name)
@@ -68,7 +68,7 @@ def _segmentation(form: Form, axis: Axis) -> Segmentation:
         return build_segments.of_no_rows(form, axis)
     placed = place_rows(form, axis)
     segmentation = build_segments.of_rows(placed)
-    doubts.about_segments(placed, segmentation)
+    doubts.check_segments(placed, segmentation)
     return segmentation
 
 
@@ -90,7 +90,7 @@ def _events(form: Form, axis: Axis) -> Events:
         return build_events.of_points(axis.no_places(), axis)
     placed = place_rows(form, axis)
     events = build_events.of_rows(placed)
-    doubts.about_events(placed, events)
+    doubts.check_events(placed, events)
     return events
 
 

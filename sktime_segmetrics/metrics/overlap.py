@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import maximum_bipartite_matching
 
 from sktime_segmetrics.errors import TooLargeError
 from sktime_segmetrics.inputs.comparable import check_comparable, check_labelled
-from sktime_segmetrics.inputs.doubts.spelling import misspelt_in
+from sktime_segmetrics.inputs.doubts.spelling import check_spelling_in
 from sktime_segmetrics.inputs.labels import is_binary, tidy_label
 from sktime_segmetrics.metrics.base import (
     BaseSegmentationMetric,
@@ -371,7 +371,7 @@ def _check_names(overlay: Overlay, background: Hashable, compared: bool) -> None
     for name, side in ("y_true", overlay.true), ("y_pred", overlay.pred):
         if side.has_labels and background is not None:
             present = side.state_labels.tolist()
-            misspelt_in("background", [tidy_label(background)], present)
+            check_spelling_in("background", [tidy_label(background)], present)
         all_background = _is_uncut(side) and background is not None
         empty = _is_blank(side) or all_background
         if compared and not empty:

@@ -14,7 +14,7 @@ from typing import Any
 
 from joblib import cpu_count, effective_n_jobs
 
-from sktime_segmetrics.runs.copying import Supply
+from sktime_segmetrics.runs.copying import DetectorFactory
 from sktime_segmetrics.runs.folds import Fold
 from sktime_segmetrics.runs.processes import WorkerPool, thread_limits
 from sktime_segmetrics.runs.running import Prediction, attempt
@@ -77,7 +77,7 @@ class Backend:
         return self.name in ("loky", "dask") or self.timeout is not None
 
     def run(
-        self, runs: list[tuple[Supply, Fold]]
+        self, runs: list[tuple[DetectorFactory, Fold]]
     ) -> Generator[tuple[int, Outcome], None, None]:
         """Yield each run's number and outcome, as they finish."""
         asked = self.params.get("n_jobs", self.params.get("num_workers", -1))
@@ -90,7 +90,7 @@ class Backend:
             return
 
         series = {fold.series: SharedSeries(fold) for _, fold in runs}
-        work = [(Task(supply, fold), series[fold.series]) for supply, fold in runs]
+        work = [(Task(factory, fold), series[fold.series]) for factory, fold in runs]
         if self.client:
             from sktime_segmetrics.runs.cluster import run_on_cluster  # needs dask
 
@@ -127,17 +127,17 @@ def _client(scheduler: Any) -> Any:
 
 
 def _here(
-    supply: Supply,
+    factory: DetectorFactory,
     fold: Fold,
     folder: Path,
     turn: "threading.Lock",
     stopped: threading.Event,
 ) -> Outcome:
     # Two runs of `lambda X: model.fit_predict(X)` at one time would share the model.
-    with turn if supply.shares_state else nullcontext():
+    with turn if factory.shares_state else nullcontext():
         if stopped.is_set():  # while this run waited for its turn
             return Outcome(Prediction(None, error="The study was stopped."))
-        prediction, _ = attempt(supply.get, fold, folder)
+        prediction, _ = attempt(factory.get, fold, folder)
     return Outcome(prediction)
 
 

@@ -72,8 +72,8 @@ def _submit(
         futures = {}
         for number, (task, series) in enumerate(work):
             bare = copy(task)
-            bare.supply = replace(task.supply, get_base=_nothing)
-            shared = held(pool), held(task.supply.get_base), held(series)
+            bare.factory = replace(task.factory, get_base=_nothing)
+            shared = held(pool), held(task.factory.get_base), held(series)
             futures[client.submit(_run, bare, *shared, pure=False, **options)] = number
     return futures
 
@@ -97,7 +97,7 @@ def _run(
     bare: Task, pool: WorkerPool, get_base: Callable[[], Any], series: SharedSeries
 ) -> Outcome:
     task = copy(bare)
-    task.supply = replace(bare.supply, get_base=get_base)
+    task.factory = replace(bare.factory, get_base=get_base)
     # dask cannot stop a running task. It only marks it as cancelled.
     worker = get_worker()
     own = worker.state.tasks[worker.get_current_task()]

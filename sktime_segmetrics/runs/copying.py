@@ -22,7 +22,7 @@ _CACHED_FUNCTION = type(cache(len))
 
 
 @dataclass(frozen=True)
-class Supply:
+class DetectorFactory:
     """How a run gets its detector."""
 
     get_base: Callable[[], Detector]
@@ -37,26 +37,26 @@ class Supply:
         return base if self.get_configure is None else self.get_configure()(base)
 
 
-def supplies_of(
+def factories_of(
     detectors: Mapping[Hashable, Variant], leave_process: bool
-) -> dict[Hashable, Supply]:
-    """Return each detector's supply. The variants of one detector share its copy."""
-    supply = supply_elsewhere if leave_process else supply_here
-    supplies: dict[Hashable, Supply] = {}
-    of_bases: dict[int, Supply] = {}
+) -> dict[Hashable, DetectorFactory]:
+    """Return each detector's factory. The variants of one detector share its copy."""
+    factory = pickled_factory if leave_process else local_factory
+    factories: dict[Hashable, DetectorFactory] = {}
+    of_bases: dict[int, DetectorFactory] = {}
     for key, (base, configure) in detectors.items():
         name = f"Detector {key!r}"
         if id(base) not in of_bases:
-            of_bases[id(base)] = supply(base, name)
-        get_configure = None if configure is None else supply(configure, name).get_base
-        supplies[key] = replace(of_bases[id(base)], get_configure=get_configure)
-    return supplies
+            of_bases[id(base)] = factory(base, name)
+        get_configure = None if configure is None else factory(configure, name).get_base
+        factories[key] = replace(of_bases[id(base)], get_configure=get_configure)
+    return factories
 
 
-def supply_here(detector: Detector, name: str) -> Supply:
+def local_factory(detector: Detector, name: str) -> DetectorFactory:
     """Clone an sktime detector, leave a plain function as it is, and copy the rest."""
     if isinstance(detector, BaseDetector):
-        return Supply(detector.clone)
+        return DetectorFactory(detector.clone)
     try:
         copy.deepcopy(detector)
     except Exception as error:
@@ -65,18 +65,20 @@ def supply_here(detector: Detector, name: str) -> Supply:
             f"to the next. {message_of(error)}",
             stacklevel=2,
         )
-        return Supply(lambda: detector, shares_state=True)
+        return DetectorFactory(lambda: detector, shares_state=True)
     # deepcopy returns a function itself, with its own globals and closure.
     function = detector.func if isinstance(detector, partial) else detector
-    return Supply(partial(copy.deepcopy, detector), isinstance(function, FunctionType))
+    return DetectorFactory(
+        partial(copy.deepcopy, detector), isinstance(function, FunctionType)
+    )
 
 
-def supply_elsewhere(detector: Detector, name: str) -> Supply:
+def pickled_factory(detector: Detector, name: str) -> DetectorFactory:
     """Pickle a detector, so that each run in another process can load its own."""
     try:
         if isinstance(detector, BaseDetector):
             detector = detector.clone()
-        return Supply(_packed(detector, name))
+        return DetectorFactory(_packed(detector, name))
     except MemoryError:
         raise
     except Exception as error:

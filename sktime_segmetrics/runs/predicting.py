@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 from sktime_segmetrics.model.values import has_values
 from sktime_segmetrics.runs.backends import Backend
 from sktime_segmetrics.runs.cache import Cache, Run
-from sktime_segmetrics.runs.copying import Supply, supplies_of, supply_here
+from sktime_segmetrics.runs.copying import DetectorFactory, factories_of, local_factory
 from sktime_segmetrics.runs.folds import Fold
 from sktime_segmetrics.runs.running import Detector, Prediction, Variant, run
 from sktime_segmetrics.runs.worker import Outcome
@@ -30,8 +30,8 @@ def predict_all(
     if not detectors:
         return {}
     _check_values(folds)
-    supplies = supplies_of(detectors, backend.leaves_process)
-    make = partial(_outcomes, supplies, backend, progress)
+    factories = factories_of(detectors, backend.leaves_process)
+    make = partial(_outcomes, factories, backend, progress)
     cache = None if cache_folder is None else Cache(cache_folder, detectors, folds)
 
     predictions: Predictions = {}
@@ -53,7 +53,10 @@ def predict_all(
 
 
 def _outcomes(
-    supplies: dict[Hashable, Supply], backend: Backend, progress: bool, runs: list[Run]
+    factories: dict[Hashable, DetectorFactory],
+    backend: Backend,
+    progress: bool,
+    runs: list[Run],
 ) -> Generator[tuple[Run, Outcome], None, None]:
     """Make the runs, and yield each as it finishes."""
     if not runs:
@@ -65,7 +68,7 @@ def _outcomes(
 
     # disable=None shows the bar on terminals and in notebooks, and not in logs.
     hidden: Any = None if progress else True
-    outcomes = backend.run([(supplies[name], fold) for name, fold in runs])
+    outcomes = backend.run([(factories[name], fold) for name, fold in runs])
     with (
         closing(outcomes),
         Bar(total=len(runs), disable=hidden, leave=False, unit="run") as bar,
@@ -78,8 +81,8 @@ def _outcomes(
 def predict_or_raise(detector: Detector, folds: list[Fold]) -> list[Prediction]:
     """Return one detector's predictions, and let its own exception through."""
     _check_values(folds)
-    supply = supply_here(detector, "The detector")
-    return [run(supply.get(), fold, Path.cwd()) for fold in folds]
+    factory = local_factory(detector, "The detector")
+    return [run(factory.get(), fold, Path.cwd()) for fold in folds]
 
 
 def _check_values(folds: list[Fold]) -> None:

@@ -121,7 +121,7 @@ def _raise_table_questions(
     for view in views:
         try:
             reading.value(view)
-            doubts.about_call([], reading, view, axis)
+            doubts.check_call([], reading, view, axis)
         except TableQuestion:
             raise
         except InputError:

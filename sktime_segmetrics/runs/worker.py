@@ -10,7 +10,7 @@ from uuid import uuid4
 
 import cloudpickle
 
-from sktime_segmetrics.runs.copying import Supply
+from sktime_segmetrics.runs.copying import DetectorFactory
 from sktime_segmetrics.runs.folds import Fold
 from sktime_segmetrics.runs.running import Detector, Prediction, attempt
 from sktime_segmetrics.runs.sources import OwnFiles
@@ -43,8 +43,8 @@ class SharedSeries:
 class Task:
     """One run, without its series. A plain class, as dask would take a tuple apart."""
 
-    def __init__(self, supply: Supply, fold: Fold) -> None:
-        self.supply = supply
+    def __init__(self, factory: DetectorFactory, fold: Fold) -> None:
+        self.factory = factory
         self.fold = replace(fold, X=None, truths={})
         self.folder = Path.cwd()
         self.path = [str(Path(entry).absolute()) for entry in sys.path]
@@ -65,7 +65,7 @@ def serve() -> None:
         replies.flush()
 
     def load() -> Detector:
-        detector: Detector = task.supply.get()
+        detector: Detector = task.factory.get()
         reply(LOADED)
         return detector
 

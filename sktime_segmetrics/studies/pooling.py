@@ -9,7 +9,7 @@ import numpy as np
 from sktime_segmetrics.explaining.class_tables import FAILED, Confusion
 from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.inputs.comparable import check_classes
-from sktime_segmetrics.inputs.doubts.spelling import sides_spell_differently
+from sktime_segmetrics.inputs.doubts.spelling import check_spelling_of_sides
 from sktime_segmetrics.inputs.forms import View
 from sktime_segmetrics.inputs.read_form import of_value
 from sktime_segmetrics.metrics.base import BaseSegmentationMetric, view_of
@@ -70,7 +70,7 @@ def _check_spellings(folds: list[Fold], tallies: list[Tally | None]) -> None:
         own = labels.setdefault(f"the series {fold.series!r}", set())
         if each is not None:
             own |= set(Marginals.of(mean_counts(each.values())).labels) - {None}
-    sides_spell_differently(labels)
+    check_spelling_of_sides(labels)
 
 
 def _tally_of(
@@ -108,7 +108,7 @@ def pooled_confusion(entry: Entry, use_loc: bool) -> Confusion:
                 own |= overlay.pred.label_set
             own |= overlay.true.label_set
             weighted.append((overlay, 1 / len(overlays)))
-    sides_spell_differently(labels)
+    check_spelling_of_sides(labels)
     return Confusion.of(weighted)
 
 

@@ -32,7 +32,7 @@ def outcomes():
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.UndefinedMetricWarning")
 def test_without_doubts_every_accepted_input_keeps_its_value(monkeypatch):
     with_doubts = outcomes()
-    for step in "about_form", "about_segments", "about_events", "about_call":
+    for step in "check_form", "check_segments", "check_events", "check_call":
         monkeypatch.setattr(doubts, step, lambda *arguments: None)
     accepted = doubted = 0
     for first, second in zip(with_doubts, outcomes(), strict=True):

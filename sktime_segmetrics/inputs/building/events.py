@@ -7,7 +7,7 @@ import numpy as np
 
 from sktime_segmetrics.convert.numbering import NumberedLabels, factorized
 from sktime_segmetrics.errors import Choice, InputError, LabelsError
-from sktime_segmetrics.inputs.building.segments import ruler_of
+from sktime_segmetrics.inputs.building.segments import lookup_for
 from sktime_segmetrics.inputs.forms import Labels, Rows, Source
 from sktime_segmetrics.inputs.labels import tidy_label
 from sktime_segmetrics.inputs.placing.rows import PlacedRows
@@ -42,18 +42,22 @@ def of_declared(events: Events, axis: Axis, source: Source) -> Events:
     """Put ``Events`` on this axis, which may be longer or have times."""
     if events.span == axis.span and events.starts.dtype == axis.dtype:
         return events
-    ruler, tz, ignored = ruler_of(events, axis, source.name), events.tz, events.ignored
+    lookup, tz, ignored = (
+        lookup_for(events, axis, source.name),
+        events.tz,
+        events.ignored,
+    )
     if ignored is not None:
-        starts, ends = ruler.place(ignored.starts, tz), ruler.place(ignored.ends, tz)
+        starts, ends = lookup.place(ignored.starts, tz), lookup.place(ignored.ends, tz)
         ignored = Stretches.covering(starts, ends)
     if not len(events):
         return of_points(axis.no_places(), axis, ignored)
 
     rows = Rows(source, "pairs", events.starts, events.ends, tz)
-    placed = PlacedRows.of(rows, axis, ruler.unit)
+    placed = PlacedRows.of(rows, axis, lookup.unit)
     candidates, inside = _candidates(placed, placed.exclusive_ends)
     if not inside.any():
-        raise ruler.outside_error(events.edges, tz)
+        raise lookup.outside_error(events.edges, tz)
     moved = _events(candidates.where(inside), axis, ignored)
     return moved.replaced(from_points=events.from_points)
 
@@ -107,10 +111,10 @@ def of_rows(placed: PlacedRows) -> Events:
 
 def _candidates(placed: PlacedRows, ends: Array) -> tuple[_Candidates, Array]:
     """Return the rows with these ends, and which of them reach into the series."""
-    rows, ruler, starts = placed.rows, placed.ruler, placed.starts
+    rows, lookup, starts = placed.rows, placed.lookup, placed.starts
     is_instant = (starts == ends) & (rows.starts == rows.ends)
     # An event takes each period that it touches, so also the one that holds its start.
-    held = ruler.holding(placed.start_coordinates)
+    held = lookup.holding(placed.start_coordinates)
     candidates = _Candidates(held, np.where(is_instant, held, ends), is_instant)
     return candidates, placed.inside(ends)
 

@@ -9,7 +9,7 @@ from sktime_segmetrics.errors import Choice, InputError, brief
 from sktime_segmetrics.inputs.forms import Labels, Rows, Source
 from sktime_segmetrics.inputs.labels import check_no_scores
 from sktime_segmetrics.inputs.parsing.tables import UNTIL_THE_NEXT
-from sktime_segmetrics.inputs.placing.lookup import Ruler
+from sktime_segmetrics.inputs.placing.lookup import Lookup
 from sktime_segmetrics.inputs.placing.points import wrong_number_of_labels
 from sktime_segmetrics.inputs.placing.rows import PlacedRows
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis, SampleAxis
@@ -127,17 +127,17 @@ def of_declared(value: Segmentation, axis: Axis, name: str) -> Segmentation:
             return value
     if not value.n_segments:
         return of_points(axis.no_places(), axis)
-    ruler = ruler_of(value, axis, name)
-    places = ruler.place(value.edges, value.tz)
+    lookup = lookup_for(value, axis, name)
+    places = lookup.place(value.edges, value.tz)
     if places[0] == places[-1]:
-        raise ruler.outside_error(value.edges, value.tz)
-    if ruler.unit != "position":
+        raise lookup.outside_error(value.edges, value.tz)
+    if lookup.unit != "position":
         value = value.rearranged(places, np.arange(value.n_segments), axis.tz)
     return value.padded(axis.start, axis.end)
 
 
-def ruler_of(value: Segmentation | Events, axis: Axis, name: str) -> Ruler:
-    """Return the ruler of a value, and refuse one that was read for another series.
+def lookup_for(value: Segmentation | Events, axis: Axis, name: str) -> Lookup:
+    """Return the lookup of a value, and refuse one that was read for another series.
 
     In a value, only integers are positions.
     """
@@ -154,19 +154,19 @@ def ruler_of(value: Segmentation | Events, axis: Axis, name: str) -> Ruler:
 
     # Integers that were read without any series also suit a continuous axis.
     is_free = span is None and isinstance(axis, ContinuousAxis)
-    ruler = Ruler(axis, "position" if kind == "i" and not is_free else "index", name)
+    lookup = Lookup(axis, "position" if kind == "i" and not is_free else "index", name)
     if span is None or axis.span is None:
-        return ruler
+        return lookup
     if kind == "i" and isinstance(axis, SampleAxis) and span != axis.span:
         raise InputError(
             f"{name} is for {span[1] - span[0]} samples, but the series has {axis.end}."
         )
-    if tuple(ruler.place(np.array(span), tz)) != axis.span:
+    if tuple(lookup.place(np.array(span), tz)) != axis.span:
         raise InputError(
             f"{name} was read for the stretch {show_span(*span, tz)}, and X reaches "
             "further. Read it again, with this X."
         )
-    return ruler
+    return lookup
 
 
 def with_fill_and_ignore(segmentation: Segmentation, source: Source) -> Segmentation:

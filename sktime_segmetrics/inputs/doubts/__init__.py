@@ -27,42 +27,42 @@ from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.segmentation import Segmentation
 
 
-def about_form(form: Form, axis: Axis) -> None:
+def check_form(form: Form, axis: Axis) -> None:
     """Ask about one argument, before it is placed on the axis."""
     if isinstance(form, Points):
-        which_unit.points_fit_two_units(form, axis)
-        points_or_labels.selection_of_the_series(form, axis)
-        points_or_labels.only_ones_in_ilocs(form)
+        which_unit.check_unit_of_points(form, axis)
+        points_or_labels.check_no_selection(form, axis)
+        points_or_labels.check_no_ones_in_ilocs(form)
         return
     if isinstance(form, Labels | Rows):
-        spelling.labels_almost_equal(form)
-    spelling.keyword_misspells_a_label(form)
+        spelling.check_spelling(form)
+    spelling.check_spelling_of_keywords(form)
     if isinstance(form, Labels):
-        alignment.index_differs_from_the_series(form, axis)
-        alignment.sample_numbers_out_of_order(form)
+        alignment.check_index(form, axis)
+        alignment.check_sample_numbers(form)
 
 
-def about_segments(placed: PlacedRows, segmentation: Segmentation) -> None:
+def check_segments(placed: PlacedRows, segmentation: Segmentation) -> None:
     """Ask about rows that have become a segmentation."""
-    which_unit.rows_fit_two_units(placed)
-    inclusive_ends.rows_one_step_apart(placed)
-    inclusive_ends.durations_count_the_ends(placed)
-    inclusive_ends.rows_end_at_midnight(placed)
-    empty_rows.row_without_length(placed)
-    label_column.another_column_may_be_the_label(placed, segmentation)
-    label_column.labels_are_missing(placed, segmentation)
+    which_unit.check_unit_of_rows(placed)
+    inclusive_ends.check_steps_between_rows(placed)
+    inclusive_ends.check_durations(placed)
+    inclusive_ends.check_midnights(placed)
+    empty_rows.check_empty_rows(placed)
+    label_column.check_other_columns(placed, segmentation)
+    label_column.check_missing_labels(placed, segmentation)
 
 
-def about_events(placed: PlacedRows, events: Events) -> None:
+def check_events(placed: PlacedRows, events: Events) -> None:
     """Ask about rows that have become events."""
-    which_unit.rows_fit_two_units(placed)
-    inclusive_ends.durations_count_the_ends(placed)
-    empty_rows.log_without_labels_as_events(placed)
-    label_column.another_column_may_be_the_label(placed, events)
-    label_column.labels_are_missing(placed, events)
+    which_unit.check_unit_of_rows(placed)
+    inclusive_ends.check_durations(placed)
+    empty_rows.check_log_has_labels(placed)
+    label_column.check_other_columns(placed, events)
+    label_column.check_missing_labels(placed, events)
 
 
-def about_call(
+def check_call(
     truths: list[Reading],
     pred: Reading | None,
     view: View,
@@ -77,15 +77,15 @@ def about_call(
     sides = truths if pred is None else [*truths, pred]
     if view in (View.SEGMENTS, View.BOUNDARIES):
         for side in sides:
-            touching_rows.share_a_label(side)
+            touching_rows.check_shared_labels(side)
     if view is View.NAMES and pred is not None:
         spelling.check_classes_beside_alarms(truths, pred)
     # The other doubts are about columns that are labels only by their length.
     if view is View.NAMES or not any(side.per_sample for side in sides):
         return
-    points_or_labels.no_repeat_on_either_side(sides, axis, label_pair)
+    points_or_labels.check_labels_repeat(sides, axis, label_pair)
     if view is View.EVENTS:
         return
     for side in sides:
         against = truths if side is pred else []
-        points_or_labels.zeros_with_isolated_marks(side, against, view, label_pair)
+        points_or_labels.check_no_marks(side, against, view, label_pair)

@@ -19,13 +19,13 @@ from sktime_segmetrics.model.axis import Axis
 from sktime_segmetrics.numerics.arrays import Array, is_increasing
 
 
-def index_differs_from_the_series(labels: Labels, axis: Axis) -> None:
+def check_index(labels: Labels, axis: Axis) -> None:
     """Ask about labels whose index says that they are for other samples than X's."""
     if labels.row_index is not None and axis.index is not None:
-        _ask_to_align(labels.source.name, labels.row_index, "X", axis.index)
+        _check_aligned(labels.source.name, labels.row_index, "X", axis.index)
 
 
-def indexes_differ_between_sides(sides: list[Labels]) -> None:
+def check_indexes_of_sides(sides: list[Labels]) -> None:
     """Ask the same about the labels of several sides."""
     indexed = []
     for side in sides:
@@ -36,7 +36,7 @@ def indexes_differ_between_sides(sides: list[Labels]) -> None:
     reference = next(telling, None)
     if reference is not None:
         for name, index in indexed:
-            _ask_to_align(name, index, *reference)
+            _check_aligned(name, index, *reference)
     for other in sides[1:]:
         _check_rising_columns(sides[0], other)
 
@@ -87,7 +87,7 @@ def check_times_in_order(labels: Labels) -> None:
         )
 
 
-def _ask_to_align(
+def _check_aligned(
     name: str, index: "pd.Index[Any]", other_name: str, other: "pd.Index[Any]"
 ) -> None:
     row = first_difference(index, other)
@@ -99,7 +99,7 @@ def _ask_to_align(
         )
 
 
-def sample_numbers_out_of_order(labels: Labels) -> None:
+def check_sample_numbers(labels: Labels) -> None:
     """Ask about labels beside a column that numbers the rows in another order."""
     if "start" in (labels.source.used or {}):  # sktime's ilocs have sorted them
         return

@@ -8,7 +8,7 @@ from sktime_segmetrics.inputs.placing.rows import PlacedRows
 from sktime_segmetrics.model.axis import ContinuousAxis
 
 
-def row_without_length(placed: PlacedRows) -> None:
+def check_empty_rows(placed: PlacedRows) -> None:
     """Ask what a row without length is, unless it lies where two rows meet."""
     rows, axis = placed.rows, placed.axis
     if rows.closed == "both" or placed.covering_ends is not None:
@@ -39,7 +39,7 @@ def row_without_length(placed: PlacedRows) -> None:
     raise TableQuestion(text, *choices)
 
 
-def log_without_labels_as_events(placed: PlacedRows) -> None:
+def check_log_has_labels(placed: PlacedRows) -> None:
     """Ask about rows that each last until the next, and so would be all alarms."""
     rows = placed.rows
     keywords = rows.source.keywords

@@ -14,7 +14,7 @@ from sktime_segmetrics.model.axis import ContinuousAxis
 DURATION_TITLE = re.compile("dur|len|width|size|samples|frames|days")
 
 
-def rows_one_step_apart(placed: PlacedRows) -> None:
+def check_steps_between_rows(placed: PlacedRows) -> None:
     """Ask about a table whose rows are one sample apart, such as 10-19 and 20-29."""
     rows, axis = placed.rows, placed.axis
     if rows.origin != "table" or rows.closed:
@@ -40,7 +40,7 @@ def rows_one_step_apart(placed: PlacedRows) -> None:
     raise TableQuestion(text, as_gaps)
 
 
-def durations_count_the_ends(placed: PlacedRows) -> None:
+def check_durations(placed: PlacedRows) -> None:
     """Ask about a table whose durations are each one more than end less start."""
     rows = placed.rows
     if not rows.may_be_inclusive or placed.covering_ends is not None:
@@ -62,7 +62,7 @@ def durations_count_the_ends(placed: PlacedRows) -> None:
             )
 
 
-def rows_end_at_midnight(placed: PlacedRows) -> None:
+def check_midnights(placed: PlacedRows) -> None:
     """Ask about times with a clock, if they cover the series only as whole days."""
     rows = placed.rows
     if not rows.has_clock or rows.closed:

@@ -17,9 +17,7 @@ from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.numerics.arrays import Array
 
 
-def another_column_may_be_the_label(
-    placed: PlacedRows, value: Segmentation | Events
-) -> None:
+def check_other_columns(placed: PlacedRows, value: Segmentation | Events) -> None:
     """Ask about a column that would change the states, if it were the labels."""
     rows = placed.rows
     if rows.labels is not None or rows.source.keywords.label != "auto":
@@ -87,7 +85,7 @@ def _are_lengths(numbers: Array, lengths: Array) -> bool:
     return any(np.allclose(numbers, size, rtol=1e-9) for size in sizes)
 
 
-def labels_are_missing(placed: PlacedRows, value: Segmentation | Events) -> None:
+def check_missing_labels(placed: PlacedRows, value: Segmentation | Events) -> None:
     """Ask about a column of labels that leaves the rows, or the first segment, bare."""
     rows, name = placed.rows, placed.rows.source.name
     keywords = rows.source.keywords

@@ -21,7 +21,7 @@ from sktime_segmetrics.model.axis import Axis, IndexedAxis
 from sktime_segmetrics.model.segmentation import Segmentation
 
 
-def zeros_with_isolated_marks(
+def check_no_marks(
     reading: Reading, against: list[Reading], view: View, label_pair: bool
 ) -> None:
     """Ask about 0s with a few isolated 1s, or with the steps that ``np.diff`` makes.
@@ -78,9 +78,7 @@ def _looks_like_marks(side: Segmentation) -> bool:
     return bool(few and (lengths == 1).mean() >= share_alone)
 
 
-def no_repeat_on_either_side(
-    sides: list[Reading], axis: Axis, label_pair: bool
-) -> None:
+def check_labels_repeat(sides: list[Reading], axis: Axis, label_pair: bool) -> None:
     """Ask about distinct numbers that are labels only by their count."""
     distinct = []
     for reading in sides:
@@ -115,7 +113,7 @@ def no_repeat_on_either_side(
         )
 
 
-def selection_of_the_series(points: Points, axis: Axis) -> None:
+def check_no_selection(points: Points, axis: Axis) -> None:
     """Ask about numbers whose index may hold the points, as that of X[X > 10] does."""
     index, name = points.row_index, points.source.name
     if index is None or points.origin != "plain" or points.source.keywords.form:
@@ -150,7 +148,7 @@ def selection_of_the_series(points: Points, axis: Axis) -> None:
         )
 
 
-def only_ones_in_ilocs(points: Points) -> None:
+def check_no_ones_in_ilocs(points: Points) -> None:
     """Ask about the output of a detector that puts a label where a position belongs."""
     values = points.values
     if points.origin != "ilocs" or points.source.keywords.form or len(values) < 2:

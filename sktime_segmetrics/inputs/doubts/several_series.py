@@ -18,7 +18,7 @@ from sktime_segmetrics.numerics.arrays import Array
 _SERIES_TITLES = ("file", "filename", "series", "recording", "subject", "chrom")
 
 
-def title_names_several_series(name: str, spare: Mapping[Hashable, Column]) -> None:
+def check_titles_of_series(name: str, spare: Mapping[Hashable, Column]) -> None:
     """Ask about a spare column such as ``subject``, if it has several values."""
     for title, column in spare.items():
         if title_key(title) in _SERIES_TITLES and pd.Series(column).nunique() > 1:
@@ -29,7 +29,7 @@ def title_names_several_series(name: str, spare: Mapping[Hashable, Column]) -> N
             raise _question(text, title)
 
 
-def starts_begin_anew(
+def check_order_of_starts(
     name: str, starts: Column, spare: Mapping[Hashable, Column]
 ) -> None:
     """Ask about a spare column that changes wherever the starts go back.

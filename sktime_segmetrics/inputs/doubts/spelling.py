@@ -11,7 +11,7 @@ from sktime_segmetrics.inputs.reading import Reading
 _SPELL_ALIKE = "which differ only in case or a final full stop. Spell them alike"
 
 
-def labels_almost_equal(form: Labels | Rows) -> None:
+def check_spelling(form: Labels | Rows) -> None:
     """Ask about labels such as Walk and walk: mostly a slip, and seldom two classes."""
     pair = almost_equal(labels_in(form))
     if pair:
@@ -21,7 +21,7 @@ def labels_almost_equal(form: Labels | Rows) -> None:
         )
 
 
-def sides_spell_differently(sides: Mapping[str, set[Hashable]]) -> None:
+def check_spelling_of_sides(sides: Mapping[str, set[Hashable]]) -> None:
     """Ask about text against numbers, and about a name that is spelt in two ways.
 
     ``sides`` has each side's labels, under the name that messages give the side.
@@ -75,7 +75,7 @@ def check_classes_beside_alarms(truths: list[Reading], pred: Reading) -> None:
             )
 
 
-def keyword_misspells_a_label(form: Labels | Rows | Declared) -> None:
+def check_spelling_of_keywords(form: Labels | Rows | Declared) -> None:
     """Ask about each keyword that names labels."""
     keywords = form.source.keywords
     named = {"ignore": keywords.ignore, "background": keywords.background}
@@ -83,10 +83,10 @@ def keyword_misspells_a_label(form: Labels | Rows | Declared) -> None:
         named["fill"] = [keywords.fill]
     for keyword, labels in named.items():
         if labels:
-            misspelt_in(keyword, labels, labels_in(form))
+            check_spelling_in(keyword, labels, labels_in(form))
 
 
-def misspelt_in(
+def check_spelling_in(
     keyword: str, named: Iterable[Hashable], present: list[Hashable]
 ) -> None:
     """Ask about a keyword or a parameter that names a label almost as it is spelt."""

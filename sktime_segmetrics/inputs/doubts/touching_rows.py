@@ -5,7 +5,7 @@ from sktime_segmetrics.inputs.reading import Reading
 from sktime_segmetrics.model.segmentation import Segmentation, show_label
 
 
-def share_a_label(reading: Reading) -> None:
+def check_shared_labels(reading: Reading) -> None:
     """Ask about touching rows with one label, for a metric that counts segments."""
     side = reading.segmentation
     if reading.kind != "table" or not isinstance(side, Segmentation):

@@ -8,7 +8,7 @@ from sktime_segmetrics.errors import TableQuestion
 from sktime_segmetrics.inputs.forms import FROM_SKTIME, Points, Rows
 from sktime_segmetrics.inputs.labels import could_be_points
 from sktime_segmetrics.inputs.parsing.series import has_numeric_index
-from sktime_segmetrics.inputs.placing.lookup import TIME_UNITS, Ruler
+from sktime_segmetrics.inputs.placing.lookup import TIME_UNITS, Lookup
 from sktime_segmetrics.inputs.placing.rows import PlacedRows, covers
 from sktime_segmetrics.inputs.placing.units import MEANINGS, fits, unit_choices
 from sktime_segmetrics.model.axis import Axis, IndexedAxis
@@ -16,7 +16,7 @@ from sktime_segmetrics.model.timeline import holds_times
 from sktime_segmetrics.numerics.arrays import Array
 
 
-def rows_fit_two_units(placed: PlacedRows) -> None:
+def check_unit_of_rows(placed: PlacedRows) -> None:
     """Ask about whole numbers in a table, and about floats on an index of integers."""
     rows, axis = placed.rows, placed.axis
     are_whole_numbers = rows.starts.dtype.kind == "i"
@@ -28,10 +28,12 @@ def rows_fit_two_units(placed: PlacedRows) -> None:
         own_floats = rows.floats and rows.origin not in FROM_SKTIME
         unclear = own_floats and _has_other_integers(axis)
     if unclear:
-        _ask_for_unit(rows.source.name, placed.ruler.unit, rows.starts, rows.ends, axis)
+        _check_one_unit_fits(
+            rows.source.name, placed.lookup.unit, rows.starts, rows.ends, axis
+        )
 
 
-def points_fit_two_units(points: Points, axis: Axis) -> None:
+def check_unit_of_points(points: Points, axis: Axis) -> None:
     """Ask about whole floats on an index of integers."""
     if axis.index is None or points.source.keywords.unit or points.origin == "ilocs":
         return
@@ -40,7 +42,7 @@ def points_fit_two_units(points: Points, axis: Axis) -> None:
     if points.source.keywords.form or could_be_points(points.values):
         numbers, _ = as_coordinates(points.values, points.source.name)
         if len(numbers) and fits("index", numbers, numbers, axis):
-            _ask_for_unit(points.source.name, "index", numbers, numbers, axis)
+            _check_one_unit_fits(points.source.name, "index", numbers, numbers, axis)
 
 
 def _has_other_integers(axis: Axis) -> bool:
@@ -62,14 +64,14 @@ def _invites_times(rows: Rows, axis: Axis) -> bool:
     return False
 
 
-def _ask_for_unit(
+def _check_one_unit_fits(
     name: str, usual: str, starts: Array, ends: Array, axis: Axis
 ) -> None:
     """Raise the question, if another unit fits and puts some number elsewhere."""
     numbers = np.union1d(starts, ends)
 
     def places(unit: str) -> Array:
-        return Ruler(axis, unit, name).place(numbers, None)
+        return Lookup(axis, unit, name).place(numbers, None)
 
     def is_other_reading(unit: str) -> bool:
         return fits(unit, starts, ends, axis) and (places(unit) != places(usual)).any()

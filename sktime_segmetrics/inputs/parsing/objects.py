@@ -11,8 +11,8 @@ from sktime_segmetrics.convert.columns import Column, as_column, as_pandas
 from sktime_segmetrics.convert.coordinates import as_coordinates, is_number_or_time
 from sktime_segmetrics.errors import ColumnsNeeded, InputError, SeriesNeeded, brief
 from sktime_segmetrics.inputs.doubts.several_series import (
-    starts_begin_anew,
-    title_names_several_series,
+    check_order_of_starts,
+    check_titles_of_series,
 )
 from sktime_segmetrics.inputs.forms import (
     WRITTEN_INDEX,
@@ -210,8 +210,8 @@ def _frame(frame: pd.DataFrame, source: Source, axis: Axis | None) -> Form:
         return _ilocs(table, axis)
     if keywords.form == "points" and (other_start or table.has("start")):
         starts = table.take_places("points", keywords.start)
-        title_names_several_series(table.name, table.unused)
-        starts_begin_anew(table.name, starts, table.unused)
+        check_titles_of_series(table.name, table.unused)
+        check_order_of_starts(table.name, starts, table.unused)
         return Points(table.source(), "plain", starts)
     names_columns = other_start or keywords.end != "end"
     has_usual_columns = table.has("start") and table.has("end")
@@ -266,9 +266,9 @@ def _one_column(table: FrameColumns, index: "pd.Index[Any]", axis: Axis | None) 
     values = table.take_labels()
     is_picked = table.unused or table.keywords.label != "auto"  # and no lone column
     if values is not None and is_picked:
-        title_names_several_series(table.name, table.unused)
+        check_titles_of_series(table.name, table.unused)
         if table.keywords.form == "points":
-            starts_begin_anew(table.name, values, table.unused)
+            check_order_of_starts(table.name, values, table.unused)
         times = [title for title, each in table.unused.items() if holds_stamps(each)]
         if len(times) == 1 and counts_from_zero(index):
             index = pd.Index(table.unused[times[0]])

@@ -12,8 +12,8 @@ from sktime_segmetrics.convert.columns import Column, as_column, holds_floats
 from sktime_segmetrics.convert.coordinates import as_coordinates, as_index, segment_ends
 from sktime_segmetrics.errors import Choice, InputError, TableQuestion, brief
 from sktime_segmetrics.inputs.doubts.several_series import (
-    starts_begin_anew,
-    title_names_several_series,
+    check_order_of_starts,
+    check_titles_of_series,
 )
 from sktime_segmetrics.inputs.forms import (
     WRITTEN_INDEX,
@@ -122,8 +122,8 @@ def table_rows(table: FrameColumns, origin: RowsOrigin) -> Rows:
         given = table.take("duration", keywords.duration)
     elif keywords.end is not None:
         given = table.take("end", keywords.end)
-    title_names_several_series(table.name, table.unused)
-    starts_begin_anew(table.name, starts, table.unused)
+    check_titles_of_series(table.name, table.unused)
+    check_order_of_starts(table.name, starts, table.unused)
     if given is None:
         return rows_until_next(table, starts, labels, origin)
 

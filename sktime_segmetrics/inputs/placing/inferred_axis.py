@@ -20,7 +20,11 @@ from sktime_segmetrics.errors import InputError, SeriesNeeded
 from sktime_segmetrics.inputs.forms import Declared, Form, Labels, Points, Rows
 from sktime_segmetrics.inputs.labels import could_be_points, holds_stamps
 from sktime_segmetrics.inputs.parsing.series import counts_from_zero, has_numeric_index
-from sktime_segmetrics.inputs.placing.lookup import TIME_UNITS, Ruler, following_periods
+from sktime_segmetrics.inputs.placing.lookup import (
+    TIME_UNITS,
+    Lookup,
+    following_periods,
+)
 from sktime_segmetrics.inputs.placing.points import unequal_lengths
 from sktime_segmetrics.inputs.placing.rows import bare_period
 from sktime_segmetrics.model.axis import (
@@ -217,8 +221,8 @@ def _check_fits(form: Form, axis: Axis) -> None:
         if isinstance(form, Points):
             values, tz = as_coordinates(values, name)
         values = np.asarray(values)
-        ruler = Ruler(axis, "index", name)
-        if np.any(ruler.overhang(ruler.coordinates(values, tz))):
+        lookup = Lookup(axis, "index", name)
+        if np.any(lookup.overhang(lookup.coordinates(values, tz))):
             raise SeriesNeeded(
                 f"{name} does not lie within the other side's "
                 f"{show_span(axis.start, axis.end, axis.tz)}.",

@@ -35,7 +35,7 @@ def positions(values: Array, axis: Axis, name: str) -> Array:
     return values
 
 
-class Ruler(NamedTuple):
+class Lookup(NamedTuple):
     """One meaning of an argument's numbers. ``unit`` is as in ``as_segmentation``.
 
     Placing takes two steps. ``coordinates`` turns the numbers into the terms of the

@@ -11,7 +11,7 @@ import numpy as np
 from sktime_segmetrics.convert.coordinates import as_coordinates
 from sktime_segmetrics.errors import InputError
 from sktime_segmetrics.inputs.forms import Form, Points, Rows
-from sktime_segmetrics.inputs.placing.lookup import Ruler
+from sktime_segmetrics.inputs.placing.lookup import Lookup
 from sktime_segmetrics.inputs.placing.rows import PlacedRows
 from sktime_segmetrics.inputs.placing.units import usual_unit
 from sktime_segmetrics.model.axis import Axis
@@ -43,8 +43,8 @@ def _trimmed_points(points: Points, axis: Axis) -> Trimmed:
     unit = points.source.keywords.unit or usual_unit(points, values, values, axis)
     if unit == "position":  # a position outside is always an error
         return Trimmed(points, has_rows_inside=True)
-    ruler = Ruler(axis, unit, name)
-    early, late = ruler.overhang(ruler.coordinates(values, tz))
+    lookup = Lookup(axis, unit, name)
+    early, late = lookup.overhang(lookup.coordinates(values, tz))
     outside = early | late
     if outside.any():
         points = points._replace(values=points.values[~outside], row_index=None)

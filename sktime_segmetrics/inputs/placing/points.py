@@ -11,7 +11,7 @@ from sktime_segmetrics.inputs.forms import Points
 from sktime_segmetrics.inputs.labels import changes_in_most_rows, could_be_points
 from sktime_segmetrics.inputs.parsing.objects import unknown_columns
 from sktime_segmetrics.inputs.parsing.series import has_numeric_index
-from sktime_segmetrics.inputs.placing.lookup import Ruler, positions
+from sktime_segmetrics.inputs.placing.lookup import Lookup, positions
 from sktime_segmetrics.inputs.placing.units import usual_unit, with_other_units
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis, IndexedAxis, SampleAxis
 from sktime_segmetrics.numerics.arrays import Array, distinct, is_increasing
@@ -30,30 +30,30 @@ def place_points(form: Points, axis: Axis, as_samples: bool = False) -> Array:
         unit = keywords.unit or usual_unit(form, values, values, axis)
         if unit == "position":
             return positions(values, axis, name)
-        ruler = Ruler(axis, unit, name, keywords.snap == "nearest")
-        coordinates = _inside(values, tz, ruler)
+        lookup = Lookup(axis, unit, name, keywords.snap == "nearest")
+        coordinates = _inside(values, tz, lookup)
     except InputError as error:
         raise with_other_units(error, form, values, values, axis) from None
 
     if not as_samples:
-        return distinct(ruler.at(coordinates))
-    places = ruler.holding(coordinates)
+        return distinct(lookup.at(coordinates))
+    places = lookup.holding(coordinates)
     if isinstance(axis, IndexedAxis):
-        (_, end), _ = ruler.span()
+        (_, end), _ = lookup.span()
         places[(places == axis.end) & (coordinates < end)] -= 1
     return distinct(places)
 
 
-def _inside(values: Array, tz: tzinfo | None, ruler: Ruler) -> Array:
+def _inside(values: Array, tz: tzinfo | None, lookup: Lookup) -> Array:
     """Return the coordinates that lie in the series."""
-    coordinates = ruler.coordinates(values, tz)
-    early, late = ruler.overhang(coordinates)
+    coordinates = lookup.coordinates(values, tz)
+    early, late = lookup.overhang(coordinates)
     outside = early | late
     # Times may be for a longer recording. Numbers outside are in some other unit.
-    on_numbers = ruler.unit == "index" and has_numeric_index(ruler.axis)
+    on_numbers = lookup.unit == "index" and has_numeric_index(lookup.axis)
     is_misplaced = outside.any() if on_numbers else outside.all()
     if is_misplaced:
-        raise ruler.outside_error(values[outside], tz)
+        raise lookup.outside_error(values[outside], tz)
     return coordinates[~outside]
 
 

@@ -16,7 +16,7 @@ from sktime_segmetrics.convert.coordinates import as_index, check_order
 from sktime_segmetrics.errors import InputError, SeriesNeeded
 from sktime_segmetrics.inputs.forms import FROM_SKTIME, Rows
 from sktime_segmetrics.inputs.parsing.series import has_numeric_index
-from sktime_segmetrics.inputs.placing.lookup import Ruler
+from sktime_segmetrics.inputs.placing.lookup import Lookup
 from sktime_segmetrics.inputs.placing.units import usual_unit, with_other_units
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis, OpenAxis
 from sktime_segmetrics.numerics.arrays import Array
@@ -63,8 +63,8 @@ def covers(rows: Rows, axis: Axis, unit: str) -> bool:
         placed = PlacedRows.of(rows, axis, unit)
     except InputError:
         return False
-    early, _ = placed.ruler.overhang(placed.start_coordinates)
-    _, late = placed.ruler.overhang(placed.end_coordinates)
+    early, _ = placed.lookup.overhang(placed.start_coordinates)
+    _, late = placed.lookup.overhang(placed.end_coordinates)
     sticks_out = early.any() or late.any()
     return not sticks_out and placed.covering_ends is not None
 
@@ -72,12 +72,12 @@ def covers(rows: Rows, axis: Axis, unit: str) -> bool:
 def _check_inside(placed: "PlacedRows") -> None:
     """Refuse rows that all lie outside the series."""
     rows, axis = placed.rows, placed.axis
-    if placed.ruler.unit != "position":  # positions outside have been refused
-        early, late = placed.ruler.overhang(placed.start_coordinates[:1])
+    if placed.lookup.unit != "position":  # positions outside have been refused
+        early, late = placed.lookup.overhang(placed.start_coordinates[:1])
         all_before = early[0] and placed.inclusive_ends.max() == axis.start
         all_after = late[0]
         if all_before or all_after:
-            raise placed.ruler.outside_error(rows.extremes, rows.tz)
+            raise placed.lookup.outside_error(rows.extremes, rows.tz)
     if rows.closed == "both" and placed.inclusive_ends.max() > axis.end:
         raise InputError(
             f"{rows.source.name} has inclusive ends, but its last is {axis.end}, which "
@@ -94,10 +94,10 @@ class PlacedRows:
     """
 
     rows: Rows
-    ruler: Ruler
+    lookup: Lookup
     # Whether a keyword gave the unit, or the rows showed it by covering the series.
     unit_is_certain: bool
-    # The rows' numbers in the terms of the axis, such as times. See `Ruler`.
+    # The rows' numbers in the terms of the axis, such as times. See `Lookup`.
     start_coordinates: Array
     end_coordinates: Array
     starts: Array
@@ -108,28 +108,28 @@ class PlacedRows:
     ) -> "PlacedRows":
         """Place sorted rows in one unit."""
         source, count = rows.source, len(rows.starts)
-        ruler = Ruler(axis, unit, source.name, source.keywords.snap == "nearest")
-        # The ruler takes the last number for the largest, so that one is repeated.
+        lookup = Lookup(axis, unit, source.name, source.keywords.snap == "nearest")
+        # The lookup takes the last number for the largest, so that one is repeated.
         numbers = np.concatenate((rows.starts, rows.ends, rows.extremes[1:]))
-        coordinates = ruler.coordinates(numbers, rows.tz)
+        coordinates = lookup.coordinates(numbers, rows.tz)
         return PlacedRows(
             rows=rows,
-            ruler=ruler,
+            lookup=lookup,
             unit_is_certain=unit_is_certain,
             start_coordinates=coordinates[:count],
             end_coordinates=coordinates[count:-1],
-            starts=ruler.at(coordinates[:count]),
+            starts=lookup.at(coordinates[:count]),
         )
 
     @property
     def axis(self) -> Axis:
         """The axis that they lie on."""
-        return self.ruler.axis
+        return self.lookup.axis
 
     @cached_property
     def exclusive_ends(self) -> Array:
         """The ends, if each is where the next row would start."""
-        return self._with_open_end(self.ruler.at(self.end_coordinates))
+        return self._with_open_end(self.lookup.at(self.end_coordinates))
 
     @cached_property
     def inclusive_ends(self) -> Array:
@@ -138,7 +138,9 @@ class PlacedRows:
         period, zone = bare_period(self.rows, getattr(axis.index, "tz", axis.tz))
         if period is None and isinstance(axis, ContinuousAxis):
             return self._with_open_end(self._small_gaps_closed())
-        return self._with_open_end(self.ruler.after(self.end_coordinates, period, zone))
+        return self._with_open_end(
+            self.lookup.after(self.end_coordinates, period, zone)
+        )
 
     @property
     def declared_ends(self) -> Array:
@@ -189,11 +191,11 @@ class PlacedRows:
 
     def inside(self, ends: Array) -> Array:
         """Return which rows reach into the series. To touch it is not enough."""
-        if self.ruler.unit == "position":  # positions outside have been refused
+        if self.lookup.unit == "position":  # positions outside have been refused
             return np.ones(len(ends), dtype=bool)
-        (_, series_end), _ = self.ruler.span()
-        starts_early, _ = self.ruler.overhang(self.start_coordinates)
-        _, ends_late = self.ruler.overhang(self.end_coordinates)
+        (_, series_end), _ = self.lookup.span()
+        starts_early, _ = self.lookup.overhang(self.start_coordinates)
+        _, ends_late = self.lookup.overhang(self.end_coordinates)
         is_before = starts_early & (ends == self.axis.start)
         is_after = ends_late & (self.start_coordinates >= series_end)
         return np.asarray(~(is_before | is_after))

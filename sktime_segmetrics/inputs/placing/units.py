@@ -7,7 +7,7 @@ from sktime_segmetrics.convert.columns import holds_floats
 from sktime_segmetrics.errors import Choice, InputError, SeriesNeeded, TableQuestion
 from sktime_segmetrics.inputs.forms import FROM_SKTIME, Points, Rows
 from sktime_segmetrics.inputs.parsing.series import has_numeric_index
-from sktime_segmetrics.inputs.placing.lookup import TIME_UNITS, Ruler
+from sktime_segmetrics.inputs.placing.lookup import TIME_UNITS, Lookup
 from sktime_segmetrics.model.axis import Axis, ContinuousAxis, SampleAxis
 from sktime_segmetrics.model.timeline import holds_times
 from sktime_segmetrics.numerics.arrays import Array
@@ -57,10 +57,10 @@ def fits(unit: str, starts: Array, ends: Array, axis: Axis) -> bool:
 
     Positions must all lie in the series. In other units, an end may lie beyond it.
     """
-    ruler = Ruler(axis, unit, "y")
+    lookup = Lookup(axis, unit, "y")
     try:
-        reach = ruler.place(np.array([starts.min(), ends.max()]), None)[-1]
-        early, late = ruler.overhang(ruler.coordinates(np.sort(starts), None))
+        reach = lookup.place(np.array([starts.min(), ends.max()]), None)[-1]
+        early, late = lookup.overhang(lookup.coordinates(np.sort(starts), None))
     except InputError:
         return False
     too_fine = unit in TIME_UNITS and reach == 1  # it puts all on the first sample
