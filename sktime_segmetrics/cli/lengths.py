@@ -90,9 +90,8 @@ def _as_it_is(truth: Table) -> tuple[LongTable, dict[str, Any]]:
     for name in "fill", "ignore", "join":
         keywords.pop(name, None)
     # The rows of all classes together show a series, but each class has all its labels.
-    return truth.for_library(
-        SERIES if "start" in truth.columns else SCORED_AS
-    ), keywords
+    by = SERIES if "start" in truth.columns else SCORED_AS
+    return truth.for_library(by), keywords
 
 
 def _up_to_last_end(truth: Table) -> tuple[LongTable, dict[str, Any]]:

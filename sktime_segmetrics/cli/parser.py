@@ -91,6 +91,8 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
             parser.error(f"--{name.replace('_', '-')} {fault} TRUTH and PRED")
     if args.time is not None and args.series is None:
         parser.error("--time names a column of --series, and there is none")
+    if args.jobs is not None and args.jobs < 1 and args.jobs != -1:
+        parser.error(f"--jobs must be 1 or more, or -1, but is {args.jobs}")
     if args.length is not None and args.length < 1:
         parser.error(f"--length must be 1 or more, but is {args.length}")
     if not all(math.isfinite(t or 0) for t in (args.threshold, args.pred_threshold)):
@@ -213,21 +215,9 @@ def _add_built_in_options(parser: argparse.ArgumentParser) -> None:
         metavar="DIR",
         help="run on one of the Time Series Segmentation Benchmark",
     )
-    add(
-        "--jobs",
-        metavar="N",
-        type=_jobs,
-        help="the number of processes, or -1 for one per core",
-    )
+    add("--jobs", metavar="N", type=int, help="use N processes, or all cores with -1")
     add("--timeout", metavar="SECONDS", type=float, help="stop a run that takes longer")
     add("--cache", metavar="DIR", help="keep the predictions there, and reuse them")
-
-
-def _jobs(text: str) -> int:
-    is_count = text.isdecimal() and int(text) > 0
-    if not is_count and text != "-1":
-        raise argparse.ArgumentTypeError(f"must be 1 or more, or -1, but is {text}")
-    return int(text)
 
 
 def _new_file(text: str) -> Path:

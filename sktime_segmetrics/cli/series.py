@@ -64,17 +64,12 @@ def _settle_unlisted(
             table.frame = table.frame[~table.frame[SERIES].isin(unlisted)]
         return
     lacking = sorted(set(truth.series) - set(table.series))
-    text = f"{table.name} has series that the truth lacks: {brief(unlisted)}."
-    if lacking:
-        text += f" It lacks {brief(lacking)}. If they are the same, name them alike."
-    # P1 and p1 are sure to be the same, and so are 007 and 7.
-    spellings = [{value_of(n.casefold()) for n in each} for each in (lacking, unlisted)]
-    if not spellings[0] & spellings[1]:
-        text += (
-            " If nothing happens in them, pass --unlisted quiet. If they were not "
-            "annotated, pass --unlisted skip."
-        )
-    raise ValueError(text)
+    raise ValueError(
+        f"{table.name} has the series {brief(unlisted)}, which the truth lacks, and "
+        f"lacks {brief(lacking)}. If any are the same, name them alike. Otherwise pass "
+        "--unlisted quiet if nothing happens in them, or --unlisted skip if they were "
+        "not annotated."
+    )
 
 
 def background_classes(tables: list[Table]) -> set[str]:

@@ -29,7 +29,7 @@ def line_on_table(table: Table, values: list[Any], are_labels: bool) -> str:
     if comments := sum(file.text.comments for file in table.files if file.text):
         remarks.append(f"{_amount([comments], 'comment')} left out")
     if table.spare_titles:
-        remarks.append(f"not used: {', '.join(_at_most_a_dozen(table.spare_titles))}")
+        remarks.append(f"not used: {listed_columns(table.spare_titles)}")
     return f"{table.name}: {'; '.join(remarks)}"
 
 
@@ -46,9 +46,8 @@ def _contents(table: Table, values: list[Any], are_labels: bool) -> str:
     elif table.holds_points and segments:
         text = _amount([each.n_segments - 1 for each in segments], "change point")
     elif len(segments) < len(shown):
-        text = _amount(
-            [len(each) for each in shown if isinstance(each, Events)], "event"
-        )
+        events = [each for each in shown if isinstance(each, Events)]
+        text = _amount(list(map(len, events)), "event")
     else:
         counts = [each.n_segments - n for each, n in zip(segments, gaps, strict=True)]
         text = _amount(counts, "segment")
@@ -64,9 +63,8 @@ def _reach(table: Table) -> list[str]:
         return []
     places = places.astype(float)
     if "duration" in table.columns:
-        places = places[[table.columns["start"], table.columns["duration"]]].cumsum(
-            axis=1
-        )
+        titles = [table.columns["start"], table.columns["duration"]]
+        places = places[titles].cumsum(axis=1)
     first, last = _shown(places.min(axis=None)), _shown(places.max(axis=None))
     return [f"at {first}" if first == last else f"reaching from {first} to {last}"]
 
@@ -100,12 +98,9 @@ def _amount(counts: list[int], noun: str) -> str:
 
 
 def listed_columns(titles: list[str]) -> str:
-    """Return words such as "the columns a, b and c"."""
+    """Return words such as "the columns a, b and c", with a dozen titles at most."""
     if len(titles) < 2:
         return f"the column {titles[0]}" if titles else "no columns"
-    *first, last = _at_most_a_dozen(titles)
-    return f"the columns {', '.join(first)} and {last}"
-
-
-def _at_most_a_dozen(titles: list[str]) -> list[str]:
-    return titles if len(titles) <= 12 else [*titles[:11], f"{len(titles) - 11:,} more"]
+    if len(titles) > 12:
+        titles = [*titles[:11], f"{len(titles) - 11:,} more"]
+    return f"the columns {', '.join(titles[:-1])} and {titles[-1]}"

@@ -165,12 +165,10 @@ def _table(
     frame = _with_names(frame, keys, path)
 
     # The library knows a stored index, and a lone column, under these titles.
-    stored = [
-        t for t in filled[0].index_titles if t in frame and t not in first.values()
-    ]
-    frame = frame.drop(columns=stored[1:]).rename(
-        columns=dict.fromkeys(stored, INDEX_TITLE)
-    )
+    without_role = set(frame.columns) - set(first.values())
+    stored = [title for title in filled[0].index_titles if title in without_role]
+    frame = frame.drop(columns=stored[1:])
+    frame = frame.rename(columns=dict.fromkeys(stored, INDEX_TITLE))
     if first.get("lone", "").isdecimal():
         frame, first["lone"] = frame.rename(columns={first["lone"]: UNTITLED}), UNTITLED
     return Table(path, options, files, frame, first, by_titles, series)
@@ -197,12 +195,7 @@ def _by_columns(file: File, by: list[str], options: Options) -> dict[str, str]:
 def _time_of_data(file: File, name: str | None, by: dict[str, str]) -> dict[str, str]:
     """Find the column that ``--time`` names, or else a stored index of times."""
     if name is not None:
-        title = file.find(name)
-        if title is None:
-            raise ValueError(
-                f"--time {name}: {file.path} has {brief(list(file.frame))}."
-            )
-        return {"time": title}
+        return {"time": file.find(name) or name}  # the library refuses a wrong one
     stored = [t for t in file.index_titles if t in file.frame and t not in by.values()]
     if file.text is None and len(stored) == 1:
         if stored == [INDEX_TITLE] or file.frame[stored[0]].dtype.kind in "mM":

@@ -88,11 +88,7 @@ class LongTable:
         given = Keywords(**keywords)
         if given.form is not None:
             return given.form != "points"
-        if (
-            self.has_starts(given)
-            or given.unit is not None
-            or self.has_only_times(given)
-        ):
+        if self.has_starts(given) or self.has_only_times(given) or given.unit:
             return False
         names_labels = given.label not in ("auto", None)
         if series is None:
@@ -164,12 +160,9 @@ class LongTable:
         # One sort puts the rows of each series together, so that each part is a slice.
         # That is much quicker than a groupby, which would copy each part.
         rows, order = self.rows, self._together
-        on_times = as_samples and self.has_times
-        if on_times:
-            rows, order = (
-                rows.drop(columns=self.time).set_axis(self._times),
-                self._in_time,
-            )
+        if as_samples and self.has_times:
+            rows = rows.drop(columns=self.time).set_axis(self._times)
+            order = self._in_time
         if not is_increasing(order):
             rows = rows.take(order)
 

@@ -210,7 +210,6 @@ def _without_truth(X: Any, reader: Reader) -> Any:
     if label in ("auto", None):
         return X
     table = as_pandas(X, exact=False)
-    titles = [
-        t for t in getattr(table, "columns", []) if title_key(t) == title_key(label)
-    ]
+    columns = getattr(table, "columns", [])
+    titles = [title for title in columns if title_key(title) == title_key(label)]
     return table.drop(columns=titles) if titles else X

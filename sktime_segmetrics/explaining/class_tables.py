@@ -95,8 +95,6 @@ def class_report(
 
 def _confusion(y_true: object, y_pred: object, X: object, use_loc: bool) -> "Confusion":
     check_flag("use_loc", use_loc)
-    if y_true is None:
-        raise TypeError("The table compares with the truth, but y_true is None.")
     X = series_or_panel(X)
     case = read_arguments(y_true, y_pred, X, View.NAMES).checked(View.NAMES)
     overlays = case.without_ignored().overlays(use_loc)

@@ -64,8 +64,6 @@ def event_report(
     1  missed     50   60    NaN
     2   false     80   85    NaN
     """
-    if y_true is None:
-        raise TypeError("event_report compares with the truth, but y_true is None.")
     metric = DetectionDelay(before, after, merge, split, use_loc)
     check_params(metric)
     case = read_arguments(y_true, y_pred, X, View.EVENTS).checked(View.EVENTS)

@@ -139,8 +139,6 @@ def explain(
     >>> explain([100], [92, 100], X=200, margin=10).boundaries["kind"].tolist()
     ['spurious', 'exact']
     """
-    if y_true is None:
-        raise TypeError("explain compares with the truth, but y_true is None.")
     case = read_arguments(y_true, y_pred, X, View.SEGMENTS).checked(View.SEGMENTS)
     losses = losses_of(case, use_loc)
     pieces, confusion = {}, {}

@@ -22,6 +22,8 @@ def read_arguments(
 
     A panel is refused, unless ``series_or_panel`` has made a ``Panel`` of it.
     """
+    if y_true is None and view is not None and view.supervised:
+        raise TypeError("This compares with the truth, but y_true is None.")
     X = as_pandas(X)
     axis = None if X is None else axis_of(X)
 

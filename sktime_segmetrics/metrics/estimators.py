@@ -23,13 +23,12 @@ def unwrapped_estimators(estimator: Any) -> list[Any]:
     For a fitted search over a pipeline, these are the search, its best pipeline, and
     the last step of that.
     """
+    is_of_sktime = isinstance(estimator, BaseObject)
     if isinstance(estimator, Pipeline):
         inner = estimator[-1]
     elif isinstance(estimator, FrozenEstimator):
         inner = estimator.estimator
-    elif hasattr(estimator, "best_estimator_") and not isinstance(
-        estimator, BaseObject
-    ):
+    elif not is_of_sktime and hasattr(estimator, "best_estimator_"):
         inner = estimator.best_estimator_
     else:
         return [estimator]

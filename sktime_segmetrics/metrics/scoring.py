@@ -107,7 +107,7 @@ def score_all(
             metrics[metric.name] = metric
 
     view = View.EVENTS if of_events else View.SEGMENTS
-    case = read_arguments(y_true, y_pred, series_or_panel(X), view)
+    case = read_arguments(y_true, y_pred, series_or_panel(X), view if truths else None)
     scores, refusals = score_each(metrics, case, tolerate=NotApplicableError)
     if len(refusals) == len(scores):
         raise next(iter(refusals.values()))
@@ -191,6 +191,5 @@ class _Scorer:
 
 
 def _number_of_rows(y: Any) -> int | None:
-    return (
-        None if isinstance(y, Mapping | Events) or not isinstance(y, Sized) else len(y)
-    )
+    has_rows = isinstance(y, Sized) and not isinstance(y, Mapping | Events)
+    return len(y) if has_rows else None

@@ -520,8 +520,6 @@ def cut_at(
 
 def check_no_overlap(starts: Array, ends: Array, tz: tzinfo | None, name: str) -> None:
     """Refuse segments, sorted by start, that overlap."""
-    if not np.count_nonzero(starts[1:] < ends[:-1]):
-        return
     starts, ends = starts[starts < ends], ends[starts < ends]
     clashes = starts[1:] < ends[:-1]
     if clashes.any():

@@ -72,8 +72,6 @@ def plot_segmentation(
     There are 12 colours, which then repeat. More than 2,000 segments are drawn in as
     many bins, and of a wide series only the first 12 columns are drawn.
     """
-    if y_true is None:
-        raise TypeError("plot_segmentation draws the truth, but y_true is None.")
     X = as_pandas(X)
     preds = y_pred if isinstance(y_pred, Mapping) else {"prediction": y_pred}
     if not preds:

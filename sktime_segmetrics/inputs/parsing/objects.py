@@ -53,7 +53,7 @@ def parse(y: Any, source: Source, axis: Axis | None) -> Form:
     if isinstance(axis, PanelAxis):
         return _label_for_each_series(y, source, axis)
     if isinstance(y, (list, tuple, np.ndarray)):
-        if _is_nested(y):
+        if _holds_rows(y):
             return _pairs(y, source, axis)
         return _sequence(y, source, "plain", axis)
     if isinstance(y, (Segmentation, Events)):
@@ -155,7 +155,7 @@ def _series(series: "pd.Series[Any]", source: Source, axis: Axis | None) -> Form
     return _sequence(series, source, "plain", axis, series.index)
 
 
-def _is_nested(y: Any) -> bool:
+def _holds_rows(y: Any) -> bool:
     if isinstance(y, np.ndarray):
         return y.ndim == 2 and y.shape[1] != 1
     if not y or not isinstance(y[0], _CONTAINERS):

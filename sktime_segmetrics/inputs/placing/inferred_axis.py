@@ -95,12 +95,8 @@ def span_of(form: Form) -> Span | None:
     if isinstance(form, Points):
         return None
     if isinstance(form, Labels):
-        return Span(
-            name,
-            np.array([0, form.length]),
-            counts_samples=True,
-            row_index=form.row_index,
-        )
+        ends = np.array([0, form.length])
+        return Span(name, ends, counts_samples=True, row_index=form.row_index)
     if isinstance(form, Rows):
         if form.open_ended or not len(form.starts):
             return None
