@@ -1,4 +1,4 @@
-"""The steps that take one form to its values: doubt, place, build, and doubt again."""
+"""Read one form: check it, place it on the axis, and build its values."""
 
 from sktime_segmetrics.errors import InputError
 from sktime_segmetrics.inputs import doubts

@@ -23,7 +23,7 @@ _CACHED_FUNCTION = type(cache(len))
 
 @dataclass(frozen=True)
 class DetectorFactory:
-    """How a run gets its detector."""
+    """Makes the detector for each run, mostly as a new copy."""
 
     get_base: Callable[[], Detector]
     # Whether runs may share an object through it, and so must not run at one time.

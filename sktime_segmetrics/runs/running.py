@@ -17,6 +17,7 @@ from sklearn.utils.validation import check_is_fitted
 from sktime.detection.adapters import PyODDetector
 from sktime.detection.base import BaseDetector
 
+from sktime_segmetrics.errors import brief
 from sktime_segmetrics.inputs.reading import Reading
 from sktime_segmetrics.metrics.estimators import read_output, unwrapped_estimators
 from sktime_segmetrics.metrics.frames import points_frame, samples_frame, segments_frame
@@ -182,7 +183,8 @@ def check_detector(detector: object, name: str, folds: list[Fold]) -> None:
         raise TypeError(
             f"{name} must be an instance of an sktime detector, an object with "
             "fit_predict or with fit and predict, or a function from X to a "
-            f"segmentation. It is {detector!r}."
+            f"segmentation. It is {brief(detector)}. To score a segmentation that you "
+            "already have, use score_all(y_true, y_pred, X)."
         )
     if _is_trained_outlier_detector(detector):
         raise ValueError(
@@ -196,7 +198,8 @@ def check_detector(detector: object, name: str, folds: list[Fold]) -> None:
             f"{name} segments one series, and X holds several. Split them with "
             "datasets.from_panel, and use benchmark."
         )
-    if getattr(detector, "tuned_on_truth_", False) and folds[0].test is None:
+    lacks_cv = any(fold.test is None for fold in folds)
+    if lacks_cv and getattr(detector, "tuned_on_truth_", False):
         raise ValueError(
             f"{name} is a search that was tuned on a truth. A run fits it anew, "
             "without one, and would choose other parameters. Pass its "

@@ -41,7 +41,7 @@ _RESERVED = {
 
 def benchmark(
     detectors: Mapping[Any, DetectorLike],
-    series: Iterable[LabelledSeries],
+    series: Iterable[LabelledSeries] | Mapping[Any, tuple[Any, Any]],
     scoring: Scoring | None = None,
     cv: Splitter | None = None,
     backend: str | None = None,
@@ -62,8 +62,8 @@ def benchmark(
         Each is a detector as in :func:`evaluate`, or a :class:`Tuned`. It may also be
         stored predictions. Those are a mapping from series name to segmentation, as
         ``split_predictions`` returns, or a frame or Series on a MultiIndex.
-    series : iterable of LabelledSeries
-        The data, with distinct names.
+    series : mapping from name to ``(X, y)``, or iterable of LabelledSeries
+        The data and the truths. ``y`` is None for a series without a truth.
     scoring : metric, or list or mapping of metrics, optional
         As in :func:`evaluate`. The first metric orders the leaderboard.
     cv : sktime splitter, optional
@@ -97,8 +97,8 @@ def benchmark(
 
     Examples
     --------
-    >>> from sktime_segmetrics import Covering, LabelledSeries, benchmark
-    >>> series = [LabelledSeries("step", [0] * 5 + [1] * 5, y=[5])]
+    >>> from sktime_segmetrics import Covering, benchmark
+    >>> series = {"step": ([0] * 5 + [1] * 5, [5])}
     >>> result = benchmark({"early": lambda X: [4]}, series, Covering())
     >>> result.leaderboard()["Covering"].round(3).to_dict()
     {'early': 0.817, 'no change': 0.5}
@@ -218,13 +218,15 @@ def _runners(
 
 
 def _listed(series: Any) -> list[LabelledSeries]:
+    if isinstance(series, Mapping):
+        if all(isinstance(pair, tuple) and len(pair) == 2 for pair in series.values()):
+            return [LabelledSeries(name, *pair) for name, pair in series.items()]
     listed = list(series) if isinstance(series, Iterable) else [series]
-    for one in listed:
-        if not isinstance(one, LabelledSeries):
-            raise TypeError(
-                f"series must hold LabelledSeries, but has a {type(one).__name__}. "
-                "datasets.from_panel makes them from a panel."
-            )
+    if not all(isinstance(one, LabelledSeries) for one in listed):
+        raise TypeError(
+            "series must map each name to a tuple (X, y), or list LabelledSeries. "
+            "datasets.from_panel makes those from a panel or from long tables."
+        )
     return listed
 
 

@@ -78,6 +78,7 @@ def evaluate(
     """
     if error_score != "raise" and not isinstance(error_score, Real):
         raise ValueError(f"error_score must be 'raise' or a number: {error_score!r}.")
+    check_detector(detector, "detector", [])  # first, as the others may be swapped too
     folds = make_folds(None, X, y, cv)
     check_detector(detector, "detector", folds)
     metrics = choose_metrics(scoring, folds)

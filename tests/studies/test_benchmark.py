@@ -16,6 +16,7 @@ from sktime_segmetrics import (
     HausdorffDistance,
     LabelledSeries,
     Pk,
+    as_events,
     benchmark,
 )
 from tests import reference
@@ -254,3 +255,23 @@ def test_sktime_analysis_ranks_in_the_right_direction(metric):
 def test_bad_arguments(arguments, error, message):
     with pytest.raises(error, match=message):
         benchmark(**{"detectors": {}, "series": SERIES} | arguments)
+
+
+def test_series_may_be_a_mapping_of_pairs():
+    series = {"a": (np.zeros(10), [4]), "b": (np.zeros(20), [5])}
+    result = benchmark({"at 5": lambda X: [5]}, series, Covering(), baseline=False)
+    expected = {"a": (4 * 4 / 5 + 5) / 10, "b": 1}
+    assert result.per_series()["at 5"].to_dict() == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("series", [{"a": np.zeros(10)}, {"a": [1, 2]}, [(10, [4])]])
+def test_other_series_are_shown_the_two_forms(series):
+    with pytest.raises(TypeError, match=r"\(X, y\).*LabelledSeries"):
+        benchmark({"at 5": lambda X: [5]}, series)
+
+
+def test_the_event_report_names_the_fold_of_each_event():
+    cv = SlidingWindowSplitter(fh=range(1, 11), window_length=10, step_length=10)
+    series = {"a": (np.zeros(40), as_events([13, 32, 35], 40))}
+    report = benchmark({"none": lambda X: []}, series, cv=cv).event_report("none")
+    assert report[["fold", "start"]].to_numpy().tolist() == [[0, 3], [2, 2], [2, 5]]

@@ -216,3 +216,11 @@ def test_error_score_replaces_only_the_score_that_failed():
             error_score=0,
         )
     assert result.iloc[0, :2].tolist() == pytest.approx([49 / 60, 0])
+
+
+@pytest.mark.parametrize("y_pred", [[5], pd.DataFrame({"start": [0], "end": [5]})])
+def test_a_segmentation_in_place_of_the_detector_is_sent_to_score_all(y_pred):
+    # A user may also have passed the arguments in the order of a metric's call.
+    for arguments in (y_pred, np.zeros(10), [4]), ([4], y_pred, np.zeros(10)):
+        with pytest.raises(TypeError, match="score_all"):
+            evaluate(*arguments)

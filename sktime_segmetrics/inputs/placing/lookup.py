@@ -36,7 +36,7 @@ def positions(values: Array, axis: Axis, name: str) -> Array:
 
 
 class Lookup(NamedTuple):
-    """One meaning of an argument's numbers. ``unit`` is as in ``as_segmentation``.
+    """Finds numbers or times on an axis. ``unit`` is as in ``as_segmentation``.
 
     Placing takes two steps. ``coordinates`` turns the numbers into the terms of the
     axis, as 3 seconds into the time 12:00:03. ``at`` then finds the sample at that

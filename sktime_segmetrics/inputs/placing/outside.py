@@ -18,7 +18,7 @@ from sktime_segmetrics.model.axis import Axis
 
 
 class Trimmed(NamedTuple):
-    """A form without those of its rows outside for which the reader would refuse it."""
+    """A form that the reader will accept, and what lay outside its series."""
 
     form: Form
     has_rows_inside: bool
