@@ -2,7 +2,7 @@
 
 import lazy_loader
 
-__version__ = "0.5.0"
+__version__ = "0.6.0"
 
 # Each public name in __init__.pyi is imported on first use. So a metric loads no
 # studies, and the command's --help loads no sktime.

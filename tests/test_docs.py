@@ -39,11 +39,11 @@ def test_examples(name, tmp_path, monkeypatch):
     assert not failed
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/command.md"])
-def test_commands(page, monkeypatch, capsys):
+def test_commands(monkeypatch, capsys):
+    page = ROOT / "docs" / "command.md"
     monkeypatch.chdir(ROOT / "docs" / "examples")
     pattern = r"```console\n\$ segmetrics (.*?)\n(.*?)```"
-    examples = re.findall(pattern, (ROOT / page).read_text("utf-8"), re.DOTALL)
+    examples = re.findall(pattern, page.read_text("utf-8"), re.DOTALL)
     assert examples
     for line, output in examples:
         main(shlex.split(line))

@@ -75,10 +75,10 @@ def test_series_that_the_truth_lacks_are_asked_about(command, refusal, capsys, l
 
 
 @pytest.mark.parametrize(("true", "pred"), [("P1", "p1"), ("007", "7")])
-def test_a_misspelt_series_is_not_offered_as_unlisted(refusal, true, pred):
+def test_a_misspelt_series_is_shown_beside_the_true_name(refusal, true, pred):
     files = {"t": f"id,at\nx,1\n{true},1", "p": f"id,at\nx,1\n{pred},1"}
     message = refusal("t.csv p.csv --by id --events --length 5", **files)
-    assert "--unlisted" not in message
+    assert "name them alike" in message
     data = "id,v\n" + f"x,0\n{true},0\n" * 5
     with_data = refusal("t.csv p.csv --by id --events --series s.csv", s=data)
     for each in message, with_data:

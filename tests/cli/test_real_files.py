@@ -201,7 +201,7 @@ def test_a_copy_of_the_truth_beside_scores_is_named(command, capsys):
     line = "t.txt p.csv --events --metric EventRecall"
     command(line, t_txt="\n".join(map(str, true)), p=pred)
     assert (
-        "p.csv: a label per sample, from the column label; not used: score"
+        "p.csv: a label per sample, from the column label; not used: the column score"
         in capsys.readouterr().err
     )
     found = command(f"{line} --pred-label score --threshold 0.5")
