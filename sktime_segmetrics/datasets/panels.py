@@ -13,6 +13,7 @@ from sktime_segmetrics.datasets.long_tables import LongTable
 from sktime_segmetrics.datasets.reader import Reader
 from sktime_segmetrics.errors import InputError, brief
 from sktime_segmetrics.inputs.forms import TruthLike, title_key
+from sktime_segmetrics.inputs.parsing.tables import LABEL_TITLES
 from sktime_segmetrics.model.panel import is_nested
 from sktime_segmetrics.numerics.arrays import Array
 
@@ -45,8 +46,8 @@ def from_panel(
         ``X``, each series is the stretch that its truth covers.
     y : long table, frame or Series on a MultiIndex, mapping or list, optional
         The truths. A list is in the order of the series. Without ``y``, ``label=`` may
-        name a column of ``X``, which is then the truth. A column that ``label`` names
-        is never part of the data.
+        name a column of ``X``, which is then the truth. The column of true labels is
+        never part of the data.
     by : column title, or list of them, optional
         The column that names the series. With several, each name is a tuple.
     time : column title, optional
@@ -86,6 +87,7 @@ def from_panel(
         X = as_pandas(X, exact=False)
         y = _column_of_truth(X, reader) if is_in_X else y
         series = _split_data(X, reader)
+        series = [_without_truth(one, y, reader) for one in series]
         if y is None:
             return series
         truths = reader.split(y, "y", series)
@@ -174,7 +176,7 @@ def _column_of_truth(X: Any, reader: Reader) -> pd.DataFrame:
 
 
 def _split_data(X: Any, reader: Reader) -> list[LabelledSeries]:
-    """Return each series without a truth, and without the column that holds one."""
+    """Return each series, without a truth so far."""
     table = None if is_nested(X) else reader.as_table(X, "X")
     was_sorted = table is not None and table.needs_sorting
     data: Mapping[Any, Any]
@@ -191,7 +193,7 @@ def _split_data(X: Any, reader: Reader) -> list[LabelledSeries]:
     elif isinstance(X, np.ndarray) and X.ndim == 3:
         data = {i: pd.DataFrame(values.T) for i, values in enumerate(X)}
     elif isinstance(X, list) and all(isinstance(one, LabelledSeries) for one in X):
-        return [replace(one, X=_without_truth(one.X, reader)) for one in X]
+        return X
     elif isinstance(X, Mapping | list):
         data = X if isinstance(X, Mapping) else dict(enumerate(X))
     else:
@@ -199,17 +201,15 @@ def _split_data(X: Any, reader: Reader) -> list[LabelledSeries]:
             "X must be a long table with by=, a mapping from name to series, or a "
             "panel: a frame on a MultiIndex, a nested frame, a list or a 3-D array."
         )
-    return [
-        LabelledSeries(name, _without_truth(values, reader), _was_sorted=was_sorted)
-        for name, values in data.items()
-    ]
+    return [LabelledSeries(*item, _was_sorted=was_sorted) for item in data.items()]
 
 
-def _without_truth(X: Any, reader: Reader) -> Any:
+def _without_truth(series: LabelledSeries, y: Any, reader: Reader) -> LabelledSeries:
+    """Take the column of true labels out of the data, so that no detector sees it."""
     label = reader.keywords.label
-    if label in ("auto", None):
-        return X
-    table = as_pandas(X, exact=False)
-    columns = getattr(table, "columns", [])
-    titles = [title for title in columns if title_key(title) == title_key(label)]
-    return table.drop(columns=titles) if titles else X
+    hidden = set() if label is None else {title_key(label)}
+    if label == "auto":
+        hidden = set(map(title_key, getattr(y, "columns", []))) & set(LABEL_TITLES)
+    table: Any = as_pandas(series.X, exact=False) if hidden else None
+    titles = [t for t in getattr(table, "columns", []) if title_key(t) in hidden]
+    return replace(series, X=table.drop(columns=titles)) if titles else series

@@ -176,7 +176,8 @@ class Reader:
                 self._check_rows(item, parts.name, is_truth)
 
         labels = [set(labels_in(item.form)) if item.form else set() for item in items]
-        if len(set().union(*labels) - {None}) < 2:  # such as 1s among blanks
+        values = set().union(*labels) - {None}
+        if len(values) < 2 and 0 not in values:  # such as 1s among blanks
             return items
         return [item for item, own in zip(items, labels, strict=True) if own != {None}]
 

@@ -184,7 +184,8 @@ def check_detector(detector: object, name: str, folds: list[Fold]) -> None:
             f"{name} must be an instance of an sktime detector, an object with "
             "fit_predict or with fit and predict, or a function from X to a "
             f"segmentation. It is {brief(detector)}. To score a segmentation that you "
-            "already have, use score_all(y_true, y_pred, X)."
+            "already have, use score_all(y_true, y_pred, X) or, in benchmark, map each "
+            "series' name to its segmentation."
         )
     if _is_trained_outlier_detector(detector):
         raise ValueError(

@@ -224,8 +224,8 @@ def _listed(series: Any) -> list[LabelledSeries]:
     listed = list(series) if isinstance(series, Iterable) else [series]
     if not all(isinstance(one, LabelledSeries) for one in listed):
         raise TypeError(
-            "series must map each name to a tuple (X, y), or list LabelledSeries. "
-            "datasets.from_panel makes those from a panel or from long tables."
+            "series must look like {'name': (X, y)}, where y may be None, or be a list "
+            "of LabelledSeries, which datasets.from_panel makes from long tables."
         )
     return listed
 

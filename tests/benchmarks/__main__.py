@@ -29,6 +29,7 @@ GROUPS = [
     tools.cluster,
     tools.plotting,
     fleets.long_tables,
+    fleets.many_names,
     fleets.many_series,
     fleets.intervals,
     command.command,

@@ -16,7 +16,7 @@ from sktime_segmetrics import (
     as_events,
     benchmark,
 )
-from sktime_segmetrics.datasets import from_panel
+from sktime_segmetrics.datasets import from_panel, split_predictions
 from tests.benchmarks.command import against_script
 from tests.benchmarks.timing import Row, within
 
@@ -80,6 +80,17 @@ def long_tables(count=5000, length=100):
             SCRIPT,
             1.5,
         )
+
+
+def many_names():
+    def split(count):
+        names = [f"pump {number}" for number in range(count)]
+        series = from_panel(dict.fromkeys(names, 100))
+        alarms = pd.DataFrame({"machine": names, "at": 50})
+        return partial(split_predictions, alarms, series, by="machine")
+
+    work = "`split_predictions`, 20,000 series"
+    yield within(work, "2,000 series", split(20_000), split(2000), 15)
 
 
 def many_series():

@@ -333,3 +333,16 @@ def test_labels_of_other_epochs_are_not_paired_by_row():
         split_predictions(pred, series, by="m", label="stage")
     with pytest.raises(ValueError, match="skips some"):
         from_panel(y=true.drop(index=3), by="m", label="stage")
+
+
+def test_labels_under_a_usual_title_are_no_data():
+    table = pd.DataFrame({"m": "a", "x": [5, 5, 9], "label": [0, 0, 1], "cluster": 7})
+    [one] = from_panel(table, table[["m", "label"]], by="m")
+    assert list(one.X.columns) == ["x", "cluster"]
+
+
+def test_blanks_beside_nothing_but_0s_are_no_background():
+    series = from_panel({"a": 3, "b": 3})
+    for value, expected in (0, ["a"]), (1, ["a", "b"]):
+        table = pd.DataFrame({"m": list("aaabbb"), "y": [value] * 3 + [None] * 3})
+        assert list(split_predictions(table, series, by="m", events=True)) == expected
