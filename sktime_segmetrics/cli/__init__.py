@@ -1,7 +1,7 @@
 """The command ``segmetrics``: it turns files into frames, and options into keywords.
 
-``main`` parses the options, and ``command`` runs the study and prints it. In between,
-``study.read_files`` takes each path on the command line through these steps:
+``main`` starts with ``parser``. Then ``command`` runs the study, and ``output`` shows
+it. For that, ``study.read_files`` takes each path through these steps:
 
 1. ``files`` opens each file as a frame. ``text`` has the rules for separators, headers
    and comments, and ``text_checks`` the questions about those.
@@ -11,6 +11,7 @@
 4. ``keywords`` turns the options into the keywords that fit a table.
 5. The library's ``from_panel`` reads the truth, and ``split_predictions`` the others.
 
-``checks`` has the command's own questions about tables, and ``summary`` the lines that
-say how each was read. What the cells of a table mean is the library's matter alone.
+``options`` says which option holds for which side. ``checks`` has the command's own
+questions about tables, and ``summary`` the lines that say how each was read. What the
+cells of a table mean is the library's matter alone.
 """

@@ -7,48 +7,12 @@ from typing import Any
 
 import pandas as pd
 
-from sktime_segmetrics.cli.files import is_folder
-from sktime_segmetrics.cli.tables import SCORED_AS, SERIES, Table, series_name
+from sktime_segmetrics.cli.tables import SCORED_AS, SERIES, Table
 from sktime_segmetrics.cli.text import has_fractions, is_value, title_key, value_of
-from sktime_segmetrics.cli.text_checks import TITLES_OR_VALUES
 from sktime_segmetrics.datasets import LabelledSeries
 from sktime_segmetrics.errors import Choice, ColumnsNeeded, InputError, brief
 
 _DURATION_TITLE = re.compile("dur|len|width|size|samples|frames|days")
-
-
-def settle_pandas_header(table: Table, series: list[LabelledSeries]) -> None:
-    """Drop a first row of 0 if the length shows it to be pandas' header, or ask."""
-    texts = [file.text for file in table.files if file.text]
-    files = [text for text in texts if text.is_csv and text.has_pandas_numbers]
-    if not files or table.options["header"] is not None:
-        return
-    lengths = {one.name: _number_of_samples(one.X) for one in series}
-    groups, headers = table.frame.groupby(SERIES, observed=True, sort=False), []
-    for file in files:
-        name = table.frame[SERIES].iloc[0]
-        if is_folder(table.path):
-            name = series_name(file.path.stem)
-        rows, lone = groups.get_group(name), table.columns.get("lone")
-        # A 0 above change points cuts nothing, so it does not matter what it is.
-        is_harmless = lone and rows[lone].is_unique and not table.options["events"]
-        if len(rows) - 1 == lengths.get(name) and not table.by:
-            headers.append(rows.index[0])
-        elif len(rows) != lengths.get(name) and not is_harmless:
-            raise InputError(
-                f"{file.path} starts with the row {brief(file.first_row)}, as "
-                "pandas writes above columns without names.",
-                *TITLES_OR_VALUES,
-            )
-    if headers:
-        table.frame = table.frame.drop(index=headers)
-        table.notes.append("the 0 in the first row is taken for pandas' header")
-
-
-def _number_of_samples(X: Any) -> int | None:
-    if isinstance(X, pd.DataFrame):
-        return len(X)
-    return X.stop if isinstance(X, range) else X if isinstance(X, int) else None
 
 
 def check_starts_are_points(table: Table) -> None:
@@ -114,7 +78,7 @@ def check_no_words_among_scores(table: Table) -> None:
         )
 
 
-def check_unit_of_points(table: Table, series: list[LabelledSeries]) -> None:
+def check_whole_points(table: Table, series: list[LabelledSeries]) -> None:
     """Ask what whole points count. A file has no types, and R writes 30.0 as 30."""
     title = table.columns.get("start", table.columns.get("lone"))
     if title in (None, "ilocs", table.columns.get("time")) or table.options["unit"]:
@@ -161,7 +125,7 @@ def _classes(table: Table) -> dict[str | None, tuple[str, set[Hashable]]]:
     The key is the title as it is compared, or None for the column of labels.
     """
     options, found = table.options, dict[str | None, tuple[str, set[Hashable]]]()
-    has_rows = "start" in table.columns and "form" not in table.keywords
+    has_rows = "start" in table.columns and not table.starts_are_points
     if not (options["events"] and has_rows):
         return found
     if "label" in table.columns:

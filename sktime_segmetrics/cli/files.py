@@ -22,11 +22,7 @@ class File:
     index_titles: list[str] = field(default_factory=list)  # of the index pandas wrote
     text: TextFile | None = None
     has_header: bool = True
-
-    @property
-    def has_titles(self) -> bool:
-        """Whether it has a header that says more than pandas' 0, 1, 2."""
-        return self.has_header and not (self.text and self.text.has_pandas_numbers)
+    has_titles: bool = True  # a header that says more than pandas' 0, 1, 2
 
     def find(self, name: str | None) -> str | None:
         """Return the title of the column that an option names, if there is one."""
@@ -86,7 +82,9 @@ def open_files(
 def _has_header(text: TextFile, options: Options, words: set[str]) -> bool:
     """Say whether the first row holds titles. The options settle only a doubt."""
     doubt = text_checks.doubt_about_first_row(text, options, words)
-    if options["header"] is not None and (doubt or text.has_unclear_first_row):
+    agrees = options["header"] == text.seems_to_have_header
+    applies = agrees or doubt or text.has_unclear_first_row
+    if applies and options["header"] is not None:
         return bool(options.use("header"))
     if doubt:
         raise doubt
@@ -122,7 +120,7 @@ def _text(text: TextFile, options: Options, words: set[str]) -> File:
     text_checks.check_empty_lines(text, frame)
     if has_titles:
         text_checks.check_title_row(text, frame.shape[1] - len(index_titles))
-    return File(text.path, frame, titles, index_titles, text, header)
+    return File(text.path, frame, titles, index_titles, text, header, has_titles)
 
 
 def _counts_the_rows(column: "pd.Series[int]") -> bool:

@@ -14,15 +14,15 @@ _ON_PLACES = "unit", "closed", "join", "snap"
 _ON_LABELS = "fill", "ignore", "background"
 
 
-def name_columns(tables: list[Table]) -> None:
+def add_column_keywords(tables: list[Table]) -> None:
     """Give each table the keywords that name its columns.
 
     ``--end none`` is for the tables without ends, and the others keep theirs. But if
     all have ends, it can only be meant to replace them. ``--pred-end`` is apart.
     """
-    for_logs = {table.options.given_as("end") for table in tables if table.lacks_ends}
+    needed = {table.options.given_as("end") for table in tables if table.lacks_ends}
     for table in tables:
-        replaces_ends = table.options.given_as("end") not in for_logs
+        replaces_ends = table.options.given_as("end") not in needed
         with table.options.wording():
             table.keywords = _column_keywords(table, replaces_ends)
 
@@ -92,8 +92,8 @@ def keywords_for(table: Table, series: list[LabelledSeries] | None) -> dict[str,
         if name in fitting and options[name] is not None:
             keywords[name] = options.use(name)
     # Points have no labels, although they may have been a column of marks.
-    has_labels = are_labels or "join" in fitting
-    if has_labels and keywords.get("form") not in ("points", "marks"):
+    are_segments = "join" in fitting
+    if (are_labels or are_segments) and keywords.get("form") not in ("points", "marks"):
         keywords |= _label_keywords(table)
     return keywords
 
@@ -102,7 +102,7 @@ def _takes_form(table: Table, are_labels: bool) -> bool:
     """Say whether ``--form`` fits a table, so that it leaves the others alone."""
     form, title = table.options["form"], table.label_title
     if "start" in table.columns:
-        return form == "points" and table.lacks_ends and "form" in table.keywords
+        return form == "points" and table.starts_are_points
     if not are_labels or title is None:
         return bool(form == "points")
     if form == "points":
@@ -116,7 +116,7 @@ def _takes_form(table: Table, are_labels: bool) -> bool:
 
 def _label_keywords(table: Table) -> dict[str, Any]:
     options, keywords = table.options, dict[str, Any]()
-    labels = set() if table.keywords.get("label", "") is None else table.labels
+    labels = set() if table.is_without("label") else table.labels
     if options["fill"] is not None and (labels or "label" in table.columns):
         keywords["fill"] = value_of(options.use("fill"))
     if options["ignore"] and (labels or not options.labels("ignore")):
@@ -155,7 +155,16 @@ def apply_threshold(table: Table, series: list[LabelledSeries] | None) -> None:
         are_scores = not options.is_truth or has_fractions(scores)
     else:
         are_scores = table.for_library().holds_labels(series, **table.keywords)
+    # A threshold for probabilities would scramble classes such as 1, 2, 3 or -1, 1.
+    may_be_classes = options.is_truth and not has_fractions(scores) and 0 not in numbers
+    if are_scores and may_be_classes and 0 < threshold <= 1:
+        raise ValueError(
+            f"{table.name} has whole numbers and no 0, so they may be classes. If they "
+            "are, pass --pred-threshold in place of --threshold."
+        )
     if are_scores:
         options.use("threshold")
         table.frame[title] = alarms
+        if table.starts_are_points:  # which have no labels, so the 0s must go
+            table.frame = table.frame[alarms == 1]
         table.notes.append(f"1 where the score is at least {threshold:g}")

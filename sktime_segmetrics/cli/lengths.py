@@ -7,18 +7,20 @@ import pandas as pd
 
 from sktime_segmetrics import Segmentation
 from sktime_segmetrics.cli import checks
+from sktime_segmetrics.cli.files import is_folder
 from sktime_segmetrics.cli.keywords import keywords_for
-from sktime_segmetrics.cli.tables import SCORED_AS, SERIES, Table
+from sktime_segmetrics.cli.tables import SCORED_AS, SERIES, Table, series_name
 from sktime_segmetrics.cli.text import INDEX_TITLE
+from sktime_segmetrics.cli.text_checks import TITLES_OR_VALUES
 from sktime_segmetrics.datasets import LabelledSeries, LongTable, from_panel
-from sktime_segmetrics.errors import SeriesNeeded, brief
+from sktime_segmetrics.errors import InputError, SeriesNeeded, brief
 
 
 def from_data(
     data: Table, names: list[str], tables: list[Table]
 ) -> list[LabelledSeries]:
     """Return the series with their values, which a lone file gives to all of them."""
-    checks.settle_pandas_header(data, [])
+    settle_pandas_header(data, [])
     # The index that pandas wrote is no data, and nor is a truth or a prediction.
     no_data = {INDEX_TITLE}
     for table in tables:
@@ -100,7 +102,6 @@ def _up_to_last_end(truth: Table) -> tuple[LongTable, dict[str, Any]]:
     if "form" in keywords or table.holds_labels(None, **keywords):
         return table, keywords
     frame, columns = truth.frame.drop(columns=SCORED_AS), truth.columns
-    is_log = truth.keywords.get("end", "") is None
     if "duration" in columns:
         keywords |= {"end": "end", "duration": columns["duration"]}
     elif "start" in columns:
@@ -108,7 +109,8 @@ def _up_to_last_end(truth: Table) -> tuple[LongTable, dict[str, Any]]:
         starts, end = frame[columns["start"]], columns.get("end", "end")
         frame = frame.assign(**{end: frame.get(end, starts).fillna(starts)})
         keywords["end"] = end
-        if not is_log and _are_one_apart(starts, frame[end], frame[SERIES]):
+        has_ends = not truth.is_without("end")
+        if has_ends and _are_one_apart(starts, frame[end], frame[SERIES]):
             keywords.setdefault("closed", "both")
 
     # Numbers are times, unless inclusive ends or a unit show that they count samples.
@@ -148,3 +150,40 @@ def _series_in_fractions(truth: Table, predictions: list[Table]) -> set[str]:
         if not are_scores:
             found.update(table.frame[SERIES][fractions.any(axis=1)])
     return found
+
+
+def settle_pandas_header(table: Table, series: list[LabelledSeries]) -> None:
+    """Drop a first row of 0 if the length shows it to be pandas' header, or ask."""
+    texts = [file.text for file in table.files if file.text]
+    files = [text for text in texts if text.is_csv and text.has_pandas_numbers]
+    if not files or table.options["header"] is not None:
+        return
+    lengths = {one.name: _number_of_samples(one.X) for one in series}
+    groups, headers = table.frame.groupby(SERIES, observed=True, sort=False), []
+    for file in files:
+        name = table.frame[SERIES].iloc[0]
+        if is_folder(table.path):
+            name = series_name(file.path.stem)
+        is_scored = name in lengths or table.by or not series
+        if not is_scored or name not in groups.groups:
+            continue
+        rows, lone = groups.get_group(name), table.columns.get("lone")
+        # A 0 above change points cuts nothing, so it does not matter what it is.
+        is_harmless = lone and rows[lone].is_unique and not table.options["events"]
+        if len(rows) - 1 == lengths.get(name) and not table.by:
+            headers.append(rows.index[0])
+        elif len(rows) != lengths.get(name) and not is_harmless:
+            raise InputError(
+                f"{file.path} starts with the row {brief(file.first_row)}, as "
+                "pandas writes above columns without names.",
+                *TITLES_OR_VALUES,
+            )
+    if headers:
+        table.frame = table.frame.drop(index=headers)
+        table.notes.append("the 0 in the first row is taken for pandas' header")
+
+
+def _number_of_samples(X: Any) -> int | None:
+    if isinstance(X, pd.DataFrame):
+        return len(X)
+    return X.stop if isinstance(X, range) else X if isinstance(X, int) else None

@@ -26,7 +26,7 @@ READING_OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
         {"action": "store_true", "default": None},
     ),
     "sep": ("the character between columns, or 'tab' or 'space'", {"metavar": "CHAR"}),
-    "header": ("whether the first row holds titles", {"action": _YES_OR_NO}),
+    "header": ("whether an unclear first row holds titles", {"action": _YES_OR_NO}),
     "by": (
         "the column that names the series; if repeated, the others split it further",
         {"metavar": "COLUMN", "action": "append"},
@@ -200,7 +200,7 @@ def _add_reading_options(parser: argparse.ArgumentParser) -> None:
             continue
         twin: dict[str, Any] = {"dest": f"pred_{name}", "default": None, "help": hidden}
         add(f"--pred-{name}", action="store_true", **twin)
-        add(f"--pred-no-{name}", f"--no-pred-{name}", action="store_false", **twin)
+        add(f"--pred-no-{name}", action="store_false", **twin)
 
 
 def _add_built_in_options(parser: argparse.ArgumentParser) -> None:

@@ -13,22 +13,24 @@ from sktime_segmetrics.errors import brief
 def series_names(
     truth: Table, predictions: list[Table], data: Table | None
 ) -> list[str]:
-    """Return the series to score: the truth's, and the others in which it is quiet."""
+    """Return the series to score: the truth's, and the others in which it is quiet.
+
+    The rows of predictions for series that ``--unlisted skip`` leaves out are dropped.
+    """
     if not (truth.by or is_folder(truth.path)):
         _name_the_series(truth, [truth.path.stem])
-    in_truth, answer = dict.fromkeys(truth.series), truth.options.args.unlisted
-    in_data = dict.fromkeys(data.series if data else [])
-    if in_data and truth.is_long:
-        # The data says which series there are, and a table needs no row for each.
-        others, answer = in_data, answer or "quiet"
+    in_data = data.series if data else []
+    predicted = [name for table in predictions for name in table.series]
+    # Without data, only the predictions show that there are series beside the truth's.
+    answer, known = truth.options.args.unlisted, set(in_data or predicted)
+    if in_data and truth.is_long:  # such a table needs no row for each series
+        answer, others = answer or "quiet", in_data
     else:
-        others = {name: None for table in predictions for name in table.series}
-    unlisted = {
-        n: None for n in others if n not in in_truth and n in (in_data or others)
-    }
+        others = [name for name in predicted if name in known]
+    unlisted = set(others) - set(truth.series)
 
-    scored = in_truth | unlisted if answer == "quiet" else in_truth
-    names = [name for name in in_data | scored if name in scored]
+    scored = {*truth.series, *(unlisted if answer == "quiet" else ())}
+    names = [n for n in dict.fromkeys(in_data + truth.series + others) if n in scored]
     if not names:
         raise ValueError(f"{truth.name} holds no series.")
     for table in predictions:
@@ -36,7 +38,7 @@ def series_names(
             _name_the_series(table, names)
         elif own := [name for name in table.series if name in unlisted]:
             _settle_unlisted(table, own, truth, answer)
-        if lacking := set(table.series) - scored.keys() - unlisted.keys():
+        if lacking := set(table.series) - scored - unlisted:
             table.notes.append(f"{len(lacking):,} series that --series lacks left out")
     return names
 

@@ -9,7 +9,11 @@ from typing import Any, NamedTuple
 from sktime_segmetrics import load_predictions
 from sktime_segmetrics.cli import checks, lengths, summary
 from sktime_segmetrics.cli.files import is_folder
-from sktime_segmetrics.cli.keywords import apply_threshold, keywords_for, name_columns
+from sktime_segmetrics.cli.keywords import (
+    add_column_keywords,
+    apply_threshold,
+    keywords_for,
+)
 from sktime_segmetrics.cli.parser import READING_OPTIONS, TWINS
 from sktime_segmetrics.cli.series import (
     background_classes,
@@ -42,7 +46,7 @@ def read_files(args: Namespace, metrics: Metrics | None) -> Study:
     paths = [path for path in args.pred if not _is_saved_study(path)]
     tables, data = open_tables(args, paths, used_options)
     truth, *predictions = tables
-    name_columns(tables)
+    add_column_keywords(tables)
     for_events = [view_of(metric) == "events" for metric in (metrics or {}).values()]
 
     # Which series there are, and how long each is.
@@ -86,11 +90,13 @@ def _series(
         origin = "--length" if args.length else "--span"
         return [LabelledSeries(name, X) for name in names], origin
 
-    checks.settle_pandas_header(truth, [])
+    # The truth must be readable to show the lengths. When `_prepared` repeats these two
+    # steps, they change nothing more.
+    lengths.settle_pandas_header(truth, [])
     apply_threshold(truth, None)
     series = lengths.from_truth(truth, names, predictions, as_events)
     origin = "--span truth" if args.spans_truth else "the truth"
-    if truth.lacks_ends and "form" not in truth.keywords:
+    if truth.lacks_ends and not truth.starts_are_points:
         origin += "; the last row is not scored"
     return series, origin
 
@@ -99,14 +105,14 @@ def _prepared(
     table: Table, series: list[LabelledSeries]
 ) -> tuple[LongTable, dict[str, Any], bool]:
     """Return the rows, their keywords, and whether they are a label per sample."""
-    checks.settle_pandas_header(table, series)
+    lengths.settle_pandas_header(table, series)
     apply_threshold(table, series)
     rows, keywords = table.for_library(), keywords_for(table, series)
     are_labels = bool(rows.sizes) and rows.holds_labels(series, **keywords)
     has_ends = "start" in table.columns and "form" not in keywords
     table.holds_points = keywords.get("form") == "marks" or not (are_labels or has_ends)
     if table.holds_points and not are_labels:
-        checks.check_unit_of_points(table, series)
+        checks.check_whole_points(table, series)
     if are_labels and rows.needs_sorting:
         table.notes.append("sorted by time")
 

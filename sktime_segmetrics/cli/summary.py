@@ -16,7 +16,7 @@ def line_on_table(table: Table, values: list[Any], are_labels: bool) -> str:
     if len(values) > 1:
         text = f"{len(values):,} series, each with {text}"
     roles = [role for role in (*ROLES, "lone") if role in table.columns]
-    if table.keywords.get("label", "") is None or "form" in table.keywords:
+    if table.is_without("label") or table.starts_are_points:
         roles = [role for role in roles if role != "label"]
     used = [table.columns[role] for role in roles]
     if used and used != [UNTITLED]:

@@ -59,6 +59,15 @@ class Table:
         return "start" in self.columns and not self.columns.keys() & {"end", "duration"}
 
     @property
+    def starts_are_points(self) -> bool:
+        """Whether its rows are points, and so last no time."""
+        return self.keywords.get("form") == "points"
+
+    def is_without(self, role: str) -> bool:
+        """Say whether it is read with ``--end none``, or with ``--label none``."""
+        return role in self.keywords and self.keywords[role] is None
+
+    @property
     def label_title(self) -> str | None:
         """The title of the column of labels, or that of the lone column."""
         return self.columns.get("label", self.columns.get("lone"))
@@ -90,7 +99,7 @@ class Table:
     def for_library(self, by: str = SCORED_AS) -> LongTable:
         """Return the rows as the library takes them, split by one of the two names."""
         hidden = [SERIES if by == SCORED_AS else SCORED_AS]
-        if self.keywords.get("end", "") is None:  # the next starts replace the ends
+        if self.is_without("end"):  # the next starts replace the ends
             hidden += filter(None, map(self.columns.get, ("end", "duration")))
         time = self.columns.get("time", self.options.args.time)
         return LongTable(self.frame.drop(columns=hidden), by, time, self.name)
@@ -112,7 +121,8 @@ def open_tables(
         paths.append(twice[0] if twice else (args.series, of_truth))
 
     tables: list[Table] = []
-    for (path, options), files in zip(paths, open_files(paths, only_data), strict=True):
+    for number, files in enumerate(open_files(paths, only_data)):
+        path, options = paths[number]
         by = options["by"] or []
         if by_names_series and by and is_folder(path):
             # The first --by is for a long table elsewhere in the call, and says what
@@ -120,7 +130,7 @@ def open_tables(
             for file in files:
                 file.frame = file.frame.drop(columns=file.find(by[0]) or [])
             by = by[1:]
-        is_data = bool(args.series) and len(tables) == len(paths) - 1
+        is_data = number > len(predictions)  # the truth comes first, and the data last
         with options.wording():
             tables.append(_table(path, options, files, by, is_data))
     return (tables[:-1], tables[-1]) if args.series else (tables, None)
@@ -192,11 +202,13 @@ def _by_columns(file: File, by: list[str], options: Options) -> dict[str, str]:
     return columns
 
 
-def _time_of_data(file: File, name: str | None, by: dict[str, str]) -> dict[str, str]:
+def _time_of_data(
+    file: File, name: str | None, taken: dict[str, str]
+) -> dict[str, str]:
     """Find the column that ``--time`` names, or else a stored index of times."""
     if name is not None:
         return {"time": file.find(name) or name}  # the library refuses a wrong one
-    stored = [t for t in file.index_titles if t in file.frame and t not in by.values()]
+    stored = list(set(file.index_titles) & set(file.frame) - set(taken.values()))
     if file.text is None and len(stored) == 1:
         if stored == [INDEX_TITLE] or file.frame[stored[0]].dtype.kind in "mM":
             return {"time": stored[0]}
@@ -204,11 +216,11 @@ def _time_of_data(file: File, name: str | None, by: dict[str, str]) -> dict[str,
 
 
 def _roles(
-    file: File, options: Options, by: dict[str, str], path: Path
+    file: File, options: Options, taken: dict[str, str], path: Path
 ) -> dict[str, str]:
     """Find the columns of times, starts, ends, durations and labels."""
     args, roles = options.args, {}
-    titles = [title for title in file.frame.columns if title not in by.values()]
+    titles = [title for title in file.frame.columns if title not in taken.values()]
     # The number of a column means something only in the file that it is given for.
     if args.time and (not args.time.isdecimal() or path.samefile(args.series)):
         if time := file.find(args.time):
@@ -288,6 +300,6 @@ def _with_names(frame: pd.DataFrame, keys: list[Any], path: Path) -> pd.DataFram
     # A row may have only the name of its series, to say that nothing happens there.
     unnamed = pd.isna(scored_as)
     if series.isna().any() or frame[unnamed].notna().any(axis=None):
-        raise ValueError(f"{path} has a row with nothing in a column that --by names.")
+        raise ValueError(f"{path} has an empty cell, or NA, in a column of --by.")
     named = frame.assign(**{SERIES: series, SCORED_AS: scored_as})
     return named[~unnamed] if unnamed.any() else named

@@ -173,7 +173,8 @@ class LongTable:
         for name, size in self.sizes.items():
             part, start = rows.iloc[start : start + size], start + size
             # A lone row with only the name of its series says that nothing happens.
-            if size == 1 and not as_samples and _is_blank(part):
+            is_lone = size == 1 and self.titles and not as_samples
+            if is_lone and pd.isna(part.to_numpy()).all():
                 part = part.iloc[:0]
             if must_rise and not part.index.is_monotonic_increasing:
                 raise out_of_order(name)
@@ -261,8 +262,3 @@ def _series_of_rows(keys: list[Any], name: str) -> tuple[Array, list[Hashable]]:
     _, first_rows = np.unique(series, return_index=True)
     names = [column.names[column.codes[first_rows]].tolist() for column in columns]
     return series, names[0] if len(keys) == 1 else list(zip(*names, strict=True))
-
-
-def _is_blank(row: Any) -> bool:
-    cells = row.to_numpy()
-    return bool(cells.size and pd.isna(cells).all())

@@ -170,8 +170,7 @@ def _column_of_truth(X: Any, reader: Reader) -> pd.DataFrame:
             "There is no truth to read. Pass it as y, or name its column in X as "
             "label=."
         )
-    by = reader.by if isinstance(reader.by, list) else [reader.by]
-    wanted = {label, *map(title_key, [*by, reader.time])}
+    wanted = {label, *map(title_key, [*reader.by, reader.time])}
     return X[[title for title in X.columns if title_key(title) in wanted]]
 
 

@@ -77,7 +77,8 @@ class Reader:
             known -= {"join", "fill"} if events else {"background"}
         for keyword in keywords.keys() - known:
             raise TypeError(f"{function} has no keyword {keyword!r} with {events=}.")
-        self.function, self.by, self.time, self.events = function, by, time, events
+        self.function, self.time, self.events = function, time, events
+        self.by = [] if by is None else list(by) if isinstance(by, list) else [by]
         self.keywords = checked(Keywords(**keywords))
         self.has_keywords = bool(keywords) or events is not False
 
@@ -86,7 +87,7 @@ class Reader:
         if isinstance(table, LongTable):
             return table
         table = as_pandas(table)
-        is_long = self.by is not None and isinstance(table, pd.DataFrame | pd.Series)
+        is_long = self.by and isinstance(table, pd.DataFrame | pd.Series)
         if is_long or is_stacked(table):
             return LongTable(table, self.by, self.time, name)
         return None
@@ -249,9 +250,7 @@ class Reader:
             yield
         except (TypeError, ValueError) as error:
             if isinstance(error, InputError):
-                by = self.by if isinstance(self.by, list) else [self.by]
-                error.function = self.function
-                error.given = {"by": [] if self.by is None else by}
+                error.function, error.given = self.function, {"by": self.by}
             raise in_series(error, series) from None
 
     def _leaving_errors_to_the_study(self, series: Hashable) -> Any:

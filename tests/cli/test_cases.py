@@ -156,3 +156,35 @@ def test_an_option_on_the_header_leaves_clear_files_alone(command, refusal):
     scores = command("t.csv p.csv --header --metric BoundaryPrecision", **files)
     assert scores.loc["p", "BoundaryPrecision"] == 0.5
     assert "--header" in refusal("p.csv p.csv --header --length 5")
+
+
+def test_points_below_the_threshold_are_left_out(command):
+    line = "t.csv p.csv --length 10 --pred-label score --threshold 0.5"
+    pred = lines("start,score / 5,0.9 / 8,0.1")
+    assert command(line, t="5", p=pred).loc["p", "BoundaryF1"] == 1
+    assert command(f"{line} --events").loc["p", "FalseAlarms"] == 0
+
+
+@pytest.mark.parametrize("true", ["y 1 2 2 3", "y 1 -1 -1 1"])
+def test_a_threshold_for_probabilities_does_not_scramble_classes(refusal, true):
+    line = "t.csv p.csv --events --threshold 0.5"
+    assert "--pred-threshold" in refusal(
+        line, t=column(true), p=column("y .1 .9 .9 .1")
+    )
+
+
+def test_an_option_on_the_header_may_say_what_is_clear_anyway(command):
+    scores = command("t.csv t.csv --header --length 9", t="start,end\n0,4\n4,9")
+    assert scores.loc["t", "Covering"] == 1
+
+
+def test_labels_are_not_cut_down_to_the_points_inside_a_series(refusal):
+    files = {"t": "start,end\n1,3\n6,8", "p": column("y 0 0 0 1 0 0")}
+    assert "6 labels" in refusal("t.csv p.csv --span truth", **files)
+
+
+@pytest.mark.parametrize("option", ["--unlisted skip", "--series s"])
+def test_the_header_of_a_file_that_is_left_out_does_not_matter(command, option):
+    files = dict.fromkeys(["p__a", "p__b"], column("0 1 1 2 2"))
+    files |= {"t__a": column("y 1 1 2 2"), "s__a": column("x 1 2 3 4")}
+    assert command(f"t p --metric Accuracy {option}", **files).loc["p", "Accuracy"] == 1

@@ -11,6 +11,7 @@ import numpy as np
 from sktime_segmetrics.convert.coordinates import as_coordinates
 from sktime_segmetrics.errors import InputError
 from sktime_segmetrics.inputs.forms import Form, Points, Rows
+from sktime_segmetrics.inputs.labels import could_be_points
 from sktime_segmetrics.inputs.placing.lookup import Lookup
 from sktime_segmetrics.inputs.placing.rows import PlacedRows
 from sktime_segmetrics.inputs.placing.units import usual_unit
@@ -29,7 +30,9 @@ def trimmed(form: Form, axis: Axis) -> Trimmed:
     """Find the rows outside. A form with some other fault is left to the reader."""
     try:
         if isinstance(form, Points) and len(form.values):
-            return _trimmed_points(form, axis)
+            # Values that repeat may be labels, and the reader must see them all.
+            if form.source.keywords.form or could_be_points(form.values):
+                return _trimmed_points(form, axis)
         if isinstance(form, Rows) and len(form.starts):
             return _trimmed_rows(form, axis)
     except InputError:
