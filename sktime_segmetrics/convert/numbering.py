@@ -110,12 +110,13 @@ def _by_lookup(labels: Array) -> tuple[Array, Array] | None:
 
     # A block with new labels is slow. So a short one comes first, to meet most of them.
     for block in [slice(10_000), *blocks(len(labels))]:
-        whole = labels[block].astype(np.intp, copy=False)
-        if labels.dtype.kind == "f" and (whole != labels[block]).any():
+        part = labels[block]
+        if part.dtype.kind == "f" and (np.rint(part) != part).any():
             return None
+        whole = part.astype(np.intp, copy=False)
         places = whole - low if low else whole
-        # All places are in the table. With "clip", numpy need not guard against others.
-        found = table.take(places, out=codes[block], mode="clip")
+        # All places are in the table. With "wrap", numpy need not guard against others.
+        found = table.take(places, out=codes[block], mode="wrap")
         if found.max() == unseen:
             new = pd.unique(places[found == unseen])
             table[new] = len(names) + np.arange(len(new))

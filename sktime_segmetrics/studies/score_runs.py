@@ -10,7 +10,6 @@ from sktime_segmetrics.errors import (
     LabelsError,
     NotApplicableError,
     TooLargeError,
-    in_series,
 )
 from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.inputs.forms import View
@@ -104,9 +103,7 @@ def _check_truths(fold: Fold, metrics: Metrics) -> None:
         try:
             whole.checked(view)
         except InputError as error:
-            if fold.series is None:
-                raise
-            raise in_series(error, fold.series) from None
+            raise error.after(fold.where) from None
 
 
 def _truth_against_itself(fold: Fold) -> Case:
