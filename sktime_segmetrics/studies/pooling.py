@@ -1,12 +1,14 @@
-"""Counts that are summed over the series of a study, and their scores."""
+"""Counts and reports that are put together over the series of a study."""
 
 import math
 from collections.abc import Hashable, Iterable
 from typing import TypeGuard
 
 import numpy as np
+import pandas as pd
 
 from sktime_segmetrics.explaining.class_tables import FAILED, Confusion
+from sktime_segmetrics.explaining.event_report import report_parts, stacked
 from sktime_segmetrics.inputs.case import Case
 from sktime_segmetrics.inputs.comparable import check_classes
 from sktime_segmetrics.inputs.doubts.spelling import check_spelling_of_sides
@@ -22,6 +24,8 @@ from sktime_segmetrics.metrics.count_table import (
     tally,
 )
 from sktime_segmetrics.metrics.counting import CountingMetric
+from sktime_segmetrics.model.detections import Tolerances
+from sktime_segmetrics.model.events import Events
 from sktime_segmetrics.model.overlay import Overlay
 from sktime_segmetrics.model.segmentation import Segmentation
 from sktime_segmetrics.numerics.arrays import Array
@@ -118,3 +122,22 @@ def _failure(fold: Fold) -> Case:
     edges = np.array([axis.start, axis.end])
     pred = Segmentation(edges, [FAILED], tz=axis.tz, spans_series=True)
     return fold.case(of_value(pred, axis))
+
+
+def pooled_report(runs: Runs, tolerances: Tolerances, use_loc: bool) -> pd.DataFrame:
+    """Return the report of each run, one below the other."""
+    parts = []
+    for fold, run in runs.items():
+        if not fold.truths:
+            raise TypeError(f"{fold.where}event_report needs a truth, but y is None.")
+        reading = run.prediction.reading
+        has_failed = run.failed and not isinstance(
+            getattr(reading, "events", None), Events
+        )
+        case = fold.no_change if has_failed else run.cases(fold)[0]
+        where = {"series": fold.series}
+        if fold.test is not None:
+            where["fold"] = fold.number
+        for part in report_parts(case.checked(View.EVENTS), tolerances, use_loc):
+            parts.append(part._replace(keys=where | part.keys))
+    return stacked(parts)

@@ -30,9 +30,8 @@ from sktime_segmetrics.studies.entries import (
     is_excused,
 )
 from sktime_segmetrics.studies.latex import LatexColumn, latex_table
-from sktime_segmetrics.studies.pooling import is_pooled, pooled_confusion
+from sktime_segmetrics.studies.pooling import is_pooled, pooled_confusion, pooled_report
 from sktime_segmetrics.studies.statistics import in_rank_order, mean_ranks
-from sktime_segmetrics.studies.study_report import study_report
 from sktime_segmetrics.studies.summaries import Pooled, summary_of
 from sktime_segmetrics.studies.tuned import best_overall, failures_of
 
@@ -395,7 +394,7 @@ class BenchmarkResult:
         entry = self._entry(detector)
         if not entry.predicts_once:
             raise ValueError(f"{detector!r} is a mean over many predictions.")
-        return study_report(entry.runs, tolerances_of(self.metrics.values()), use_loc)
+        return pooled_report(entry.runs, tolerances_of(self.metrics.values()), use_loc)
 
     @property
     def _detectors(self) -> "pd.Index[Any]":
