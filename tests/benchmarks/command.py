@@ -49,7 +49,7 @@ def command():
             folder,
             f"true.csv pred.csv --series series.csv {METRICS}",
             IMPORTS + ONE_PAIR,
-            1.5,
+            2,
         )
 
         for side in "true", "pred":

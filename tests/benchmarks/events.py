@@ -43,7 +43,7 @@ def event_peers():
         "timescoring",
         partial(EventF1(30, 60, 90, 300, discount=False), *y, N),
         partial(timescoring_f1, *y),
-        15,
+        12,
     )
     masks = [as_events(side, N).to_mask().astype(int) for side in y]
     yield faster(

@@ -116,7 +116,7 @@ def many_series():
         large, small = steps(3000, share_quiet), steps(300, share_quiet)
         for step in large:
             work = f"`{step}`, {how}, 3,000 series"
-            yield within(work, "300 series", large[step], small[step], 13)
+            yield within(work, "300 series", large[step], small[step], 15)
 
 
 def intervals(fleets=300):

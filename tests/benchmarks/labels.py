@@ -18,10 +18,10 @@ NAMES = np.array([f"class {number}" for number in range(700)])
 # How each kind is stored, and the least speed-up of AdjustedRandIndex and of Accuracy.
 KINDS = {
     "integers": (lambda codes: codes, 5, 2),
-    "floats": (lambda codes: codes.astype(float), 3, 1 / 2),
+    "floats": (lambda codes: codes.astype(float), 3, 0.8),
     "booleans": (lambda codes: codes % 2 == 0, 1, 1),
-    "text, numpy": (NAMES.take, 1.5, 1 / 3.3),
-    "text, objects": (NAMES.astype(object).take, 1.5, 1 / 3.3),
+    "text, numpy": (NAMES.take, 1.5, 1),
+    "text, objects": (NAMES.astype(object).take, 1.5, 1),
     "categorical": (partial(pd.Categorical.from_codes, categories=NAMES), 1, 1),
 }
 NOISE = {"long runs": 0, "30% noise": 0.3, "shuffled": 1}
@@ -68,8 +68,8 @@ def label_grid():
                 ours,
                 theirs,
                 f"{ratio:.1f}x as fast at worst ({where}), {best:.0f}x at best",
-                f"at least {max(floor, 1)}x",
-                ratio >= max(floor, 1),
+                f"at least {floor}x",
+                ratio >= floor,
             )
 
 

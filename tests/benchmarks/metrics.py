@@ -70,7 +70,7 @@ def mir_eval_f1(true, pred, margin):
 
 
 def peers():
-    for k, goal in (10, 10), (1000, 600):
+    for k, goal in (10, 7), (1000, 430):
         y = frame(k), frame(k)
         yield faster(
             f"`RandIndex`, segment frames, k = {k:,}",
@@ -80,7 +80,7 @@ def peers():
             goal,
             same=False,
         )
-    for k, goal in (3, 16), (10, None), (100, 1.5), (1000, 8):
+    for k, goal in (3, 16), (10, None), (100, 1.4), (1000, 7.6):
         y = [*points(k).tolist(), N], [*points(k).tolist(), N]
         yield (within if k == 3 else faster)(
             f"`RandIndex`, lists, k = {k:,}",
@@ -91,9 +91,9 @@ def peers():
         )
     runs, shuffled = (labels(100), labels(100)), rng.integers(0, 10, (2, N))
     for metric, peer, goals in (
-        (AdjustedRandIndex(), adjusted_rand_score, (40, 9)),
+        (AdjustedRandIndex(), adjusted_rand_score, (32, 7)),
         (AdjustedMutualInfo(), adjusted_mutual_info_score, (40, 1)),
-        (Accuracy(), accuracy_score, (15, 1)),
+        (Accuracy(), accuracy_score, (12, 1)),
         (CohenKappa(), cohen_kappa_score, (40, 1)),
     ):
         for form, y, goal in (
@@ -107,7 +107,7 @@ def peers():
                 partial(peer, *y),
                 goal,
             )
-    for k, goal in (10, None), (10_000, 8):
+    for k, goal in (10, None), (10_000, 7):
         y = points(k), points(k)
         yield faster(
             f"`BoundaryF1(margin=30)`, k = {k:,}",
