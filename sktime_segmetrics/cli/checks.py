@@ -53,9 +53,8 @@ def check_remarks(truth: Table) -> None:
     recurs = frame.duplicated([SCORED_AS, title], keep=False)
     for label in frame.loc[suspects[~recurs[suspects]], title]:
         if isinstance(label, str) or pd.isna(label):
-            shown = brief(label) if isinstance(label, str) else "a missing label"
             raise InputError(
-                f"{truth.name} has {shown} only once, at its very start or end. If "
+                f"{truth.name} has {label!r} only once, at its very start or end. If "
                 "that line is a heading or a note, remove it. If it is a sample, pass "
                 "--length N or --series."
             )
@@ -108,14 +107,11 @@ def check_classes_of_events(truth: Table, prediction: Table) -> None:
         shared = sorted(map(str, classes & other_classes))
         if len(shared) < 2:
             continue
-        answer = f"--drop {title}, or --label none"
-        if key is None:
-            answer = "--label none. If a label is no event, name it with --background"
         raise InputError(
             f"Both sides have the classes {shared[0]} and {shared[1]}, in the columns "
-            f"{title!r} and {other_title!r}. Event metrics do not tell classes apart. "
-            f"To score each on its own, add --by {title}. To score all as one, pass "
-            f"{answer}."
+            f"{title!r} and {other_title!r}. To score each class on its own, add --by "
+            f"{title}. To score all as one, pass --label none or --drop {title}. If a "
+            "label is no event, name it with --background."
         )
 
 
@@ -161,8 +157,6 @@ def check_named_labels(tables: list[Table], are_events: bool, in_names: bool) ->
     ``in_names`` says that ``--by`` has made names of series of the background's label.
     """
     truth, args = tables[0], tables[0].options.args
-    if not (args.background or args.pred_background or args.ignore):
-        return
     if (args.background or args.pred_background) and not are_events:
         raise ValueError(
             "--background is for events, and not all metrics are event metrics. To "

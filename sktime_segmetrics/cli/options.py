@@ -89,9 +89,7 @@ class Options:
             if isinstance(error, ColumnsNeeded):
                 sentences.append(self._columns_advice)
             if isinstance(error, ScoresError):
-                sentences.append(
-                    f"To make them 0s and 1s, pass {self.flag('threshold')} T."
-                )
+                sentences.append(f"Pass {self.flag('threshold')} T.")
             raise ValueError(" ".join(sentences)) from None
         except NotApplicableError as error:
             raise ValueError(

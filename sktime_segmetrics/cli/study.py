@@ -138,9 +138,8 @@ def _read_truth(
         )
     # In a folder of labels, nothing happens in a series whose file is empty or quiet.
     empty: dict[Hashable, Any] = {one.name: [] for one in lacking if are_labels}
-    read = from_panel(
-        [one for one in series if one.name not in empty], rows, **keywords
-    )
+    with_rows = [one for one in series if one.name not in empty]
+    read = from_panel(with_rows, rows, **keywords)
     if empty:
         read += from_panel(lacking, empty, events=keywords["events"])
     return read, summary.line_on_table(truth, [one.y for one in read], are_labels)

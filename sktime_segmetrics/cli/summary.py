@@ -38,9 +38,7 @@ def _contents(table: Table, values: list[Any], are_labels: bool) -> str:
         return "nothing"
     shown = [each if isinstance(each, Events) else each.shown() for each in values]
     segments = [each for each in shown if isinstance(each, Segmentation)]
-    gaps = [
-        int(pd.isna(each.labels).sum()) if each.has_gaps else 0 for each in segments
-    ]
+    gaps = [int(each.labelled([None]).sum()) for each in segments]
     if are_labels:
         text = f"a {'mark' if table.holds_points else 'label'} per sample"
     elif table.holds_points and segments:

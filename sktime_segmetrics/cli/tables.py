@@ -158,9 +158,8 @@ def _table(
                 "all files of a folder the same columns."
             )
         titles = {title: first[role] for role, title in columns.items()}
-        frames.append(
-            file.frame if columns == first else file.frame.rename(columns=titles)
-        )
+        is_alike = columns == first  # to rename takes time, with thousands of files
+        frames.append(file.frame if is_alike else file.frame.rename(columns=titles))
     frame = pd.concat(frames, ignore_index=True)
 
     by_titles = [first.pop(role) for role in list(first) if role.startswith("by")]

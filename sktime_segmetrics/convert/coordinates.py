@@ -239,13 +239,10 @@ def check_same_kind(
     first, second = _describe(values, tz), _describe(others, other_tz)
     if first == second:
         return
-    advice = ""
-    if values.dtype.kind == others.dtype.kind:
-        advice = "Give the one without a zone its true zone, with tz_localize."
     raise InputError(
         f"{name} holds {first}, but {other_name} holds {second}. Give both in one "
         "form.",
-        in_python=advice,
+        in_python="To give timestamps their true time zone, use tz_localize.",
     )
 
 

@@ -107,9 +107,8 @@ class Coverage(_OverlapMetric):
     """
 
     def _score(self, overlay: Overlay) -> float:
-        return float(
-            overlay.max_per_true_segment(overlay.lengths).sum() / overlay.total
-        )
+        longest = overlay.max_per_true_segment(overlay.lengths)
+        return float(longest.sum() / overlay.total)
 
 
 class Purity(_OverlapMetric):
@@ -146,9 +145,8 @@ class Purity(_OverlapMetric):
     """
 
     def _score(self, overlay: Overlay) -> float:
-        return float(
-            overlay.max_per_pred_segment(overlay.lengths).sum() / overlay.total
-        )
+        longest = overlay.max_per_pred_segment(overlay.lengths)
+        return float(longest.sum() / overlay.total)
 
 
 class SegmentalF1(CountingMetric[Overlay], _OverlapMetric):

@@ -571,10 +571,7 @@ def shared_states(
     first: Segmentation, second: Segmentation
 ) -> tuple[Array, Array, Array]:
     """Return the labels of two sides together, and each state's number among them."""
-    labels = []
-    for side in first, second:
-        labels.append(side.state_labels.astype(object))
-    joined = np.concatenate(labels)
+    joined = np.concatenate((first.state_labels, second.state_labels), dtype=object)
     codes = pd.factorize(joined, use_na_sentinel=False)[0]
     # Taken from `joined`, since pandas would make a NaN of the background's None.
     shared = joined[np.unique(codes, return_index=True)[1]]

@@ -142,10 +142,8 @@ class BySegment:
 
         first_runs = [*cuts.searchsorted(tile_starts).tolist(), len(states)]
         for number, (first, stop) in enumerate(pairwise(first_runs)):
-            rows, own = (
-                slice(number * height, (number + 1) * height),
-                slice(first, stop),
-            )
+            rows = slice(number * height, (number + 1) * height)
+            own = slice(first, stop)
             runs = RunStates(states[own], starts[own], lengths[own], self.n_states)
             if along_columns:
                 yield rows, runs

@@ -103,7 +103,7 @@ def test_times_and_a_unit_for_the_predictions(command):
         ('My study\n""\nstate\n' + "\n".join(TRUE), "3", "", "only once"),
         ("state\n" + "\n".join(TRUE) + "\nexported today", "3", "", "only once"),
         ("state\na\na\n\nb\nb", "3", "", "empty lines"),
-        ('My study\n""\n1\n1\n2\n2', "3", "", "a missing label only once"),
+        ('My study\n""\n1\n1\n2\n2', "3", "", "<NA> only once"),
         ("My study\n" + TABLE, "3", "", "line 1"),
         (TABLE, "about 3\n8", "", "--pred-no-header"),
         (TABLE, "#N/A\n8", "", "--pred-no-header"),

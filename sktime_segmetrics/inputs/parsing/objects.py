@@ -181,9 +181,7 @@ def _pairs(y: Any, source: Source, axis: Axis | None) -> Rows:
             for number in range(len(y[0])):
                 columns.append([row[number] for row in y])
 
-    advice = ""
-    if name == "y_true":
-        advice = "If the lists are annotators, make them a mapping."
+    advice = "If the lists are the truths of several annotators, make them a mapping."
     if len(columns) not in (2, 3):
         raise InputError(
             f"{name} is a list of lists, or has more than one column, and its rows are "

@@ -4,7 +4,6 @@ from datetime import tzinfo
 
 import pandas as pd
 
-from sktime_segmetrics.convert.columns import kind_of
 from sktime_segmetrics.convert.coordinates import as_coordinates
 from sktime_segmetrics.errors import Choice, InputError, SeriesNeeded, brief
 from sktime_segmetrics.inputs.forms import Points
@@ -93,11 +92,10 @@ def _wrong_length(form: Points, axis: Axis) -> InputError:
         error.text += " Some are missing, so they are not points either."
     elif mostly_distinct and 0 < 2 * len(words) <= len(values):
         error.text += f" If they are points, mend or remove {brief(words[0])}."
-    elif kind_of(values) == "labels" and not could_be_points(values[:1]):
-        if mostly_distinct and values.dtype.kind != "b":
-            error.text += " If they are times, write them like 2024-03-31 12:00."
-    elif mostly_distinct:
+    elif mostly_distinct and could_be_points(values[:1]):
         error.choices = (Choice("If they are points", "form", "points"),)
+    elif mostly_distinct and values.dtype.kind != "b":
+        error.text += " If they are times, write them like 2024-03-31 12:00."
     return error
 
 
