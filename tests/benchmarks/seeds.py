@@ -158,5 +158,5 @@ def text_labels():
             "without labels",
             partial(RandIndex(), *tables, X),
             partial(RandIndex(), *(table[["start", "end"]] for table in tables), X),
-            2.7,
+            3,
         )
