@@ -208,7 +208,8 @@ def _without_truth(series: LabelledSeries, y: Any, reader: Reader) -> LabelledSe
     label = reader.keywords.label
     hidden = set() if label is None else {title_key(label)}
     if label == "auto":
-        hidden = set(map(title_key, getattr(y, "columns", []))) & set(LABEL_TITLES)
+        in_truth = getattr(y, "columns", [getattr(y, "name", None)])
+        hidden = set(map(title_key, in_truth)) & set(LABEL_TITLES)
     table: Any = as_pandas(series.X, exact=False) if hidden else None
     titles = [t for t in getattr(table, "columns", []) if title_key(t) in hidden]
     return replace(series, X=table.drop(columns=titles)) if titles else series

@@ -27,7 +27,7 @@ Kind: TypeAlias = Literal[
 Value = TypeVar("Value", Segmentation, Events)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Reading:
     """One argument on one axis, as a segmentation and as events.
 
@@ -41,6 +41,9 @@ class Reading:
     segmentation: Segmentation | InputError | None
     events: Events | InputError | None
     came_as_rows: bool = False
+
+    def __repr__(self) -> str:
+        return repr(self.events if self.kind == "events" else self.segmentation)
 
     def as_segmentation(self) -> Segmentation:
         """Return the segmentation, or raise the refusal."""

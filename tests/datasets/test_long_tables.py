@@ -338,7 +338,9 @@ def test_labels_of_other_epochs_are_not_paired_by_row():
 def test_labels_under_a_usual_title_are_no_data():
     table = pd.DataFrame({"m": "a", "x": [5, 5, 9], "label": [0, 0, 1], "cluster": 7})
     [one] = from_panel(table, table[["m", "label"]], by="m")
-    assert list(one.X.columns) == ["x", "cluster"]
+    stacked = table.set_index(["m", table.index])
+    [other] = from_panel(stacked, stacked["label"])
+    assert list(one.X.columns) == list(other.X.columns) == ["x", "cluster"]
 
 
 def test_blanks_beside_nothing_but_0s_are_no_background():
