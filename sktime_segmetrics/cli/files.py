@@ -64,9 +64,13 @@ def open_files(
                 separator = None if path is data else options.use("sep")
                 texts[file, options] = TextFile(file, separator)
     of_data = set(files_in(data)) if data else set()
-    words = text_checks.recurring_words(
-        [text for text in texts.values() if text.path not in of_data]
-    )
+    sides = [(text, key[1]) for key, text in texts.items() if text.path not in of_data]
+    words = text_checks.recurring_words([text for text, _ in sides])
+    # --header may say what is clear anyway. But if a clear first row contradicts it, it
+    # may be meant for that row. It then needs an unclear one, or is refused as unused.
+    if all(own["header"] in (None, text.seems_to_have_header) for text, own in sides):
+        for _, options in sides:
+            options.use("header")
 
     opened = []
     for path, options in paths:
@@ -82,9 +86,7 @@ def open_files(
 def _has_header(text: TextFile, options: Options, words: set[str]) -> bool:
     """Say whether the first row holds titles. The options settle only a doubt."""
     doubt = text_checks.doubt_about_first_row(text, options, words)
-    agrees = options["header"] == text.seems_to_have_header
-    applies = agrees or doubt or text.has_unclear_first_row
-    if applies and options["header"] is not None:
+    if options["header"] is not None and (doubt or text.has_unclear_first_row):
         return bool(options.use("header"))
     if doubt:
         raise doubt

@@ -143,7 +143,9 @@ def apply_threshold(table: Table, series: list[LabelledSeries] | None) -> None:
     numbers = scores.to_numpy(float, na_value=np.nan)
     alarms = np.where(np.isnan(numbers), np.nan, numbers >= threshold)
 
-    if np.isin(numbers[~np.isnan(numbers)], [0, 1]).all():
+    # 0s and 1s are alarms already. But each point is one, unless its row is left out.
+    is_mask = np.isin(numbers[~np.isnan(numbers)], [0, 1]).all()
+    if is_mask and not table.starts_are_points:
         # A column that is named for its scores may happen to have only 0s.
         if options["label"] and np.array_equal(alarms, numbers, equal_nan=True):
             options.use("threshold")

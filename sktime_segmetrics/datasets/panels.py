@@ -46,8 +46,8 @@ def from_panel(
         ``X``, each series is the stretch that its truth covers.
     y : long table, frame or Series on a MultiIndex, mapping or list, optional
         The truths. A list is in the order of the series. Without ``y``, ``label=`` may
-        name a column of ``X``, which is then the truth. The column of true labels is
-        never part of the data.
+        name a column of ``X``, which is then the truth. A column that ``label`` names
+        is never part of the data.
     by : column title, or list of them, optional
         The column that names the series. With several, each name is a tuple.
     time : column title, optional
@@ -87,10 +87,11 @@ def from_panel(
         X = as_pandas(X, exact=False)
         y = _column_of_truth(X, reader) if is_in_X else y
         series = _split_data(X, reader)
-        series = [_without_truth(one, y, reader) for one in series]
         if y is None:
             return series
         truths = reader.split(y, "y", series)
+        hidden = _titles_of_truth(y if truths.are_labels else None, reader)
+        series = [_without(hidden, one) for one in series] if hidden else series
 
     names = [one.name for one in series]
     unpaired = truths.by_series.keys() ^ set(names)
@@ -203,13 +204,20 @@ def _split_data(X: Any, reader: Reader) -> list[LabelledSeries]:
     return [LabelledSeries(*item, _was_sorted=was_sorted) for item in data.items()]
 
 
-def _without_truth(series: LabelledSeries, y: Any, reader: Reader) -> LabelledSeries:
-    """Take the column of true labels out of the data, so that no detector sees it."""
+def _titles_of_truth(labels: Any, reader: Reader) -> set[str]:
+    """Return the titles under which the data may hold a copy of the truth.
+
+    ``labels`` is the truth, if it has a label per sample. The titles in a table of
+    segments say nothing about the data, unless ``label=`` names one.
+    """
     label = reader.keywords.label
-    hidden = set() if label is None else {title_key(label)}
-    if label == "auto":
-        in_truth = getattr(y, "columns", [getattr(y, "name", None)])
-        hidden = set(map(title_key, in_truth)) & set(LABEL_TITLES)
-    table: Any = as_pandas(series.X, exact=False) if hidden else None
+    if label not in ("auto", None):
+        return {title_key(label)}
+    titles = getattr(labels, "columns", [getattr(labels, "name", None)])
+    return set(map(title_key, titles)) & set(LABEL_TITLES)
+
+
+def _without(hidden: set[str], series: LabelledSeries) -> LabelledSeries:
+    table = as_pandas(series.X, exact=False)
     titles = [t for t in getattr(table, "columns", []) if title_key(t) in hidden]
     return replace(series, X=table.drop(columns=titles)) if titles else series

@@ -188,3 +188,14 @@ def test_the_header_of_a_file_that_is_left_out_does_not_matter(command, option):
     files = dict.fromkeys(["p__a", "p__b"], column("0 1 1 2 2"))
     files |= {"t__a": column("y 1 1 2 2"), "s__a": column("x 1 2 3 4")}
     assert command(f"t p --metric Accuracy {option}", **files).loc["p", "Accuracy"] == 1
+
+
+def test_points_whose_scores_are_0_and_1_are_left_out_too(command):
+    line = "t.csv p.csv --length 10 --pred-label score --threshold 0.5"
+    pred = lines("start,score / 5,1.0 / 8,0.0")
+    assert command(line, t="5", p=pred).loc["p", "BoundaryF1"] == 1
+
+
+def test_an_option_on_the_header_is_not_ignored_where_it_may_be_meant(refusal):
+    files = {"t": column("cp 5"), "p": column("1 5")}
+    assert "--header" in refusal("t.csv p.csv --header --length 10", **files)

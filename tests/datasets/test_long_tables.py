@@ -348,3 +348,9 @@ def test_blanks_beside_nothing_but_0s_are_no_background():
     for value, expected in (0, ["a"]), (1, ["a", "b"]):
         table = pd.DataFrame({"m": list("aaabbb"), "y": [value] * 3 + [None] * 3})
         assert list(split_predictions(table, series, by="m", events=True)) == expected
+
+
+def test_the_labels_of_segments_leave_a_column_of_data_alone():
+    X = pd.DataFrame({"m": "a", "x": [1, 1, 9, 9], "cluster": [3.2, 1, 4, 1]})
+    y = pd.DataFrame({"m": "a", "start": [0, 2], "end": [2, 4], "cluster": [0, 1]})
+    assert list(from_panel(X, y, by="m")[0].X.columns) == ["x", "cluster"]
