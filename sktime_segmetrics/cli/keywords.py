@@ -150,6 +150,7 @@ def apply_threshold(table: Table, series: list[LabelledSeries] | None) -> None:
         if options["label"] and np.array_equal(alarms, numbers, equal_nan=True):
             options.use("threshold")
         return
+    # A number that an option names as a label is a class, and no score.
     classes = options.labels("background") | options.labels("ignore")
     if options.is_truth and scores.isin(classes).any():
         return

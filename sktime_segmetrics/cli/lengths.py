@@ -69,6 +69,7 @@ def from_truth(
     elif as_events:  # the library refuses them, unless their background has rows too
         from_panel(y=table, events=True, **keywords)
 
+    # With a further --by, the first class of a series shows its length for all.
     owners = truth.owners
     by_name = {owners.get(one.name, one.name): one for one in reversed(found)}
     in_fractions = _series_in_fractions(truth, predictions)
@@ -81,6 +82,7 @@ def from_truth(
         if one.y.ignored is not None:  # the samples before the truth's first start
             X = range(one.y.ignored.ends[0], X)
         elif isinstance(X, int) and name in in_fractions:
+            # A prediction at 2.5 shows that the truth's 0.0 to 30.0 are times.
             X = pd.Interval(0, X)
         series.append(LabelledSeries(name, X))
     return series

@@ -143,6 +143,8 @@ def _table(
     filled = [file for file in files if len(file.frame)] or files[:1]
     if is_data:  # all classes of a series share its data
         by = by[:1] if by and not is_folder(path) and files[0].find(by[0]) else []
+    # `columns` maps a role to its title in one file, as in {"start": "onset"}. The
+    # roles of --by are "by 0", "by 1" and so on. `first` is that of the first file.
     frames, first = [], dict[str, str]()
     for file in filled:
         columns = _by_columns(file, by, options)
@@ -162,6 +164,7 @@ def _table(
         frames.append(file.frame if is_alike else file.frame.rename(columns=titles))
     frame = pd.concat(frames, ignore_index=True)
 
+    # The names of the series are those of the files, and then the columns of --by.
     by_titles = [first.pop(role) for role in list(first) if role.startswith("by")]
     keys = [_names(frame.pop(title)) for title in by_titles]
     series = []

@@ -21,10 +21,8 @@ from sktime_segmetrics.model.stretches import Stretches
 from sktime_segmetrics.numerics.arrays import Array, locked, union
 from sktime_segmetrics.numerics.intervals import united
 
-_PLAIN_DTYPES = ["i8", "f8"]
-_PLAIN_DTYPES += [
-    f"{kind}8[{unit}]" for kind in "mM" for unit in ("s", "ms", "us", "ns")
-]
+_UNITS_OF_PANDAS = "s", "ms", "us", "ns"
+_PLAIN_DTYPES = ["i8", "f8", *(f"{k}8[{u}]" for k in "mM" for u in _UNITS_OF_PANDAS)]
 
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)

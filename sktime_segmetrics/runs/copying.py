@@ -68,9 +68,8 @@ def local_factory(detector: Detector, name: str) -> DetectorFactory:
         return DetectorFactory(lambda: detector, shares_state=True)
     # deepcopy returns a function itself, with its own globals and closure.
     function = detector.func if isinstance(detector, partial) else detector
-    return DetectorFactory(
-        partial(copy.deepcopy, detector), isinstance(function, FunctionType)
-    )
+    shares_state = isinstance(function, FunctionType)
+    return DetectorFactory(partial(copy.deepcopy, detector), shares_state)
 
 
 def pickled_factory(detector: Detector, name: str) -> DetectorFactory:

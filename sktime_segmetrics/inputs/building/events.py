@@ -42,11 +42,8 @@ def of_declared(events: Events, axis: Axis, source: Source) -> Events:
     """Put ``Events`` on this axis, which may be longer or have times."""
     if events.span == axis.span and events.starts.dtype == axis.dtype:
         return events
-    lookup, tz, ignored = (
-        lookup_for(events, axis, source.name),
-        events.tz,
-        events.ignored,
-    )
+    lookup = lookup_for(events, axis, source.name)
+    tz, ignored = events.tz, events.ignored
     if ignored is not None:
         starts, ends = lookup.place(ignored.starts, tz), lookup.place(ignored.ends, tz)
         ignored = Stretches.covering(starts, ends)
